@@ -1,0 +1,25 @@
+#ifndef GLITCHWATCH_BASE_TEXT_H_
+#define GLITCHWATCH_BASE_TEXT_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace glitchwatch {
+
+// Users' text made safe for one line of a terminal, a log or XML: control characters and bytes
+// that are not UTF-8 become \xNN.
+std::string Printable(std::string_view text);
+
+// Printable, and safe in HTML or XML, between tags or in a quoted attribute.
+std::string EscapeMarkup(std::string_view text);
+
+// As 1:23.50, or 1:02:03.50 from an hour on.
+std::string ClockTime(double seconds);
+
+// "1 frame", "2 frames".
+std::string Counted(int64_t count, std::string_view noun);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_BASE_TEXT_H_

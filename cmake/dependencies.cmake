@@ -1,0 +1,22 @@
+find_package(Threads REQUIRED)
+find_package(absl CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+find_package(OpenCV CONFIG REQUIRED COMPONENTS core imgproc imgcodecs)
+find_package(LibArchive REQUIRED)
+find_package(Protobuf CONFIG REQUIRED)
+find_package(gRPC CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
+
+if(GLITCHWATCH_CUDA AND NOT DEFINED ENV{TORCH_CUDA_ARCH_LIST})
+  # Otherwise LibTorch asks the machine's GPU, and a build machine may have none.
+  set(ENV{TORCH_CUDA_ARCH_LIST} "7.5;8.0;9.0+PTX")
+endif()
+# Kineto is inside the shared library; naming a library stops a warning that it is missing.
+set(kineto_LIBRARY torch)
+find_package(Torch CONFIG REQUIRED)
+if(GLITCHWATCH_CUDA AND NOT TARGET torch_cuda)
+  message(FATAL_ERROR "The LibTorch in ${Torch_DIR} has no CUDA. Use environments/cuda.yml.")
+endif()

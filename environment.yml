@@ -1,0 +1,22 @@
+# The CPU build. environments/cuda.yml is the same with CUDA's LibTorch.
+name: glitchwatch
+channels: [conda-forge, nodefaults]
+dependencies:
+  - gcc=15.3
+  - gxx=15.3
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - pkg-config=0.29
+  - libtorch=2.10=cpu_mkl*
+  - libopencv=4.13=headless*
+  - ffmpeg=8.1=gpl*
+  - libgrpc=1.80
+  - libprotobuf=6.33
+  - libabseil=20260107
+  - libarchive=3.8
+  - openssl=3
+  - zlib=1.3
+  - cli11=2.7
+  - nlohmann_json=3.12
+  - gtest=1.18

@@ -1,0 +1,66 @@
+#ifndef GLITCHWATCH_FRAME_FRAME_STREAM_H_
+#define GLITCHWATCH_FRAME_FRAME_STREAM_H_
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "frame/image.h"
+#include "frame/result.h"
+
+namespace glitchwatch {
+
+struct Frame {
+  int64_t index = 0;  // Must rise. After a gap, a new window starts.
+  double time = 0;    // Seconds of game time.
+  ImageView image;
+};
+
+// What a stream's user may need to know about its model.
+struct ModelInfo {
+  std::string name;
+  std::string hash;  // SHA-256 of the model file.
+  std::string preset;
+  Size input_size;
+  int channels = 1;
+  int shrink_version = 0;
+  double frame_rate = 0;
+  int window = 0;
+  int step = 0;
+  int history = 0;  // How many earlier frames, at `frame_rate`, can affect a score.
+};
+
+inline constexpr double kDefaultFalseAlarmsPerHour = 2;
+
+struct Thresholds {
+  double false_alarms_per_hour = kDefaultFalseAlarmsPerHour;
+  double open = 0;     // An event opens at a regularity below this,
+  double release = 0;  // and goes on while regularity is below this.
+  // The calibration footage was too short to show so low a rate; a fitted tail stands in.
+  bool extrapolated = false;
+};
+
+// Gets a stream's results in order, one call at a time, on a thread that is not the pusher's.
+using ResultCallback = std::function<void(Result)>;
+
+// Frames in, results out, whether the model is in this process or on a server. One thread at a
+// time may call it. No result is delivered after it is destroyed.
+class FrameStream {
+ public:
+  virtual ~FrameStream() = default;
+
+  virtual const ModelInfo& model() const = 0;
+  virtual const Thresholds& thresholds() const = 0;
+
+  // Copies what it needs of the pixels. Waits while too many frames are unscored.
+  virtual absl::Status Push(const Frame& frame) = 0;
+  // The next frame does not follow from the last: closes any open event and starts a new window.
+  virtual absl::Status Cut() = 0;
+  // Closes any open event and waits for every result. The last call on a stream.
+  virtual absl::Status Finish() = 0;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_FRAME_FRAME_STREAM_H_

@@ -1,0 +1,40 @@
+#include "frame/image.h"
+
+#include "absl/strings/str_format.h"
+#include "base/status.h"
+
+namespace glitchwatch {
+
+int BytesPerPixel(PixelFormat format) {
+  if (format == PixelFormat::kGray) return 1;
+  return format == PixelFormat::kRgb || format == PixelFormat::kBgr ? 3 : 4;
+}
+
+absl::Status ValidateSize(Size size) {
+  if (size.width >= 1 && size.height >= 1 && size.width <= kLargestFrameSide &&
+      size.height <= kLargestFrameSide) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrFormat("the picture is %dx%d; each side must be from 1 to %d pixels", size.width,
+                      size.height, kLargestFrameSide));
+}
+
+absl::Status Validate(const ImageView& image) {
+  GW_RETURN_IF_ERROR(ValidateSize(image.size));
+  if (image.Stride() < image.RowBytes() || image.Stride() > UINT32_MAX) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "a row stride of %d does not fit rows of %d bytes", image.Stride(), image.RowBytes()));
+  }
+  const size_t padded = image.Stride() * image.size.height;
+  const size_t last_row_bare = padded - image.Stride() + image.RowBytes();
+  if (image.bytes.size() != padded && image.bytes.size() != last_row_bare) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "the picture has %d bytes, but %dx%d pixels of %d bytes with a row stride of %d need %d",
+        image.bytes.size(), image.size.width, image.size.height, BytesPerPixel(image.format),
+        image.Stride(), padded));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,78 @@
+#ifndef GLITCHWATCH_FRAME_RESULT_H_
+#define GLITCHWATCH_FRAME_RESULT_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "frame/image.h"
+
+namespace glitchwatch {
+
+// How suspect each cell of the picture is, from 0 to 255. Row by row from the top left.
+struct HeatMap {
+  Size size;
+  std::vector<uint8_t> cells;
+};
+
+// What the network measured, before calibration. Higher is stranger.
+struct Signals {
+  float fault = 0;          // Log-odds that the most suspect cells are faulty.
+  float lasting_fault = 0;  // The same, over the last few frames.
+  float unfamiliarity = 0;  // How badly the worst-rebuilt part of the picture was rebuilt.
+};
+
+struct Score {
+  int64_t frame = 0;
+  double time = 0;  // Seconds.
+  // In (0, 1), 1 for normal. It means the same in every stream of one model.
+  double regularity = 1;
+  // The Euclidean distance between what was shown and what the decoder rebuilt.
+  double reconstruction_error = 0;
+  // Fewer frames than the model's history came before this one, so its window was padded.
+  bool warming_up = false;
+  Signals signals;  // Not sent over the network.
+  HeatMap heat_map;
+  std::vector<float> embedding;  // What the network saw where the heat map peaks.
+};
+
+// A box in shares of the picture's width and height, from the top left.
+struct Region {
+  double left = 0;
+  double top = 0;
+  double right = 1;
+  double bottom = 1;
+};
+
+// One stretch of frames that went wrong. In a stream, `inspector` and `first_frame` identify it.
+struct Event {
+  std::string inspector;
+  int64_t first_frame = 0;
+  int64_t last_frame = 0;  // Inclusive.
+  double start_time = 0;
+  double end_time = 0;  // The time of the last frame.
+  double min_regularity = 1;
+  std::optional<std::string> category;
+  // The frame with the lowest regularity, and what was seen in it.
+  int64_t worst_frame = 0;
+  Region region;
+  HeatMap heat_map;
+  std::vector<float> embedding;
+};
+
+// Comes just before the score of the event's first frame, and describes that frame alone.
+struct EventOpened {
+  Event event;
+};
+struct EventClosed {
+  Event event;
+};
+
+// What a stream of frames yields, in order.
+using Result = std::variant<Score, EventOpened, EventClosed>;
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_FRAME_RESULT_H_
