@@ -1,0 +1,97 @@
+#include "models/batcher.h"
+
+#include <utility>
+
+#include "base/status.h"
+
+namespace glitchwatch {
+
+Batcher::Batcher(std::unique_ptr<Scorer> scorer, const Compute& compute)
+    : scorer_(std::move(scorer)) {
+  // The network is too small to split one operation among cores; whole batches run side by side.
+  // On a GPU, one worker prepares a batch while the other's runs.
+  const int workers = compute.cuda_device.has_value() ? 2 : compute.threads;
+  for (int i = 0; i < workers; ++i) workers_.emplace_back([this] { Work(); });
+}
+
+Batcher::~Batcher() {
+  {
+    const absl::MutexLock lock(mutex_);
+    stopping_ = true;
+  }
+  workers_.clear();
+}
+
+void Batcher::Submit(const std::shared_ptr<Lane>& lane, Window window, Done done) {
+  const absl::MutexLock lock(mutex_);
+  if (lane->waiting_.empty()) busy_lanes_.push_back(lane);
+  lane->waiting_.push_back({std::move(window), std::move(done)});
+}
+
+std::optional<Batcher::Batch> Batcher::Take() {
+  const auto wanted = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
+    return stopping_ || !busy_lanes_.empty();
+  };
+  const absl::MutexLock lock(mutex_, absl::Condition(&wanted));
+  if (busy_lanes_.empty()) return std::nullopt;
+  Batch batch{.number = taken_++};
+  for (int room = scorer_->largest_batch(); room > 0 && !busy_lanes_.empty();) {
+    std::shared_ptr<Lane> lane = std::move(busy_lanes_.front());
+    busy_lanes_.pop_front();
+    if (!lane->waiting_.front().window.empty()) --room;
+    batch.jobs.push_back(std::move(lane->waiting_.front()));
+    lane->waiting_.pop_front();
+    if (!lane->waiting_.empty()) busy_lanes_.push_back(std::move(lane));
+  }
+  return batch;
+}
+
+void Batcher::AwaitTurn(const uint64_t& counter, uint64_t number) {
+  const auto reached = [&] { return counter == number; };
+  mutex_.Await(absl::Condition(&reached));
+}
+
+absl::StatusOr<std::vector<RawScore>> Batcher::Score(const Batch& batch) {
+  std::vector<CachedFrame*> fresh;
+  std::vector<std::vector<const CachedFrame*>> windows;
+  for (const Lane::Job& job : batch.jobs) {
+    if (job.window.empty()) continue;
+    fresh.push_back(job.window.back().get());
+    std::vector<const CachedFrame*>& window = windows.emplace_back();
+    for (const std::shared_ptr<CachedFrame>& frame : job.window) window.push_back(frame.get());
+  }
+  const absl::Status encoded = scorer_->Encode(fresh);
+  {
+    // These windows may hold frames that an earlier batch is still encoding.
+    const absl::MutexLock lock(mutex_);
+    AwaitTurn(encoded_, batch.number);
+    ++encoded_;
+  }
+  GW_RETURN_IF_ERROR(encoded);
+  return scorer_->Score(windows);
+}
+
+void Batcher::Work() {
+  SetThreadsPerOperation(1);
+  while (std::optional<Batch> batch = Take()) {
+    absl::StatusOr<std::vector<RawScore>> scores = Score(*batch);
+    {
+      const absl::MutexLock lock(mutex_);
+      AwaitTurn(delivered_, batch->number);
+    }
+    size_t next = 0;
+    for (Lane::Job& job : batch->jobs) {
+      if (job.window.empty()) {
+        std::move(job.done)(RawScore());
+      } else if (scores.ok()) {
+        std::move(job.done)(std::move((*scores)[next++]));
+      } else {
+        std::move(job.done)(scores.status());
+      }
+    }
+    const absl::MutexLock lock(mutex_);
+    ++delivered_;
+  }
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,71 @@
+#ifndef GLITCHWATCH_MODELS_BATCHER_H_
+#define GLITCHWATCH_MODELS_BATCHER_H_
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "absl/base/thread_annotations.h"
+#include "absl/functional/any_invocable.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "models/compute.h"
+#include "models/scorer.h"
+
+namespace glitchwatch {
+
+// Scores the windows of many streams in shared batches, on its own threads. A free worker takes
+// whatever is waiting, one window from each stream in turn, so batches grow with the load and an
+// idle batcher adds no delay. It sets no limit on waiting work: each stream bounds its own.
+class Batcher {
+ public:
+  // Oldest first. The last frame is new; each other was the last of an earlier window in its lane.
+  using Window = std::vector<std::shared_ptr<CachedFrame>>;
+  // Called on a worker, in the order of Submit within a lane. Every stream waits while it runs.
+  using Done = absl::AnyInvocable<void(absl::StatusOr<RawScore>) &&>;
+
+  // One stream's queue.
+  class Lane {
+    friend class Batcher;
+    struct Job {
+      Window window;
+      Done done;
+    };
+    std::deque<Job> waiting_;
+  };
+
+  Batcher(std::unique_ptr<Scorer> scorer, const Compute& compute);
+  // Finishes the work that was submitted.
+  ~Batcher();
+
+  // Never waits. An empty window is not scored: `done` gets an empty score in its turn.
+  void Submit(const std::shared_ptr<Lane>& lane, Window window, Done done);
+
+ private:
+  struct Batch {
+    uint64_t number = 0;
+    std::vector<Lane::Job> jobs;
+  };
+
+  void Work();
+  std::optional<Batch> Take();
+  absl::StatusOr<std::vector<RawScore>> Score(const Batch& batch);
+  // Waits until `counter`, which counts batches, has reached `number`.
+  void AwaitTurn(const uint64_t& counter, uint64_t number) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+
+  const std::unique_ptr<Scorer> scorer_;
+  absl::Mutex mutex_;
+  std::deque<std::shared_ptr<Lane>> busy_lanes_ ABSL_GUARDED_BY(mutex_);
+  uint64_t taken_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t encoded_ ABSL_GUARDED_BY(mutex_) = 0;
+  uint64_t delivered_ ABSL_GUARDED_BY(mutex_) = 0;
+  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
+  std::vector<std::jthread> workers_;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_MODELS_BATCHER_H_

@@ -1,0 +1,88 @@
+#include "models/compute.h"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <string_view>
+
+#include "ATen/Context.h"
+#include "ATen/Parallel.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
+#include "base/status.h"
+
+namespace glitchwatch {
+namespace {
+
+int UsableCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::max(1, CPU_COUNT(&cores)) : 1;
+}
+
+// Elsewhere bf16 is emulated, and slower than fp32.
+bool CpuHasBf16() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("avx512bf16");
+#else
+  return false;
+#endif
+}
+
+absl::StatusOr<std::optional<int>> ChooseDevice(const std::string& name) {
+  if (name == "cpu") return std::nullopt;
+  int index = 0;
+  std::string_view rest = name;
+  if (name != "auto" && name != "cuda" &&
+      (!absl::ConsumePrefix(&rest, "cuda:") || !absl::SimpleAtoi(rest, &index) || index < 0)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--device must be auto, cpu, cuda or cuda:N, not '", name, "'"));
+  }
+  const int count = at::hasCUDA() ? at::detail::getCUDAHooks().deviceCount() : 0;
+  if (index < count) return index;
+  if (name == "auto") return std::nullopt;
+  std::string cause = absl::StrCat("this machine has ", count, " CUDA devices, counted from 0");
+  if (count == 0) {
+    cause =
+        at::detail::getCUDAHooks().isBuilt()
+            ? "no NVIDIA GPU with a working driver was found; check nvidia-smi, or use --device cpu"
+            : "this is the CPU build, without CUDA; run ./run build on a machine with an NVIDIA "
+              "driver, or use --device cpu";
+  }
+  return absl::FailedPreconditionError(absl::StrCat("--device ", name, ": ", cause));
+}
+
+}  // namespace
+
+std::string Compute::Describe() const {
+  const std::string where =
+      cuda_device.has_value()
+          ? absl::StrCat("cuda:", *cuda_device)
+          : absl::StrCat(threads, threads == 1 ? " CPU thread" : " CPU threads");
+  return absl::StrCat(where, precision == Precision::kBf16 ? ", bf16" : ", fp32");
+}
+
+absl::StatusOr<Compute> ChooseCompute(const ComputeOptions& options) {
+  Compute compute{.threads = options.threads > 0 ? options.threads : UsableCores()};
+  GW_ASSIGN_OR_RETURN(compute.cuda_device, ChooseDevice(options.device));
+  if (options.precision != "auto" && options.precision != "fp32" && options.precision != "bf16") {
+    return absl::InvalidArgumentError(
+        absl::StrCat("--precision must be auto, fp32 or bf16, not '", options.precision, "'"));
+  }
+  const bool bf16_is_faster = !compute.cuda_device.has_value() && CpuHasBf16();
+  if (options.precision == "bf16" || (options.precision == "auto" && bf16_is_faster)) {
+    compute.precision = Precision::kBf16;
+  }
+  if (compute.cuda_device.has_value()) {
+    // TF32 keeps ten bits of mantissa, too few for what fp32 promises.
+    at::globalContext().setAllowTF32CuDNN(false);
+    at::globalContext().setDeterministicCuDNN(true);
+  }
+  return compute;
+}
+
+void SetThreadsPerOperation(int threads) {
+  at::internal::lazy_init_num_threads();  // Would otherwise run later, and undo the next line.
+  at::set_num_threads(threads);
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,39 @@
+#ifndef GLITCHWATCH_MODELS_COMPUTE_H_
+#define GLITCHWATCH_MODELS_COMPUTE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+
+namespace glitchwatch {
+
+enum class Precision : uint8_t { kFp32, kBf16 };
+
+// What the user asked for.
+struct ComputeOptions {
+  std::string device = "auto";     // auto, cpu, cuda or cuda:N
+  std::string precision = "auto";  // auto, fp32 or bf16
+  int threads = 0;                 // 0 is one for each core that this process may use.
+};
+
+// Where and how a network runs.
+struct Compute {
+  std::optional<int> cuda_device;
+  Precision precision = Precision::kFp32;
+  int threads = 1;
+
+  // Such as "2 CPU threads, fp32".
+  std::string Describe() const;
+};
+
+// Asking for a device that is not there is an error, never a silent fallback.
+absl::StatusOr<Compute> ChooseCompute(const ComputeOptions& options);
+
+// Sets how many threads each LibTorch operation uses, when started from the calling thread.
+void SetThreadsPerOperation(int threads);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_MODELS_COMPUTE_H_

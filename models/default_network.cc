@@ -1,0 +1,218 @@
+#include "models/default_network.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ATen/TensorOperators.h"
+#include "ATen/ops/adaptive_avg_pool2d.h"
+#include "ATen/ops/binary_cross_entropy_with_logits.h"
+#include "ATen/ops/cat.h"
+#include "ATen/ops/empty.h"
+#include "ATen/ops/pixel_unshuffle.h"
+#include "ATen/ops/upsample_nearest2d.h"
+#include "ATen/ops/zeros.h"
+#include "models/conv_lstm.h"
+#include "models/input_planes.h"
+#include "models/layers.h"
+
+namespace glitchwatch {
+namespace {
+
+constexpr int kCellSide = 8;
+constexpr int64_t kFeatures = 48;
+constexpr int64_t kContext = 64;
+constexpr int64_t kHidden = 16;
+constexpr int64_t kHead = 32;
+constexpr int64_t kRebuiltSide = 4;  // The decoder rebuilds each cell at half its size.
+constexpr int64_t kRebuilt = kRebuiltSide * kRebuiltSide;
+constexpr double kSuspectShare = 0.03;
+
+// A cell or a frame is faulty when this share of its pixels changed, and clean when the fault did
+// not touch it. The loss says nothing about those between.
+constexpr float kFaultyCellShare = 0.1F;
+constexpr float kFaultyFrameShare = 0.004F;
+
+// The mean of each frame's highest cells: [frames, ...] to [frames].
+at::Tensor TopMean(const at::Tensor& cells, double share) {
+  const at::Tensor flat = cells.flatten(1);
+  const int64_t count =
+      std::max<int64_t>(1, std::llround(share * static_cast<double>(flat.size(1))));
+  return std::get<0>(flat.topk(count, 1)).mean(1);
+}
+
+// Cross-entropy where `faulty` or not `touched`, and zero elsewhere.
+at::Tensor FaultLoss(const at::Tensor& logits, const at::Tensor& faulty,
+                     const at::Tensor& touched) {
+  const at::Tensor known = faulty.logical_or(touched.logical_not());
+  return at::binary_cross_entropy_with_logits(logits, faulty.to(at::kFloat), known.to(at::kFloat));
+}
+
+class DefaultNetwork final : public Network {
+ public:
+  DefaultNetwork(const ModelSpec& spec, Parameters& p)
+      : size_(spec.size),
+        planes_(InputPlaneCount(spec.channels)),
+        rows_((size_.height + kCellSide - 1) / kCellSide),
+        columns_((size_.width + kCellSide - 1) / kCellSide),
+        device_(p.device()),
+        type_(p.type()),
+        half_(p, "encoder.half", {planes_, 16, 3, 2}),
+        quarter_(p, "encoder.quarter", {16, 32, 3, 2}),
+        eighth_(p, "encoder.eighth", {32, kFeatures, 3, 2}),
+        place_(p.Weight("encoder.place", {1, rows_, columns_, kFeatures}, {})),
+        local_(p, "encoder.local", {kFeatures, kFeatures}),
+        context_down_(p, "context.down", {kFeatures, kContext, 3, 2}),
+        context_wide_(p, "context.wide", {kContext, kContext}),
+        context_whole_(p, "context.whole", {kContext, kContext, 1}),
+        context_up_(p, "context.up", {kContext, kFeatures, 1}),
+        merge_(p, "encoder.merge", {kFeatures, kFeatures}),
+        lstm_(p, "lstm", kFeatures, kHidden, 1),
+        decoder_(p, "decoder.hidden", {kHidden, 32}),
+        rebuild_(p, "decoder.out", {32, kRebuilt, 1}),
+        head_(p, "head.hidden", {kFeatures + kHidden, kHead, 1}),
+        cells_(p, "head.cells", {kHead, 1, 1}, /*first_bias=*/-2),
+        family_(p, "head.family", {kHead, kFamilyCount, 1}) {}
+
+  Encoding Encode(std::span<const FramePair> frames) const override {
+    const at::Tensor input = InputPlanes(frames);
+    const at::Tensor features = Features(input.to(type_));
+    return {features, lstm_.InputGates(features), Picture(input.narrow(1, 0, 1))};
+  }
+
+  Reading Read(const Windows& windows) const override {
+    const int last = windows.Length() - 1;
+    const at::Tensor hidden = lstm_.Run(windows.GatherAll(&Encoding::gates)).back();
+    const at::Tensor features = windows.Gather(last, &Encoding::features);
+    const at::Tensor head = Head(features, hidden);
+    const at::Tensor logits = cells_(head).squeeze(1);
+    const at::Tensor error = (Rebuild(hidden) - windows.Gather(last, &Encoding::picture)).square();
+    return {.fault = TopMean(logits, kSuspectShare),
+            .unfamiliarity = TopMean(error.mean(1), 0.1).sqrt(),
+            .reconstruction_error = error.flatten(1).sum(1).sqrt(),
+            .heat = logits.sigmoid(),
+            .embedding = at::cat({AtPeak(head, logits), AtPeak(features, logits)}, 1)};
+  }
+
+  // Every frame of a window is judged, with the state that the frames up to it have left.
+  at::Tensor Loss(std::span<const Example> examples) const override {
+    const at::Tensor features = Features(InputPlanes(ShownFrames(examples)).to(type_));
+    const at::Tensor hidden =
+        at::cat(lstm_.Run(lstm_.InputGates(features).split(std::ssize(examples))));
+    const at::Tensor head = Head(features, hidden);
+    const at::Tensor logits = cells_(head);
+
+    const Targets targets = MakeTargets(examples);
+    const at::Tensor faulty = targets.changed >= kFaultyCellShare;
+    const at::Tensor touched = targets.touched > 0;
+    const at::Tensor cell_loss = FaultLoss(logits, faulty, touched);
+    const at::Tensor frame_loss = FaultLoss(TopMean(logits, kSuspectShare),
+                                            targets.changed.flatten(1).mean(1) >= kFaultyFrameShare,
+                                            touched.flatten(1).any(1));
+    const at::Tensor family_fit = (family_(head).log_softmax(1) * targets.family).sum(1, true);
+    const at::Tensor family_loss = -(family_fit * faulty).sum() / (faulty.sum() + 1);
+    const at::Tensor rebuild_loss = (Rebuild(hidden) - targets.picture).abs().mean();
+    return cell_loss + 0.5 * frame_loss + 0.05 * family_loss + 0.3 * rebuild_loss;
+  }
+
+  int LargestBatch() const override { return device_.is_cuda() ? 256 : 16; }
+
+ private:
+  struct Targets {
+    at::Tensor picture;  // [frames, kRebuilt, rows, columns], with no fault
+    at::Tensor changed;  // [frames, 1, rows, columns], the share of each cell's pixels
+    at::Tensor touched;  // The same.
+    at::Tensor family;   // [frames, kFamilyCount, 1, 1], one-hot
+  };
+
+  // [frames, planes, height, width]
+  at::Tensor InputPlanes(std::span<const FramePair> frames) const {
+    const at::Tensor input = at::empty({std::ssize(frames), size_.height, size_.width, planes_});
+    const size_t each = size_.Area() * planes_;
+    float* out = input.mutable_data_ptr<float>();
+    for (const FramePair& frame : frames) {
+      WriteInputPlanes(*frame.image, *frame.previous, {out, each});
+      out += each;
+    }
+    return input.to(device_).permute({0, 3, 1, 2});
+  }
+
+  // [frames, kFeatures, rows, columns]
+  at::Tensor Features(const at::Tensor& input) const {
+    const at::Tensor coarse =
+        eighth_(quarter_(half_(input))) + place_.permute({0, 3, 1, 2}).to(type_);
+    const at::Tensor local = coarse + local_(coarse);
+    const at::Tensor wide = context_wide_(context_down_(local));
+    const at::Tensor context = context_up_(wide + context_whole_(wide.mean({2, 3}, true)));
+    return merge_(local + at::upsample_nearest2d(context, {rows_, columns_}));
+  }
+
+  // [frames, 1, height, width] to [frames, kRebuilt, rows, columns]
+  at::Tensor Picture(const at::Tensor& brightness) const {
+    const at::Tensor half = at::adaptive_avg_pool2d(
+        brightness.contiguous(), {rows_ * kRebuiltSide, columns_ * kRebuiltSide});
+    return at::pixel_unshuffle(half, kRebuiltSide).contiguous(at::MemoryFormat::ChannelsLast);
+  }
+
+  // The last layers run in fp32, since nothing after them averages their rounding away.
+  at::Tensor Rebuild(const at::Tensor& hidden) const {
+    return rebuild_(decoder_(hidden).to(at::kFloat));
+  }
+  at::Tensor Head(const at::Tensor& features, const at::Tensor& hidden) const {
+    return head_(at::cat({features, hidden}, 1)).to(at::kFloat);
+  }
+
+  Targets MakeTargets(std::span<const Example> examples) const {
+    const int64_t frames = std::ssize(examples) * std::ssize(examples.front().shown);
+    const at::Tensor brightness = at::empty({frames, 1, size_.height, size_.width});
+    const at::Tensor shares = at::zeros({frames, 3, rows_, columns_});  // One plane for each Mark.
+    const at::Tensor family = at::zeros({frames, kFamilyCount, 1, 1});
+    for (int64_t frame = 0; frame < frames; ++frame) {
+      const Example& example = examples[frame % examples.size()];
+      const size_t t = frame / examples.size();
+      WriteLogBrightness(example.clean[t],
+                         {brightness[frame].mutable_data_ptr<float>(), size_.Area()});
+      CountMarks(example.marks[t], shares[frame].mutable_data_ptr<float>());
+      family[frame].mutable_data_ptr<float>()[static_cast<int>(example.family)] = 1;
+    }
+    const auto share = [&](Mark mark) {
+      return shares.narrow(1, static_cast<int>(mark), 1).to(device_);
+    };
+    return {Picture(brightness.to(device_)), share(Mark::kChanged),
+            share(Mark::kChanged) + share(Mark::kTouched), family.to(device_)};
+  }
+
+  void CountMarks(const Image& marks, float* shares) const {
+    const uint8_t* mark = marks.pixels.data();
+    for (int y = 0; y < size_.height; ++y) {
+      for (int x = 0; x < size_.width; ++x, ++mark) {
+        if (*mark == static_cast<uint8_t>(Mark::kClean)) continue;
+        shares[(*mark * rows_ + y / kCellSide) * columns_ + x / kCellSide] +=
+            1.F / (kCellSide * kCellSide);
+      }
+    }
+  }
+
+  const Size size_;
+  const int64_t planes_, rows_, columns_;
+  const at::Device device_;
+  const at::ScalarType type_;
+  const ConvBlock half_, quarter_, eighth_;
+  const at::Tensor
+      place_;  // A learned offset for each cell, so that the HUD is known by its place.
+  const ConvBlock local_, context_down_, context_wide_;
+  const Conv context_whole_;
+  const ConvBlock context_up_, merge_;
+  const ConvLstm lstm_;
+  const ConvBlock decoder_;
+  const Conv rebuild_;
+  const ConvBlock head_;
+  const Conv cells_, family_;
+};
+
+}  // namespace
+
+std::unique_ptr<Network> MakeDefaultNetwork(const ModelSpec& spec, Parameters& parameters) {
+  return std::make_unique<DefaultNetwork>(spec, parameters);
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,41 @@
+#ifndef GLITCHWATCH_MODELS_EXAMPLE_H_
+#define GLITCHWATCH_MODELS_EXAMPLE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "frame/image.h"
+
+namespace glitchwatch {
+
+// The made-up faults that training shows the network. docs/training.md describes each.
+enum class Family : uint8_t {
+  kFlat,
+  kPattern,
+  kSmear,
+  kPaste,
+  kStale,
+  kFlicker,
+  kWarp,
+  kLighting,  // In a region.
+  kTear,
+  kBlank,
+  kExposure,  // On the whole frame.
+};
+inline constexpr int kFamilyCount = static_cast<int>(Family::kExposure) + 1;
+
+// What a fault did to a pixel. A touched pixel is inside the fault but looks much as it did.
+enum class Mark : uint8_t { kClean, kTouched, kChanged };
+
+// One window to learn from. Each vector has one image for each frame.
+struct Example {
+  Image previous;  // The frame shown before the window.
+  std::vector<Image> shown;
+  std::vector<Image> clean;  // What `shown` would be with no fault.
+  std::vector<Image> marks;  // One channel of Mark.
+  Family family = Family::kFlat;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_MODELS_EXAMPLE_H_

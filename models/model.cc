@@ -1,0 +1,70 @@
+#include "models/model.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_format.h"
+#include "base/status.h"
+#include "frame/shrink.h"
+
+namespace glitchwatch {
+namespace {
+
+constexpr int kSmoothing = 6;
+
+absl::Status CheckRange(std::string_view what, double value, double low, double high) {
+  if (value >= low && value <= high) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrFormat("%s must be from %g to %g, not %g", what, low, high, value));
+}
+
+}  // namespace
+
+std::string_view PresetName(Preset preset) {
+  return preset == Preset::kPaper ? "paper" : "default";
+}
+
+std::optional<Preset> ParsePreset(std::string_view name) {
+  for (const Preset preset : {Preset::kDefault, Preset::kPaper}) {
+    if (name == PresetName(preset)) return preset;
+  }
+  return std::nullopt;
+}
+
+int ModelSpec::Smoothing() const {
+  return preset == Preset::kPaper ? 1 : std::min(window, kSmoothing);
+}
+
+int ModelSpec::Depth() const {
+  // The default network sees each frame beside the one before it.
+  return (window - 1) + (Smoothing() - 1) + (preset == Preset::kDefault ? 1 : 0);
+}
+
+absl::Status Validate(const ModelSpec& spec) {
+  GW_RETURN_IF_ERROR(CheckRange("the input width", spec.size.width, 32, 512));
+  GW_RETURN_IF_ERROR(CheckRange("the input height", spec.size.height, 32, 512));
+  GW_RETURN_IF_ERROR(CheckRange("the window", spec.window, 1, 32));
+  GW_RETURN_IF_ERROR(CheckRange("the step", spec.step, 1, 8));
+  GW_RETURN_IF_ERROR(CheckRange("the frame rate", spec.frame_rate, 0.01, 1000));
+  if (spec.channels != 1 && spec.channels != 3) {
+    return absl::InvalidArgumentError("the input must have 1 or 3 channels");
+  }
+  if (spec.preset == Preset::kPaper && (spec.size.width % 8 != 0 || spec.size.height % 8 != 0)) {
+    return absl::InvalidArgumentError("the paper preset needs an input size in multiples of 8");
+  }
+  return absl::OkStatus();
+}
+
+ModelInfo Model::Info() const {
+  return {.name = name,
+          .hash = hash,
+          .preset = std::string(PresetName(spec.preset)),
+          .input_size = spec.size,
+          .channels = spec.channels,
+          .shrink_version = kShrinkVersion,
+          .frame_rate = spec.frame_rate,
+          .window = spec.window,
+          .step = spec.step,
+          .history = (spec.Depth() + 1) * spec.step - 1};
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,19 @@
+#ifndef GLITCHWATCH_PIPELINE_LOCAL_STREAM_H_
+#define GLITCHWATCH_PIPELINE_LOCAL_STREAM_H_
+
+#include <memory>
+
+#include "absl/status/statusor.h"
+#include "frame/frame_stream.h"
+#include "pipeline/engine.h"
+
+namespace glitchwatch {
+
+// A stream scored in this process. `engine` must outlive it.
+absl::StatusOr<std::unique_ptr<FrameStream>> OpenLocalStream(Engine& engine,
+                                                             double false_alarms_per_hour,
+                                                             ResultCallback on_result);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_PIPELINE_LOCAL_STREAM_H_
