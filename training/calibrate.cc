@@ -1,0 +1,109 @@
+#include "training/calibrate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "analysis/event_tracker.h"
+#include "base/status.h"
+#include "base/stopwatch.h"
+#include "pipeline/engine.h"
+#include "pipeline/local_stream.h"
+
+namespace glitchwatch {
+namespace {
+
+constexpr size_t kMostPeaks = 1024;
+
+// Maps the signal's median to 0 and its 99th percentile to 1. `least_spread` keeps footage that
+// hardly varies from making rounding errors look like bugs.
+SignalScale FitScale(const ClipSignals& clips, float Signals::* signal, double least_spread,
+                     SignalScale scale) {
+  std::vector<float> values;
+  for (const std::vector<Signals>& clip : clips) {
+    for (const Signals& signals : clip) values.push_back(signals.*signal);
+  }
+  std::ranges::sort(values);
+  scale.center = values[values.size() / 2];
+  scale.gain = 1 / std::max(values[values.size() * 99 / 100] - scale.center, least_spread);
+  return scale;
+}
+
+// The frames that are the strangest within `radius` frames either way: one for each moment that
+// could become an event.
+void AddPeaks(const std::vector<double>& curve, int64_t radius, std::vector<double>& peaks) {
+  for (int64_t t = 0; t < std::ssize(curve); ++t) {
+    const auto begin = curve.begin() + std::max<int64_t>(0, t - radius);
+    const auto end = curve.begin() + std::min(std::ssize(curve), t + radius + 1);
+    if (std::max_element(begin, end) == curve.begin() + t) peaks.push_back(curve[t]);
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
+                                           std::span<const Clip> clips,
+                                           std::optional<double> seconds,
+                                           const Progress& progress) {
+  const Stopwatch stopwatch;
+  // The clips are thinned already.
+  model.spec.frame_rate /= std::exchange(model.spec.step, 1);
+  const ModelSpec spec = model.spec;
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
+                      Engine::Create(std::move(model), compute));
+
+  ClipSignals signals;
+  const auto keep = [&signals](const Result& result) {
+    const Score* score = std::get_if<Score>(&result);
+    if (score == nullptr) return;
+    if (score->frame % kClipFrames == 0) signals.emplace_back();
+    if (!score->warming_up) signals.back().push_back(score->signals);
+  };
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<FrameStream> stream,
+                      OpenLocalStream(*engine, kDefaultFalseAlarmsPerHour, keep));
+  int64_t pushed = 0;
+  const auto out_of_time = [&] {
+    return seconds.has_value() && stopwatch.Seconds() > *seconds && pushed > spec.Depth() + 1;
+  };
+  for (int64_t clip = 0; clip < std::ssize(clips) && !out_of_time(); ++clip) {
+    progress.update(
+        {absl::StrFormat("Calibrating on held-out clip %d of %d", clip + 1, clips.size())});
+    for (int64_t t = 0; t < std::ssize(clips[clip]) && !out_of_time(); ++t, ++pushed) {
+      if (progress.StopRequested()) return absl::CancelledError("stopped");
+      GW_RETURN_IF_ERROR(
+          stream->Push({clip * kClipFrames + t, static_cast<double>(t) * spec.Interval(),
+                        clips[clip][t].View()}));
+    }
+    GW_RETURN_IF_ERROR(stream->Cut());
+  }
+  GW_RETURN_IF_ERROR(stream->Finish());
+  return signals;
+}
+
+Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals) {
+  Calibration calibration;
+  if (spec.preset == Preset::kPaper) {
+    calibration.unfamiliarity = FitScale(signals, &Signals::unfamiliarity, 0.1, {.weight = 1});
+  } else {
+    calibration.fault = FitScale(signals, &Signals::fault, 2, {.weight = 0.2, .handicap = 0.7});
+    calibration.lasting_fault =
+        FitScale(signals, &Signals::lasting_fault, 2, {.weight = 0.7, .handicap = 0.7});
+    calibration.unfamiliarity =
+        FitScale(signals, &Signals::unfamiliarity, 0.1, {.weight = 0.2, .handicap = 1.2});
+  }
+  const int64_t radius = std::llround(EventTracker::kQuietSeconds / spec.Interval());
+  for (const std::vector<Signals>& clip : signals) {
+    std::vector<double> curve(clip.size());
+    std::ranges::transform(clip, curve.begin(),
+                           [&](const Signals& frame) { return Strangeness(calibration, frame); });
+    AddPeaks(curve, radius, calibration.peaks);
+    calibration.seconds += static_cast<double>(clip.size()) * spec.Interval();
+  }
+  std::ranges::sort(calibration.peaks, std::greater());
+  calibration.peaks.resize(std::min(calibration.peaks.size(), kMostPeaks));
+  return calibration;
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,32 @@
+#ifndef GLITCHWATCH_TRAINING_CALIBRATE_H_
+#define GLITCHWATCH_TRAINING_CALIBRATE_H_
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/progress.h"
+#include "frame/result.h"
+#include "models/calibration.h"
+#include "models/compute.h"
+#include "models/model.h"
+#include "training/footage.h"
+
+namespace glitchwatch {
+
+// Each clip's signals, frame by frame.
+using ClipSignals = std::vector<std::vector<Signals>>;
+
+// Scores clean clips through the pipeline that scans use. Frames that are warming up are left out.
+// Once `seconds` have passed it stops, as soon as it has any signals at all.
+absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
+                                           std::span<const Clip> clips,
+                                           std::optional<double> seconds, const Progress& progress);
+
+// `signals` must hold at least one frame.
+Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_TRAINING_CALIBRATE_H_

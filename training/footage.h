@@ -1,0 +1,56 @@
+#ifndef GLITCHWATCH_TRAINING_FOOTAGE_H_
+#define GLITCHWATCH_TRAINING_FOOTAGE_H_
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/progress.h"
+#include "frame/image.h"
+#include "media/recording.h"
+#include "models/model.h"
+
+namespace glitchwatch {
+
+// Consecutive frames at the model's size, one model interval apart.
+using Clip = std::vector<Image>;
+
+inline constexpr int kClipFrames = 150;
+inline constexpr int kFewestTrainingFrames = 240;
+
+// Bug-free footage, cut into clips and split in two. No frame is in both parts.
+struct Footage {
+  std::vector<Clip> training;
+  std::vector<Clip> held_out;  // About a fifth, for calibration.
+};
+
+int64_t CountFrames(std::span<const Clip> clips);
+
+// What the headers and first frames of some recordings say.
+struct Survey {
+  std::vector<std::filesystem::path> recordings;
+  Size size;              // Of the first recording.
+  double frame_rate = 0;  // The median.
+  double image_rate = kDefaultImageRate;
+};
+
+// Fails if any input cannot be opened, before time is spent on the others.
+absl::StatusOr<Survey> SurveyRecordings(std::span<const std::filesystem::path> inputs,
+                                        double image_rate);
+
+struct FootageLimits {
+  // Past this, a seeded random sample of the clips is kept.
+  size_t bytes = size_t{1} << 30;
+  // Shared equally among the recordings; one that outlasts its share is read only in part.
+  std::optional<double> seconds;
+};
+
+absl::StatusOr<Footage> ReadFootage(const Survey& survey, const ModelSpec& spec, uint64_t seed,
+                                    const FootageLimits& limits, const Progress& progress);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_TRAINING_FOOTAGE_H_

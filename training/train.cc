@@ -1,0 +1,273 @@
+#include "training/train.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "base/atomic_file.h"
+#include "base/sha256.h"
+#include "base/status.h"
+#include "base/stopwatch.h"
+#include "models/model_file.h"
+#include "opencv2/core/utility.hpp"
+#include "training/calibrate.h"
+#include "training/checkpoint.h"
+#include "training/footage.h"
+#include "training/sampler.h"
+#include "training/trainer.h"
+
+namespace glitchwatch {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kPaperEpochs = 3;
+constexpr double kLittleFootageSeconds = 240;
+// The most of --minutes that goes to reading, and to calibrating.
+constexpr double kReadingShare = 0.35;
+constexpr double kCalibrationShare = 0.2;
+// Left for starting the program and writing the model.
+constexpr double kSpareSeconds = 1.5;
+
+std::string Fingerprint(const TrainOptions& options, const Survey& survey, const ModelSpec& spec) {
+  std::string text = absl::StrCat(PresetName(spec.preset), " ", spec.size.width, " ",
+                                  spec.size.height, " ", spec.channels, " ", spec.window, " ",
+                                  spec.step, " ", spec.frame_rate, " ", options.seed);
+  for (const fs::path& recording : survey.recordings) {
+    std::error_code ignored;  // A folder of images has no size.
+    absl::StrAppend(&text, "\n", fs::weakly_canonical(recording, ignored).filename().string(), " ",
+                    fs::file_size(recording, ignored));
+  }
+  return Sha256(text);
+}
+
+// A checkpoint that cannot be used is moved aside, since it may hold hours of work.
+Checkpoint Resume(const fs::path& path, const std::string& fingerprint, const Progress& progress) {
+  absl::StatusOr<Checkpoint> found = LoadCheckpoint(path);
+  if (found.ok() && found->fingerprint == fingerprint) {
+    progress.note(
+        absl::StrFormat("Resuming from step %d, saved in %s.", found->steps, path.string()));
+    return *std::move(found);
+  }
+  if (!absl::IsNotFound(found.status())) {
+    const std::string aside = path.string() + ".old";
+    std::error_code ignored;
+    fs::rename(path, aside, ignored);
+    const std::string cause = found.ok() ? path.string() + ": is of other footage or settings"
+                                         : std::string(found.status().message());
+    progress.note(absl::StrCat(cause, ". Starting afresh; it is kept as ", aside));
+  }
+  return {.fingerprint = fingerprint};
+}
+
+// Finds out now, not after an hour of training.
+absl::Status CheckOutput(const fs::path& output, const Survey& survey) {
+  std::error_code ignored;
+  for (const fs::path& recording : survey.recordings) {
+    if (fs::equivalent(recording, output, ignored)) {
+      return About(output.string(), absl::InvalidArgumentError(
+                                        "is one of the inputs; name a new file for the model"));
+    }
+  }
+  return PrepareToWrite(output);
+}
+
+// One call of Train, from the moment its footage is in memory.
+class TrainingRun {
+ public:
+  TrainingRun(const TrainOptions& options, const ModelSpec& spec, const Compute& compute,
+              const Footage& footage, Checkpoint checkpoint, const Progress& progress)
+      : options_(options),
+        compute_(compute),
+        footage_(footage),
+        progress_(progress),
+        sampler_(spec, footage.training, options.seed),
+        model_{.spec = spec},
+        checkpoint_(std::move(checkpoint)),
+        steps_(options.steps) {
+    if (spec.preset == Preset::kPaper && !steps_.has_value())
+      steps_ = kPaperEpochs * sampler_.StepsPerEpoch();
+  }
+
+  // `seconds` is what is left of --minutes.
+  absl::StatusOr<Model> Finish(std::optional<double> seconds) {
+    const Stopwatch stopwatch;
+    GW_ASSIGN_OR_RETURN(trainer_,
+                        Trainer::Create(model_.spec, compute_, options_.seed, checkpoint_.state));
+    std::optional<double> learning_seconds;
+    double calibration_seconds = 0;
+    if (seconds.has_value()) {
+      GW_ASSIGN_OR_RETURN(calibration_seconds, EstimateCalibrationSeconds());
+      calibration_seconds = std::min(calibration_seconds, kCalibrationShare * *seconds);
+      learning_seconds = *seconds - calibration_seconds - stopwatch.Seconds();
+    }
+    const absl::Status learned = Learn(learning_seconds, calibration_seconds);
+    GW_RETURN_IF_ERROR(absl::IsCancelled(learned) ? Save() : learned);
+    if (!learned.ok()) return Stopped();
+    GW_RETURN_IF_ERROR(Save());
+
+    if (seconds.has_value())
+      seconds = std::max(*seconds - stopwatch.Seconds(), calibration_seconds);
+    const absl::StatusOr<ClipSignals> signals = Measure(footage_.held_out, seconds, progress_);
+    if (!signals.ok()) return absl::IsCancelled(signals.status()) ? Stopped() : signals.status();
+    model_.calibration = FitCalibration(model_.spec, *signals);
+    model_.training = {options_.seed, checkpoint_.steps, CountFrames(footage_.training)};
+    return std::move(model_);
+  }
+
+ private:
+  absl::StatusOr<ClipSignals> Measure(std::span<const Clip> clips, std::optional<double> seconds,
+                                      const Progress& progress) {
+    GW_ASSIGN_OR_RETURN(model_.weights, trainer_->Weights());
+    return MeasureSignals(model_, compute_, clips, seconds, progress);
+  }
+
+  // From one clip. The paper's network is too slow for even that, and gets the most it may.
+  absl::StatusOr<double> EstimateCalibrationSeconds() {
+    if (model_.spec.preset == Preset::kPaper) return HUGE_VAL;
+    const std::span<const Clip> sample = std::span(footage_.held_out).first(1);
+    const Stopwatch stopwatch;
+    GW_RETURN_IF_ERROR(Measure(sample, std::nullopt, {}).status());
+    return 1.2 * stopwatch.Seconds() * static_cast<double>(CountFrames(footage_.held_out)) /
+           static_cast<double>(CountFrames(sample));
+  }
+
+  // `seconds` includes those that the checkpoint has spent. `later` is only for the time left.
+  absl::Status Learn(std::optional<double> seconds, double later) {
+    const Stopwatch stopwatch;
+    const double spent_before = checkpoint_.seconds;
+    double saved_at = spent_before;
+    double step_seconds = 0;
+    std::optional<double> loss;
+    while (true) {
+      const double by_clock =
+          seconds.has_value() ? (checkpoint_.seconds + step_seconds) / std::max(*seconds, 1e-9) : 0;
+      const double done =
+          steps_.has_value() ? static_cast<double>(checkpoint_.steps) / static_cast<double>(*steps_)
+                             : by_clock;
+      if (std::max(done, by_clock) >= 1 && checkpoint_.steps > 0) break;
+      if (progress_.StopRequested()) return absl::CancelledError();
+
+      const int64_t step = checkpoint_.steps;
+      GW_ASSIGN_OR_RETURN(
+          const float step_loss,
+          trainer_->Step([&](int shard) { return sampler_.Draw(step, shard); }, step, done));
+      ++checkpoint_.steps;
+      step_seconds = spent_before + stopwatch.Seconds() - checkpoint_.seconds;
+      checkpoint_.seconds += step_seconds;
+      loss = std::lerp(loss.value_or(step_loss), step_loss, 0.02);
+      Report(*loss, seconds, later);
+      if (checkpoint_.seconds - saved_at >= options_.checkpoint_seconds) {
+        GW_RETURN_IF_ERROR(Save());
+        saved_at = checkpoint_.seconds;
+      }
+    }
+    if (steps_.has_value() && checkpoint_.steps < *steps_) {
+      progress_.note(
+          absl::StrFormat("Time ran out after %d of %d steps.", checkpoint_.steps, *steps_));
+    }
+    return absl::OkStatus();
+  }
+
+  void Report(double loss, std::optional<double> seconds, double later) const {
+    double left = seconds.value_or(HUGE_VAL) - checkpoint_.seconds;
+    if (steps_.has_value()) {
+      left = std::min(
+          left, checkpoint_.seconds *
+                    (static_cast<double>(*steps_) / static_cast<double>(checkpoint_.steps) - 1));
+    }
+    progress_.update({absl::StrFormat("Training: step %d, loss %.4f", checkpoint_.steps, loss),
+                      std::max(left, 0.0) + later});
+  }
+
+  absl::Status Save() {
+    GW_ASSIGN_OR_RETURN(checkpoint_.state, trainer_->State());
+    return SaveCheckpoint(checkpoint_, CheckpointPath(options_.output));
+  }
+
+  absl::Status Stopped() const {
+    return absl::CancelledError(
+        absl::StrFormat("stopped at step %d, which is saved in %s; run the same command to go on",
+                        checkpoint_.steps, CheckpointPath(options_.output).string()));
+  }
+
+  const TrainOptions& options_;
+  const Compute compute_;
+  const Footage& footage_;
+  const Progress& progress_;
+  const Sampler sampler_;
+  Model model_;
+  Checkpoint checkpoint_;
+  std::optional<int64_t> steps_;
+  std::unique_ptr<Trainer> trainer_;
+};
+
+void DescribeFootage(const Footage& footage, const ModelSpec& spec, const Compute& compute,
+                     const Progress& progress) {
+  const double training = static_cast<double>(CountFrames(footage.training)) * spec.Interval();
+  const double held_out = static_cast<double>(CountFrames(footage.held_out)) * spec.Interval();
+  progress.note(absl::StrFormat(
+      "Learning from %.1f minutes of play and holding out %.1f, at %dx%d (%s).", training / 60,
+      held_out / 60, spec.size.width, spec.size.height, compute.Describe()));
+  if (training + held_out < kLittleFootageSeconds) {
+    progress.note(
+        "That is little footage: expect false alarms wherever it did not go. Ten minutes is a good "
+        "amount.");
+  }
+}
+
+}  // namespace
+
+Size DefaultInputSize(Preset preset, Size footage) {
+  if (preset == Preset::kPaper) return {256, 256};
+  const double scale = std::sqrt(128.0 * 96 / static_cast<double>(footage.Area()));
+  const auto side = [scale](int pixels) {
+    return std::clamp(scale >= 1 ? pixels : 8 * static_cast<int>(std::lround(pixels * scale / 8)),
+                      32, 512);
+  };
+  return {side(footage.width), side(footage.height)};
+}
+
+absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progress) {
+  const Stopwatch stopwatch;
+  if (!std::isgreater(options.minutes.value_or(1), 0) || options.steps.value_or(1) < 1) {
+    return absl::InvalidArgumentError("the minutes and the steps must be above 0");
+  }
+  cv::setNumThreads(0);  // Each shard has its own thread already.
+  GW_ASSIGN_OR_RETURN(const Compute compute, ChooseCompute(options.compute));
+  GW_ASSIGN_OR_RETURN(const Survey survey, SurveyRecordings(options.inputs, options.image_rate));
+  const ModelSpec spec = {
+      .preset = options.preset,
+      .size = options.size.value_or(DefaultInputSize(options.preset, survey.size)),
+      .channels = options.color ? 3 : 1,
+      .window = options.window,
+      .step = options.step,
+      .frame_rate = survey.frame_rate};
+  GW_RETURN_IF_ERROR(Validate(spec));
+  GW_RETURN_IF_ERROR(CheckOutput(options.output, survey));
+
+  std::optional<double> seconds;
+  if (options.minutes.has_value() ||
+      (!options.steps.has_value() && spec.preset == Preset::kDefault)) {
+    seconds = 60 * options.minutes.value_or(kDefaultTrainingMinutes);
+  }
+  FootageLimits limits;
+  if (seconds.has_value()) limits.seconds = kReadingShare * *seconds;
+  GW_ASSIGN_OR_RETURN(const Footage footage,
+                      ReadFootage(survey, spec, options.seed, limits, progress));
+  DescribeFootage(footage, spec, compute, progress);
+
+  const fs::path checkpoint = CheckpointPath(options.output);
+  TrainingRun run(options, spec, compute, footage,
+                  Resume(checkpoint, Fingerprint(options, survey, spec), progress), progress);
+  if (seconds.has_value()) *seconds -= stopwatch.Seconds() + kSpareSeconds;
+  GW_ASSIGN_OR_RETURN(Model model, run.Finish(seconds));
+  GW_RETURN_IF_ERROR(SaveModel(model, options.output));
+  std::error_code ignored;
+  fs::remove(checkpoint, ignored);
+  return model;
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,49 @@
+#ifndef GLITCHWATCH_TRAINING_TRAIN_H_
+#define GLITCHWATCH_TRAINING_TRAIN_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/progress.h"
+#include "media/recording.h"
+#include "models/compute.h"
+#include "models/model.h"
+
+namespace glitchwatch {
+
+inline constexpr double kDefaultTrainingMinutes = 15;
+
+struct TrainOptions {
+  std::vector<std::filesystem::path> inputs;  // Bug-free recordings, or folders of them.
+  std::filesystem::path output;
+
+  Preset preset = Preset::kDefault;
+  std::optional<Size> size;  // By default it suits the preset and the footage's shape.
+  int window = 10;
+  int step = 1;
+  bool color = false;
+  double image_rate = kDefaultImageRate;
+
+  // With `steps` the run is repeatable, and `minutes` can only cut it short. With neither, the
+  // default preset trains for kDefaultTrainingMinutes and the paper's for its three epochs.
+  std::optional<double> minutes;  // Covers reading and calibrating too.
+  std::optional<int64_t> steps;
+  uint64_t seed = 0;
+
+  ComputeOptions compute;
+  double checkpoint_seconds = 20;
+};
+
+// About as many pixels as 128x96, in the footage's shape, and never more than the footage has.
+Size DefaultInputSize(Preset preset, Size footage);
+
+// Trains, calibrates and writes the model. An unfinished run leaves a checkpoint beside the
+// output, from which the same call goes on.
+absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progress);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_TRAINING_TRAIN_H_
