@@ -1,0 +1,13 @@
+add_executable(glitchwatch commands.cc console.cc flags.cc main.cc)
+target_compile_definitions(glitchwatch PRIVATE GLITCHWATCH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(glitchwatch PRIVATE
+  glitchwatch::client glitchwatch::eval glitchwatch::scan glitchwatch::server glitchwatch::training
+  CLI11::CLI11 absl::log_globals absl::log_initialize)
+
+if(GLITCHWATCH_LINK_FOLDER)
+  add_custom_command(TARGET glitchwatch POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${GLITCHWATCH_LINK_FOLDER}"
+    COMMAND "${CMAKE_COMMAND}" -E create_symlink "$<TARGET_FILE:glitchwatch>"
+            "${GLITCHWATCH_LINK_FOLDER}/glitchwatch"
+    VERBATIM)
+endif()

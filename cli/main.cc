@@ -1,0 +1,63 @@
+#include <malloc.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <variant>
+
+#include "absl/log/globals.h"
+#include "absl/log/initialize.h"
+#include "base/status.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "cli/flags.h"
+
+namespace glitchwatch {
+namespace {
+
+std::atomic<bool> stop_requested = false;
+
+// The first signal asks the command to save its work and stop. A second one ends the program.
+void HandleSignals() {
+  struct sigaction action = {};
+  action.sa_handler = [](int) { stop_requested = true; };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  // A closed pipe or a size limit should fail one write, and not end the program.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+// gRPC logs in its own words what our errors already say.
+void QuietenGrpc() {
+  if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
+  absl::InitializeLog();
+  absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
+}
+
+// By default each large tensor is mapped afresh, and every page of it faults on first touch.
+void KeepFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
+ExitStatus Main(int argc, const char* const* argv) {
+  HandleSignals();
+  QuietenGrpc();
+  KeepFreedMemory();
+  Console console(stop_requested);
+  const absl::StatusOr<ExitStatus> outcome =
+      Catching(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<ExitStatus> {
+        const std::variant<Command, ExitStatus> parsed = ParseFlags(argc, argv, console);
+        if (const auto* status = std::get_if<ExitStatus>(&parsed)) return *status;
+        return std::visit([&](const auto& command) { return Run(command, console); },
+                          std::get<Command>(parsed));
+      });
+  if (!outcome.ok()) console.Error(outcome.status().message());
+  return outcome.value_or(ExitStatus::kError);
+}
+
+}  // namespace
+}  // namespace glitchwatch
+
+int main(int argc, char** argv) { return static_cast<int>(glitchwatch::Main(argc, argv)); }

@@ -1,0 +1,70 @@
+#ifndef GLITCHWATCH_EVAL_EVALUATION_H_
+#define GLITCHWATCH_EVAL_EVALUATION_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "eval/ranking.h"
+#include "eval/scored_clip.h"
+#include "frame/frame_stream.h"
+
+namespace glitchwatch {
+
+// docs/evaluation.md defines each measure. One that the data cannot give is missing.
+
+// The middle 95% of a bootstrap over clips.
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+// The figures of one kind of bug, or of the bugs of one size.
+struct Figures {
+  std::string name;
+  bool by_clip = false;  // Its frames have no labels, so whole clips are ranked against clean ones.
+  std::optional<double> auc;
+  std::optional<Interval> auc_interval;
+  std::optional<double> average_precision;
+  std::vector<Ranking::RocPoint> roc;
+  int64_t stretches = 0;
+  std::optional<double> caught;
+  std::optional<double> delay_seconds;  // The median, over caught stretches.
+  std::optional<double> located;
+};
+
+// What one pair of thresholds gives.
+struct RateFigures {
+  Thresholds thresholds;
+  std::optional<double> caught;
+  std::optional<Interval> caught_interval;
+  int64_t false_alarms = 0;
+  std::optional<double> false_alarms_per_minute;
+  std::optional<Interval> false_alarms_interval;
+  std::optional<double> clean_share_in_events;
+};
+
+struct Evaluation {
+  std::optional<double> mean_auc;
+  std::optional<Interval> mean_auc_interval;
+  std::optional<double> located;
+  int64_t stretches = 0;
+  double clean_minutes = 0;
+  std::vector<Figures> kinds;
+  std::vector<Figures> sizes;
+  std::vector<RateFigures> rates;
+};
+
+// The rate that was asked for, and then some others to compare it with.
+absl::StatusOr<std::vector<Thresholds>> ThresholdsToEvaluate(const Calibration& calibration,
+                                                             double false_alarms_per_hour);
+
+// There is one entry in `rates` for each of `thresholds`. Kinds and sizes use the first, which must
+// exist.
+Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Thresholds> thresholds);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_EVAL_EVALUATION_H_

@@ -1,0 +1,120 @@
+#include "eval/scored_clip.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "base/status.h"
+#include "base/stopwatch.h"
+#include "media/recording.h"
+#include "pipeline/local_stream.h"
+
+namespace glitchwatch {
+namespace {
+
+// A frame's regularity, and the middle of its hottest cell in shares of the picture.
+struct Seen {
+  double regularity;
+  bool warming_up;
+  double x;
+  double y;
+};
+
+Seen Summarise(const Score& score) {
+  const auto peak = std::ranges::max_element(score.heat_map.cells) - score.heat_map.cells.begin();
+  const auto [width, height] = score.heat_map.size;
+  const int64_t row = peak / width;
+  return {score.regularity, score.warming_up, (static_cast<double>(peak % width) + 0.5) / width,
+          (static_cast<double>(row) + 0.5) / height};
+}
+
+struct Truth {
+  double time;
+  Size size;
+  Label label;
+};
+
+Label LabelFromMask(const Image& mask, int threshold) {
+  PixelBox box = {kLargestFrameSide, kLargestFrameSide, 0, 0};
+  int set = 0;
+  const uint8_t* pixel = mask.pixels.data();
+  for (int y = 0; y < mask.size.height; ++y) {
+    for (int x = 0; x < mask.size.width; ++x, pixel += 3) {
+      if ((pixel[0] | pixel[1] | pixel[2]) == 0) continue;
+      ++set;
+      box = {std::min<double>(box.left, x), std::min<double>(box.top, y),
+             std::max<double>(box.right, x), std::max<double>(box.bottom, y)};
+    }
+  }
+  return {set > threshold, set / static_cast<double>(mask.size.Area()), box};
+}
+
+ScoredFrame Join(const Truth& truth, const Seen& seen) {
+  ScoredFrame frame = {truth.time, seen.regularity, truth.label.bug, truth.label.share};
+  frame.warming_up = seen.warming_up;
+  if (const std::optional<PixelBox>& box = truth.label.box; frame.bug && box.has_value()) {
+    const double x = seen.x * truth.size.width;
+    const double y = seen.y * truth.size.height;
+    frame.located = x >= box->left && x <= box->right + 1 && y >= box->top && y <= box->bottom + 1;
+  }
+  return frame;
+}
+
+absl::StatusOr<ScoredClip> ScoreClip(Engine& engine, const LabelledClip& clip,
+                                     const ScoringOptions& options, const Progress& progress) {
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
+                      Recording::Open(clip.path, options.image_rate));
+  std::vector<Seen> seen;
+  GW_ASSIGN_OR_RETURN(
+      const std::unique_ptr<FrameStream> stream,
+      OpenLocalStream(engine, kDefaultFalseAlarmsPerHour, [&seen](const Result& result) {
+        if (const Score* score = std::get_if<Score>(&result)) seen.push_back(Summarise(*score));
+      }));
+  ScoredClip scored = {.kind = clip.kind,
+                       .frames_labelled = clip.kind.empty() || clip.labels.has_value()};
+  std::vector<Truth> truths;
+  while (true) {
+    if (progress.StopRequested()) return absl::CancelledError("stopped");
+    GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, recording->Next());
+    if (!frame.has_value()) break;
+    GW_RETURN_IF_ERROR(stream->Push(frame->View()));
+    Truth& truth = truths.emplace_back(frame->time, frame->image.size);
+    if (clip.labels.has_value()) {
+      truth.label = clip.labels->At(frame->index, frame->time);
+    } else if (frame->mask.has_value() && !clip.kind.empty()) {
+      truth.label = LabelFromMask(*frame->mask, options.mask_threshold);
+      scored.frames_labelled = true;
+    }
+  }
+  GW_RETURN_IF_ERROR(stream->Finish());
+  if (clip.labels.has_value()) {
+    GW_RETURN_IF_ERROR(About(LabelPath(clip.path).string(),
+                             clip.labels->CheckFits(std::ssize(truths), truths.back().time)));
+  }
+  scored.seconds = truths.back().time + 1 / recording->frame_rate();
+  for (size_t i = 0; i < truths.size(); ++i) scored.frames.push_back(Join(truths[i], seen[i]));
+  return scored;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<ScoredClip>> ScoreClips(Engine& engine,
+                                                   std::span<const LabelledClip> clips,
+                                                   const ScoringOptions& options,
+                                                   const Progress& progress) {
+  const Stopwatch stopwatch;
+  std::vector<ScoredClip> scored;
+  for (const LabelledClip& clip : clips) {
+    Progress::Update update = {absl::StrFormat("Scoring %s (%d of %d)", clip.path.string(),
+                                               scored.size() + 1, clips.size())};
+    if (!scored.empty())
+      update.seconds_left = stopwatch.Seconds() *
+                            static_cast<double>(clips.size() - scored.size()) /
+                            static_cast<double>(scored.size());
+    progress.update(update);
+    GW_ASSIGN_OR_RETURN(scored.emplace_back(), ScoreClip(engine, clip, options, progress));
+  }
+  return scored;
+}
+
+}  // namespace glitchwatch

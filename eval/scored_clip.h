@@ -1,0 +1,49 @@
+#ifndef GLITCHWATCH_EVAL_SCORED_CLIP_H_
+#define GLITCHWATCH_EVAL_SCORED_CLIP_H_
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/progress.h"
+#include "eval/data_set.h"
+#include "media/recording.h"
+#include "pipeline/engine.h"
+
+namespace glitchwatch {
+
+struct ScoredFrame {
+  double time = 0;
+  double regularity = 1;
+  bool bug = false;
+  std::optional<double> share;  // Of the picture that the bug changed.
+  std::optional<bool> located;  // Whether the heat map peaks inside the bug's box, if it has one.
+  bool warming_up = false;
+};
+
+struct ScoredClip {
+  std::string kind;  // Empty for a bug-free recording.
+  // False when all that is known is that the bug shows somewhere in it.
+  bool frames_labelled = true;
+  double seconds = 0;
+  std::vector<ScoredFrame> frames;
+};
+
+struct ScoringOptions {
+  double image_rate = kDefaultImageRate;
+  // A frame with a mask is buggy when more than this many of its pixels are set.
+  int mask_threshold = 0;
+};
+
+// Sends each recording through the pipeline that scans use, and joins its scores to its labels.
+absl::StatusOr<std::vector<ScoredClip>> ScoreClips(Engine& engine,
+                                                   std::span<const LabelledClip> clips,
+                                                   const ScoringOptions& options,
+                                                   const Progress& progress);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_EVAL_SCORED_CLIP_H_

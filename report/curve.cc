@@ -1,0 +1,24 @@
+#include "report/curve.h"
+
+namespace glitchwatch {
+namespace {
+
+Curve::Point Lower(Curve::Point a, Curve::Point b) { return b.regularity < a.regularity ? b : a; }
+
+}  // namespace
+
+void Curve::Add(Point point) {
+  if (frames_++ % frames_per_point_ != 0) {
+    points_.back() = Lower(points_.back(), point);
+    return;
+  }
+  if (points_.size() == kMostPoints) {
+    for (size_t i = 0; i < kMostPoints / 2; ++i)
+      points_[i] = Lower(points_[2 * i], points_[2 * i + 1]);
+    points_.resize(kMostPoints / 2);
+    frames_per_point_ *= 2;
+  }
+  points_.push_back(point);
+}
+
+}  // namespace glitchwatch

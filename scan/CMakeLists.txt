@@ -1,0 +1,3 @@
+glitchwatch_library(scan
+  SOURCES scan.cc
+  PUBLIC glitchwatch::media glitchwatch::report)
