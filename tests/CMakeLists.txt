@@ -1,0 +1,18 @@
+find_package(GTest CONFIG REQUIRED)
+find_program(FFMPEG ffmpeg REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+add_executable(glitchwatch_tests ${sources})
+add_dependencies(glitchwatch_tests glitchwatch stream_frames)
+# Tests spend their time in the libraries, and compile twice as fast this way.
+target_compile_options(glitchwatch_tests PRIVATE -O0)
+set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
+  "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";PROGRAM_FOLDER=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\";FFMPEG=\"${FFMPEG}\"")
+target_link_libraries(glitchwatch_tests PRIVATE
+  glitchwatch::client glitchwatch::eval glitchwatch::proto glitchwatch::scan glitchwatch::server glitchwatch::training
+  torch opencv_imgcodecs nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+gtest_discover_tests(glitchwatch_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
+
+add_test(NAME Setup.FindsAnInstallerAndChoosesABuild
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tools/environment_test.sh")

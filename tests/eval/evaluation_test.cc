@@ -1,0 +1,138 @@
+#include "eval/evaluation.h"
+
+#include <set>
+
+#include "eval/split.h"
+#include "eval/stretches.h"
+#include "nlohmann/json.hpp"
+#include "tests/support/expect.h"
+#include "tests/support/paths.h"
+#include "tests/support/process.h"
+
+namespace glitchwatch {
+namespace {
+
+namespace fs = std::filesystem;
+using Range = std::pair<int, int>;
+
+constexpr Thresholds kThresholds = {.open = 0.3, .release = 0.5};
+
+// The expected values are scikit-learn's roc_auc_score and average_precision_score of the negated
+// regularities, the last with the counts as sample weights.
+TEST(Ranking, AgreesWithScikitLearnOnTies) {
+  std::vector<Ranking::Item> items(200);
+  for (size_t i = 0; i < items.size(); ++i)
+    items[i] = {static_cast<double>(i * 37 % 23 + (i % 3 == 0 ? 0 : 5)) / 30, i % 3 == 0, i % 4};
+  const Ranking ranking(items);
+  EXPECT_NEAR(ranking.Auc().value(), 0.679665581865, 1e-11);
+  EXPECT_NEAR(ranking.AveragePrecision().value(), 0.573358784718, 1e-11);
+  EXPECT_NEAR(ranking.Auc(std::vector{2, 0, 1, 3}).value(), 0.666047732224, 1e-11);
+  EXPECT_EQ(Ranking({{0.5, true}}).Auc(), std::nullopt);
+}
+
+// Twenty seconds at 30 frames a second.
+ScoredClip MakeClip(const std::string& kind, const std::vector<Range>& bugs,
+                    const std::vector<Range>& dips) {
+  ScoredClip clip = {.kind = kind, .seconds = 20, .frames = std::vector<ScoredFrame>(600)};
+  for (int i = 0; i < 600; ++i) clip.frames[i] = {.time = i / 30.0, .regularity = 0.9};
+  for (const auto& [first, last] : bugs) {
+    for (int i = first; i <= last; ++i) clip.frames[i] = {i / 30.0, 0.9, true, 0.1};
+  }
+  for (const auto& [first, last] : dips) {
+    for (int i = first; i <= last; ++i) clip.frames[i].regularity = 0.1;
+  }
+  return clip;
+}
+
+std::string Caught(const std::vector<Range>& bugs, const std::vector<Range>& dips) {
+  const ScoredClip clip = MakeClip("kind", bugs, dips);
+  std::string caught;
+  for (const Stretch& stretch : FindStretches(clip, FindEvents(clip, kThresholds)))
+    caught += stretch.caught ? 'y' : 'n';
+  return caught;
+}
+
+TEST(Stretches, FollowTheirDefinition) {
+  EXPECT_EQ(Caught({{10, 20}, {56, 60}}, {}), "n");
+  EXPECT_EQ(Caught({{10, 20}, {57, 60}}, {}), "nn");
+  EXPECT_EQ(Caught({{100, 120}}, {{130, 130}}), "y");
+  EXPECT_EQ(Caught({{100, 120}}, {{131, 131}}), "n");
+  EXPECT_EQ(Caught({{100, 120}}, {{90, 99}}), "n");
+  EXPECT_EQ(Caught({{100, 120}}, {{0, 200}}), "n");
+  EXPECT_EQ(Caught({{100, 400}}, {{100, 410}}), "y");
+}
+
+TEST(Evaluate, PoolsFramesAndCountsAlarmsInCleanClipsAlone) {
+  std::vector<ScoredClip> clips = {MakeClip("a", {{100, 129}}, {{115, 129}}),
+                                   MakeClip("a", {{100, 129}}, {}), MakeClip("b", {}, {{300, 300}}),
+                                   MakeClip("", {}, {{0, 2}, {300, 302}}), MakeClip("", {}, {})};
+  clips[2].frames_labelled = false;
+  const Evaluation evaluation = Evaluate(clips, {&kThresholds, 1});
+  EXPECT_EQ(evaluation.kinds.at(0).auc, 0.625);
+  EXPECT_EQ(evaluation.kinds[0].auc_interval.value().low, 0.5);
+  EXPECT_EQ(evaluation.kinds[0].auc_interval.value().high, 0.75);
+  EXPECT_NEAR(evaluation.kinds[0].delay_seconds.value(), 0.5, 1e-9);
+  EXPECT_EQ(evaluation.kinds.at(1).auc, 0.75);
+  EXPECT_EQ(evaluation.mean_auc, 0.6875);
+  EXPECT_EQ(evaluation.sizes.at(0).name, "3% to 20%");
+  EXPECT_NEAR(evaluation.rates.at(0).caught.value(), 2.0 / 3, 1e-9);
+  EXPECT_NEAR(evaluation.rates[0].false_alarms_per_minute.value(), 3, 1e-9);
+  EXPECT_EQ(evaluation.rates[0].clean_share_in_events, 0.005);
+}
+
+TEST(Split, PutsEachRecordingOnOneSideAndNoBugInTraining) {
+  const TempFolder folder;
+  for (int i = 0; i < 10; ++i) {
+    folder.Write(absl::StrCat("all/Normal/player", i, "/run.mp4"), "x");
+    folder.Write(absl::StrCat("all/hole/", i, ".mp4"), "x");
+    folder.Write(absl::StrCat("all/hole/", i, ".csv"), "frame,bug\n");
+  }
+  const SplitCounts counts = Must(SplitDataSet(folder / "all", folder / "a/", 1));
+  EXPECT_EQ(std::tuple(counts.train, counts.examples, counts.test), std::tuple(7, 7, 6));
+  std::set<fs::path> targets;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder / "a")) {
+    if (entry.is_symlink()) targets.insert(fs::read_symlink(entry));
+  }
+  EXPECT_EQ(targets.size(), 30);
+  for (const std::string& name : Names(folder / "a/train")) EXPECT_TRUE(name.ends_with("run.mp4"));
+  EXPECT_TRUE(Must(FindDataSet(folder / "a")).at(0).labels.has_value());
+
+  Must(SplitDataSet(folder / "all", folder / "same", 1));
+  Must(SplitDataSet(folder / "all", folder / "other", 2));
+  EXPECT_EQ(Names(folder / "a/train"), Names(folder / "same/train"));
+  EXPECT_NE(Names(folder / "a/train"), Names(folder / "other/train"));
+  EXPECT_TRUE(Fails(SplitDataSet(folder / "all", folder / "a", 2), "already exists"));
+}
+
+TEST(EvalCommand, ReadsEveryKindOfLabel) {
+  const TempFolder folder;
+  const auto place = [&](const std::string& name, const fs::path& file) {
+    folder.Write("set/TEST/" + name, Contents(file));
+  };
+  place("normal/a.mp4", DemoClip("clean"));
+  place("by frame/a.mp4", DemoClip("missing_texture"));
+  place("by frame/a.csv", DemoClip("missing_texture").replace_extension("csv"));
+  place("by folder/a.mp4", DemoClip("black_frame"));
+  place("by mask/ep-0000/ep-0000.tar.gz", SourcePath("tests/data/numpy2.tar.gz"));
+  const auto evaluate = [&](const std::string& mask_threshold) {
+    const Outcome outcome =
+        Glitchwatch({"eval", "set", "-m", DemoModel(), "--json", "out/eval.json", "--roc",
+                     "roc.svg", "--mask-threshold", mask_threshold},
+                    folder.path());
+    EXPECT_EQ(outcome.status, 0) << outcome.error;
+    return nlohmann::json::parse(Contents(folder / "out/eval.json"));
+  };
+  nlohmann::json figures = evaluate("5");
+  EXPECT_GT(figures["kinds"]["by frame"]["auc"], 0.9);
+  EXPECT_GT(figures["kinds"]["by frame"]["located"], 0.7);
+  EXPECT_EQ(figures["kinds"]["by folder"]["ranked"], "clips");
+  EXPECT_EQ(figures["kinds"]["by folder"]["auc"], 1);
+  EXPECT_EQ(figures["kinds"]["by mask"]["stretches"], 1);
+  EXPECT_EQ(figures["false_alarms_per_minute"], 0);
+  EXPECT_TRUE(Contains(Contents(folder / "roc.svg"), "by frame"));
+  EXPECT_EQ(evaluate("6")["kinds"]["by mask"]["stretches"], 0);
+}
+
+}  // namespace
+
+}  // namespace glitchwatch

@@ -1,0 +1,123 @@
+#include "report/output_folder.h"
+
+#include <algorithm>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_split.h"
+#include "analysis/event_tracker.h"
+#include "nlohmann/json.hpp"
+#include "opencv2/imgcodecs.hpp"
+#include "tests/support/expect.h"
+#include "tests/support/paths.h"
+
+namespace glitchwatch {
+namespace {
+
+using Json = nlohmann::json;
+
+// Frame i is a plain gray of level 50 i, with a reconstruction error of 2 + i.
+class OutputFolderTest : public testing::Test {
+ protected:
+  OutputFolderTest() { output_->SetModel({.name = "<model>", .hash = "abc"}, thresholds_); }
+
+  void AddInput(const std::string& name, const std::vector<double>& regularities,
+                const absl::Status& status = {}) {
+    output_->BeginInput(name);
+    EventTracker tracker(thresholds_);
+    const ResultCallback add = [this](const Result& result) { output_->Add(result); };
+    for (int i = 0; i < std::ssize(regularities); ++i) {
+      output_->OfferPicture({{8, 8}, 1, std::vector<uint8_t>(64, 50 * i)});
+      tracker.Add({.frame = i,
+                   .time = i / 4.0,
+                   .regularity = regularities[i],
+                   .reconstruction_error = 2.0 + i,
+                   .heat_map = {{1, 1}, {255}},
+                   .embedding = {0.5}},
+                  add);
+    }
+    if (status.ok()) tracker.Flush(add);
+    Must(output_->EndInput(status));
+  }
+
+  static int Level(const std::string& base64) {
+    std::string jpeg;
+    EXPECT_TRUE(absl::Base64Unescape(base64, &jpeg));
+    return cv::imdecode(std::vector<uint8_t>(jpeg.begin(), jpeg.end()), cv::IMREAD_GRAYSCALE)
+        .at<uint8_t>(0);
+  }
+
+  const Thresholds thresholds_ = {.open = 0.3, .release = 0.7};
+  const TempFolder folder_;
+  std::unique_ptr<OutputFolder> output_ = Must(OutputFolder::Create(folder_.path()));
+};
+
+TEST_F(OutputFolderTest, WritesEveryScoreWithThePapersScaling) {
+  AddInput("a.mp4", {0.9, 1.25e-12, 0.99999999});
+  AddInput("b, \"c\".mp4", {0.8});
+  Must(output_->Commit());
+  EXPECT_EQ(Contents(folder_ / "scores.csv"),
+            "input,frame,time,regularity,paper_regularity,warming_up\n"
+            "a.mp4,0,0.000000,0.9,1,0\n"
+            "a.mp4,1,0.250000,1.25e-12,0.75,0\n"
+            "a.mp4,2,0.500000,0.99999999,0.5,0\n"
+            "\"b, \"\"c\"\".mp4\",0,0.000000,0.8,1,0\n");
+}
+
+TEST_F(OutputFolderTest, KeepsEachEventWithItsPictures) {
+  AddInput("a.mp4", {0.9, 0.9, 0.2, 0.1, 0.5, 0.9});
+  Must(output_->Commit());
+  const Json events = Json::parse(Contents(folder_ / "events.json"));
+  EXPECT_EQ(events["format"], 1);
+  EXPECT_EQ(events["events"], Json::parse(R"([{"input": "a.mp4", "first_frame": 2, "last_frame": 4,
+      "start_time": 0.5, "end_time": 1.0, "min_regularity": 0.1, "inspector": "regularity", "category": null,
+      "worst_frame": 3, "region": {"left": 0, "top": 0, "right": 1, "bottom": 1}}])"));
+  const std::vector<std::string> lines =
+      absl::StrSplit(Contents(folder_ / "evidence.jsonl"), '\n', absl::SkipEmpty());
+  ASSERT_EQ(lines.size(), 2);
+  EXPECT_EQ(Json::parse(lines[0])["model"]["hash"], "abc");
+  const Json evidence = Json::parse(lines[1]);
+  EXPECT_EQ(evidence["embedding"][0], 0.5);
+  EXPECT_NEAR(Level(evidence["worst_jpeg"]), 150, 2);
+  EXPECT_NEAR(Level(evidence["before_jpeg"]), 50, 2);
+}
+
+TEST_F(OutputFolderTest, KeepsAnEventThatALostServerLeftOpen) {
+  AddInput("a.mp4", {0.9, 0.2, 0.1}, absl::UnavailableError("lost"));
+  AddInput("b.mp4", {0.1});
+  AddInput("c.mp4", {0.9});
+  Must(output_->Commit());
+  EXPECT_EQ(output_->summary().inputs[0].events.at(0).last_frame, 2);
+  EXPECT_EQ(output_->summary().Verdict(),
+            "2 bugs found in 2 of 3 recordings. 1 of 3 recordings could not be scanned in full.");
+  EXPECT_TRUE(Contains(Contents(folder_ / "junit.xml"), R"(tests="3" failures="1" errors="1")"));
+}
+
+TEST_F(OutputFolderTest, NamesStayText) {
+  const std::string name = "<script>\"&\x01\xff.mp4";
+  AddInput(name, {0.1}, absl::DataLossError(name));
+  Must(output_->Commit());
+  for (const char* file : {"report.html", "junit.xml"}) {
+    const std::string text = Contents(folder_ / file);
+    EXPECT_TRUE(Contains(text, R"(&lt;script&gt;&quot;&amp;\x01\xff.mp4)"));
+    for (const char* raw : {"<script", "<model", "\x01", "\xff"}) EXPECT_FALSE(Contains(text, raw));
+  }
+  EXPECT_TRUE(Json::accept(Contents(folder_ / "events.json")));
+}
+
+TEST_F(OutputFolderTest, LeavesNothingUnlessCommitted) {
+  AddInput("a.mp4", {0.1});
+  output_.reset();
+  EXPECT_TRUE(Names(folder_.path()).empty());
+}
+
+TEST(Curve, StaysSmallAndKeepsAOneFrameDip) {
+  Curve curve;
+  for (int i = 0; i < 200'000; ++i) curve.Add({i / 30.0, i == 12'345 ? 0.1 : 0.9});
+  EXPECT_LE(curve.points().size(), Curve::kMostPoints);
+  EXPECT_EQ(std::ranges::min(curve.points(), {}, &Curve::Point::regularity).time, 12'345 / 30.0);
+  EXPECT_GT(curve.points().back().time, 199'000 / 30.0);
+}
+
+}  // namespace
+
+}  // namespace glitchwatch

@@ -1,0 +1,63 @@
+#include "training/sampler.h"
+
+#include <algorithm>
+#include <set>
+
+#include "frame/shrink.h"
+#include "gtest/gtest.h"
+#include "tests/support/frames.h"
+#include "tests/support/paths.h"
+
+namespace glitchwatch {
+namespace {
+
+std::vector<Clip> Clips(const ModelSpec& spec) {
+  std::vector<Clip> clips(2);
+  size_t count = 0;
+  for (const Image& frame : ReadFrames(DemoClip("clean"), 60))
+    clips[count++ % 60 / 30].push_back(Shrink(frame.View(), spec.size, spec.channels));
+  return clips;
+}
+
+TEST(Sampler, MarksExactlyWhatItsFaultsChange) {
+  for (const ModelSpec& spec :
+       {ModelSpec{.size = {64, 48}}, ModelSpec{.size = {33, 47}, .channels = 3, .window = 1}}) {
+    const std::vector<Clip> clips = Clips(spec);
+    const Sampler sampler(spec, clips, 8);
+    std::set<Family> families;
+    int clean_examples = 0;
+    for (int step = 0; step < 80; ++step) {
+      for (const Example& example : sampler.Draw(step, 0)) {
+        clean_examples += example.shown == example.clean ? 1 : 0;
+        for (size_t t = 0; t < example.shown.size(); ++t) {
+          for (size_t i = 0; i < spec.size.Area(); ++i) {
+            const auto pixel = [&](const Image& image) {
+              return std::span(image.pixels).subspan(i * spec.channels, spec.channels);
+            };
+            const bool same = std::ranges::equal(pixel(example.shown[t]), pixel(example.clean[t]));
+            const auto mark = static_cast<Mark>(example.marks[t].pixels[i]);
+            if (mark == Mark::kChanged) families.insert(example.family);
+            if (mark == (same ? Mark::kChanged : Mark::kClean))
+              FAIL() << "step " << step << ", pixel " << i;
+          }
+        }
+      }
+    }
+    EXPECT_EQ(families.size(), kFamilyCount);
+    EXPECT_GT(clean_examples, 200);
+  }
+}
+
+TEST(Sampler, ShowsThePapersNetworkEachWindowOnceAnEpoch) {
+  const ModelSpec spec = {.preset = Preset::kPaper, .size = {32, 32}};
+  const std::vector<Clip> clips = Clips(spec);
+  const Sampler sampler(spec, clips, 9);
+  std::set<std::vector<uint8_t>> first_frames;
+  ASSERT_EQ(sampler.StepsPerEpoch(), 21);
+  for (int i = 0; i < 42; ++i) first_frames.insert(sampler.Draw(i / 2, i % 2)[0].shown[0].pixels);
+  EXPECT_EQ(first_frames.size(), 42);
+}
+
+}  // namespace
+
+}  // namespace glitchwatch

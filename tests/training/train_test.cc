@@ -1,0 +1,184 @@
+#include "training/train.h"
+
+#include <set>
+
+#include "tests/support/expect.h"
+#include "tests/support/frames.h"
+#include "tests/support/paths.h"
+#include "tests/support/process.h"
+#include "training/checkpoint.h"
+#include "training/footage.h"
+#include "training/trainer.h"
+
+namespace glitchwatch {
+namespace {
+
+namespace fs = std::filesystem;
+
+class TrainTest : public testing::Test {
+ protected:
+  TrainOptions Options(std::string_view name) const {
+    return {.inputs = {DemoClip("clean")},
+            .output = folder_ / name,
+            .size = Size{48, 32},
+            .steps = 12,
+            .seed = 5,
+            .compute = {.device = "cpu", .threads = 2}};
+  }
+
+  // Trains as far as step 5, and then asks to stop.
+  static absl::Status Interrupt(const TrainOptions& options) {
+    std::atomic<bool> stop = false;
+    return Train(options, {.update =
+                               [&](const Progress::Update& update) {
+                                 stop = update.text.starts_with("Training: step 5,");
+                               },
+                           .stop = &stop})
+        .status();
+  }
+
+  static std::string Notes(const TrainOptions& options) {
+    std::string notes;
+    Must(Train(options, {.note = [&](const std::string& note) { notes += note; }}));
+    return notes;
+  }
+
+  const TempFolder folder_;
+};
+
+TEST_F(TrainTest, ASeedAndAStepCountGiveTheSameFile) {
+  TrainOptions options = Options("a.gwm");
+  const Model first = Must(Train(options, {}));
+  Must(Train(Options("b.gwm"), {}));
+  EXPECT_TRUE(Contents(folder_ / "a.gwm") == Contents(folder_ / "b.gwm"));
+  options.compute.threads = 1;
+  EXPECT_TRUE(Must(Train(options, {})).weights == first.weights);
+  options.seed = 6;
+  EXPECT_FALSE(Must(Train(options, {})).weights == first.weights);
+}
+
+TEST_F(TrainTest, AStoppedRunResumesToTheSameFile) {
+  Must(Train(Options("whole.gwm"), {}));
+  EXPECT_TRUE(Fails(Interrupt(Options("broken.gwm")), "stopped at step 5"));
+  EXPECT_FALSE(fs::exists(folder_ / "broken.gwm"));
+  EXPECT_TRUE(Contains(Notes(Options("broken.gwm")), "Resuming from step 5"));
+  EXPECT_TRUE(Contents(folder_ / "broken.gwm") == Contents(folder_ / "whole.gwm"));
+  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"broken.gwm", "whole.gwm"}));
+}
+
+TEST_F(TrainTest, ACrashLosesOnlyTheStepsSinceTheLastCheckpoint) {
+  TrainOptions options = Options("game.gwm");
+  options.checkpoint_seconds = 0;
+  const Progress crash = {.update = [](const Progress::Update& update) {
+    if (update.text.starts_with("Training: step 7,")) throw std::runtime_error("crash");
+  }};
+  EXPECT_THROW(Train(options, crash).IgnoreError(), std::runtime_error);
+  EXPECT_TRUE(Contains(Notes(options), "Resuming from step 6"));
+}
+
+TEST_F(TrainTest, ACheckpointOfAnotherRunOrADamagedOneIsKeptAside) {
+  TrainOptions options = Options("game.gwm");
+  ASSERT_TRUE(absl::IsCancelled(Interrupt(options)));
+  options.window = 4;
+  EXPECT_TRUE(Contains(Notes(options), "other footage or settings"));
+  EXPECT_EQ(Must(LoadCheckpoint(folder_ / "game.gwm.checkpoint.old")).steps, 5);
+  folder_.Write("game.gwm.checkpoint", "rubbish that is no checkpoint");
+  EXPECT_TRUE(Contains(Notes(options), "Starting afresh"));
+}
+
+TEST_F(TrainTest, EveryShapeOfModelTrainsAndScores) {
+  std::vector<TrainOptions> variants(5, Options("game.gwm"));
+  variants[0].color = true;
+  variants[0].size = {84, 84};
+  variants[1].window = 1;
+  variants[1].compute.precision = "bf16";
+  variants[2].window = 32;
+  variants[3].step = 2;
+  variants[3].inputs.push_back(folder_ / "more.mp4");
+  fs::copy_file(DemoClip("clean"), folder_ / "more.mp4");
+  variants[4].preset = Preset::kPaper;
+  variants[4].size = {32, 32};
+  variants[4].window = 2;
+  variants[4].steps = 2;
+  const std::vector<Image> frames = ReadFrames(DemoClip("clean"), 5);
+  for (const TrainOptions& options : variants) {
+    Must(Train(options, {}));
+    const std::unique_ptr<Engine> engine = Must(Engine::Load(options.output, {}));
+    EXPECT_EQ(engine->model().spec,
+              (ModelSpec{options.preset, options.size.value_or(Size()), options.color ? 3 : 1,
+                         options.window, options.step, 30}));
+    const std::vector<Score> scores = ScoreLocally(*engine, frames).scores;
+    ASSERT_EQ(scores.size(), 5);
+    EXPECT_NE(scores[0].regularity, scores[4].regularity);
+  }
+}
+
+TEST_F(TrainTest, TrainsOnCuda) {
+  TrainOptions options = Options("game.gwm");
+  options.compute.device = "cuda";
+  if (const auto cuda = ChooseCompute(options.compute); !cuda.ok())
+    GTEST_SKIP() << cuda.status().message();
+  const Model model = Must(Train(options, {}));
+  EXPECT_EQ(ScoreLocally(*Must(Engine::Create(model, {})), ReadFrames(DemoClip("clean"), 5))
+                .scores.size(),
+            5);
+}
+
+TEST_F(TrainTest, RefusesWhatCannotWorkAndLeavesNothing) {
+  const TempFolder inputs;
+  Ffmpeg({"-i", DemoClip("clean"), "-frames:v", "100", inputs / "short.mp4"});
+  TrainOptions options = Options("game.gwm");
+  options.inputs = {inputs / "short.mp4"};
+  EXPECT_TRUE(
+      Fails(Train(options, {}), "short.mp4: too little footage to train on: 100 usable frames"));
+  options.output = inputs / "short.mp4";
+  EXPECT_TRUE(Fails(Train(options, {}), "is one of the inputs"));
+  options.output = inputs.path();
+  EXPECT_TRUE(Fails(Train(options, {}), "cannot be written"));
+  options = Options("game.gwm");
+  options.inputs.push_back(inputs / "gone.mp4");
+  EXPECT_TRUE(Fails(Train(options, {}), "gone.mp4: No such file"));
+  EXPECT_TRUE(Names(folder_.path()).empty());
+}
+
+TEST(Footage, KeepsASampleWithinItsMemoryAndNeverTrainsOnHeldOutFrames) {
+  const TempFolder folder;
+  Ffmpeg({"-f", "lavfi", "-i", "color=gray:size=32x32:rate=30:duration=200,noise=alls=90:allf=t",
+          "-c:v", "ffv1", folder / "long.mkv"});
+  const ModelSpec spec = {.size = {32, 32}};
+  const Footage footage = Must(ReadFootage(Must(SurveyRecordings(std::vector{folder.path()}, 30)),
+                                           spec, 1, {.bytes = 1200 * spec.size.Area()}, {}));
+  EXPECT_EQ(CountFrames(footage.training), 900);
+  EXPECT_EQ(CountFrames(footage.held_out), 300);
+  std::set<std::vector<uint8_t>> distinct;
+  for (const auto* part : {&footage.training, &footage.held_out}) {
+    for (const Clip& clip : *part) distinct.insert(clip.front().pixels);
+  }
+  EXPECT_EQ(distinct.size(), 8);
+}
+
+TEST(Footage, ThinsFasterRecordingsToTheModelsRate) {
+  const TempFolder folder;
+  Ffmpeg({"-f", "lavfi", "-i", "testsrc=size=32x32:rate=60:duration=10", folder / "fast.mkv"});
+  const Footage footage = Must(ReadFootage(Must(SurveyRecordings(std::vector{folder.path()}, 30)),
+                                           {.size = {32, 32}}, 1, {}, {}));
+  EXPECT_EQ(CountFrames(footage.training) + CountFrames(footage.held_out), 300);
+}
+
+TEST(DefaultInputSize, FollowsTheFootagesShape) {
+  EXPECT_EQ(DefaultInputSize(Preset::kDefault, {320, 240}), (Size{128, 96}));
+  EXPECT_EQ(DefaultInputSize(Preset::kDefault, {1920, 1080}), (Size{144, 80}));
+  EXPECT_EQ(DefaultInputSize(Preset::kDefault, {84, 84}), (Size{84, 84}));
+}
+
+TEST(PaperPreset, HasThePublishedNumberOfParameters) {
+  size_t count = 0;
+  const auto trainer =
+      Must(Trainer::Create({.preset = Preset::kPaper, .size = {256, 256}}, {}, 0, {}));
+  for (const auto& [name, array] : Must(trainer->Weights())) count += array.values.size();
+  EXPECT_EQ(count, 1'958'209);
+}
+
+}  // namespace
+
+}  // namespace glitchwatch

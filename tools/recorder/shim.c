@@ -1,0 +1,228 @@
+// Preloaded into OpenArena. Makes a run repeatable, breaks chosen draw calls, and writes
+// every frame (RGB, bottom row first) to the descriptor in REC_FD.
+// REC_LEAD frames pass undrawn first. REC_PLAN holds the stretches to break, each
+// "kind first last salt".
+#define _GNU_SOURCE
+#define GL_GLEXT_PROTOTYPES
+#include <GL/gl.h>
+#include <GL/glext.h>
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/select.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum { kWidth = 320, kHeight = 240, kMaxTextures = 4096, kMaxVertices = 4096 };
+
+typedef struct {
+  char kind[32];
+  int first, last;
+  unsigned salt;
+} Stretch;
+static Stretch plan[64];
+static int stretches, frame;
+static int64_t now_us = 1000000000LL * 1000000;
+static unsigned coverage[kMaxTextures];  // pixels drawn per texture, just before a stretch
+static GLuint target, other;             // the material to break, and one to mix it with
+
+__attribute__((constructor)) static void read_plan(void) {
+  frame = -atoi(getenv("REC_LEAD"));
+  const char* text = getenv("REC_PLAN");
+  for (int used; text && stretches < 64; text += used, ++stretches) {
+    Stretch* s = &plan[stretches];
+    if (sscanf(text, "%31s %d %d %u%n", s->kind, &s->first, &s->last, &s->salt, &used) != 4) break;
+  }
+}
+
+// The clock moves only when the game shows a frame or waits, and rand() has one seed.
+int gettimeofday(struct timeval* restrict time, void* restrict zone) {
+  (void)zone;
+  *time = (struct timeval){now_us / 1000000, now_us % 1000000};
+  return 0;
+}
+int select(int n, fd_set* r, fd_set* w, fd_set* e, struct timeval* wait) {
+  int (*real)(int, fd_set*, fd_set*, fd_set*, struct timeval*) = dlsym(RTLD_NEXT, "select");
+  if (n > 0) return real(n, r, w, e, wait);
+  now_us += 1000;
+  return 0;
+}
+void srand(unsigned ignored) {
+  (void)ignored;
+  srandom(atoi(getenv("REC_SEED")));
+}
+
+static float noise(unsigned a, unsigned b) {  // in [-1, 1)
+  uint32_t h = a * 0x9E3779B1u ^ (b + 0x7F4A7C15u) * 0x85EBCA77u;
+  h = (h ^ h >> 15) * 0x2C1B3C6Du;
+  h = (h ^ h >> 12) * 0x297A2D39u;
+  return (h ^ h >> 15) / 2147483648.f - 1;
+}
+static float between(float low, float high, unsigned a, unsigned b) {
+  return low + (high - low) * (noise(a, b) + 1) / 2;
+}
+static const Stretch* stretch_at(int index) {
+  for (int i = 0; i < stretches; ++i)
+    if (plan[i].first <= index && index <= plan[i].last) return &plan[i];
+  return NULL;
+}
+static int is(const Stretch* s, const char* kind) { return !strcmp(s->kind, kind); }
+
+// False for the HUD, the held weapon and the sky.
+static int drawing_scene(void) {
+  GLfloat projection[16], range[2];
+  GLint viewport[4];
+  glGetFloatv(GL_PROJECTION_MATRIX, projection);
+  glGetFloatv(GL_DEPTH_RANGE, range);
+  glGetIntegerv(GL_VIEWPORT, viewport);
+  return projection[15] == 0 && range[0] == 0 && range[1] == 1 && viewport[2] == kWidth;
+}
+
+static void break_camera(const Stretch* s) {
+  glMatrixMode(GL_PROJECTION);
+  if (is(s, "camera_clipping")) {
+    GLfloat p[16];
+    glGetFloatv(GL_PROJECTION_MATRIX, p);
+    const float near = between(70, 130, s->salt, 1), far = 8192;
+    p[10] = -(far + near) / (far - near);
+    p[14] = -2 * far * near / (far - near);
+    glLoadMatrixf(p);
+  } else if (is(s, "boundary_hole")) {
+    const float t = (frame - s->first) / 30.f;
+    glTranslatef(0, 70 + 60 * t + 150 * t * t, 0);
+  }
+}
+
+static void move_vertices(const Stretch* s, GLsizei count, const GLuint* indices) {
+  static float moved[kMaxVertices][4];
+  float (*given)[4];
+  glGetPointerv(GL_VERTEX_ARRAY_POINTER, (void**)&given);
+  for (GLsizei i = 0; i < count; ++i) {
+    const float* from = given[indices[i]];
+    const unsigned place =
+        (int)from[0] * 73856093u ^ (int)from[1] * 19349663u ^ (int)from[2] * 83492791u;
+    for (int axis = 0; axis < 3; ++axis) {
+      float shift = 0;
+      if (is(s, "geometry_clipping"))
+        shift = (noise(s->salt, axis) < 0 ? -1 : 1) * between(14, 30, s->salt, axis + 3);
+      if (is(s, "geometry_corruption") && noise(place, s->salt) > 0.2f)
+        shift = 90 * noise(place + axis, s->salt + frame / 4);
+      if (is(s, "z_fighting")) shift = 0.0004f * noise(place + axis, frame);
+      moved[indices[i]][axis] = from[axis] + shift;
+    }
+  }
+  glVertexPointer(3, GL_FLOAT, sizeof moved[0], moved);
+}
+
+static void bind_made_up_texture(const Stretch* s) {
+  static uint8_t texels[32][32][3];
+  const int missing = is(s, "texture_missing"), checked = s->salt % 2;
+  for (int y = 0; y < 32; ++y)
+    for (int x = 0; x < 32; ++x)
+      for (int c = 0; c < 3; ++c)
+        texels[y][x][c] = !missing ? between(0, 255, s->salt + y, x / 4 * 3 + c)
+                                   : 255 * (c != 1 && !(checked && (x / 16 + y / 16) % 2));
+  glBindTexture(GL_TEXTURE_2D, kMaxTextures - 1);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+  glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 32, 32, 0, GL_RGB, GL_UNSIGNED_BYTE, texels);
+}
+
+static void break_material(const Stretch* s, GLsizei count, const GLuint* indices) {
+  if (is(s, "texture_missing") || (is(s, "texture_corruption") && s->salt % 2)) {
+    bind_made_up_texture(s);
+  } else if (is(s, "texture_corruption")) {  // smeared along one axis
+    glMatrixMode(GL_TEXTURE);
+    glRotatef(between(0, 180, s->salt, 1), 0, 0, 1);
+    glScalef(0.02f, 1.5f, 1);
+  } else if (is(s, "z_clipping")) {
+    glDepthRange(0.31, 0.32);
+  } else if (is(s, "z_fighting")) {  // a second surface in the same plane
+    glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, indices);
+    glBindTexture(GL_TEXTURE_2D, other);
+    move_vertices(s, count, indices);
+  } else if (is(s, "geometry_clipping") || is(s, "geometry_corruption")) {
+    move_vertices(s, count, indices);
+  }
+}
+
+static void draw_elements(GLenum mode, GLsizei count, GLenum type, const void* indices) {
+  if (frame < 0) return;
+  const Stretch* s = stretch_at(frame);
+  const int measuring = !s && stretch_at(frame + 1);
+  if (!(s || measuring) || !drawing_scene()) return glDrawElements(mode, count, type, indices);
+
+  glPushAttrib(GL_ALL_ATTRIB_BITS);
+  glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+  glActiveTexture(GL_TEXTURE0);
+  GLint texture;
+  glGetIntegerv(GL_TEXTURE_BINDING_2D, &texture);
+  glMatrixMode(GL_TEXTURE), glPushMatrix();
+  glMatrixMode(GL_PROJECTION), glPushMatrix();
+  if (measuring) {
+    GLuint query, pixels;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    glDrawElements(mode, count, type, indices);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glGetQueryObjectuiv(query, GL_QUERY_RESULT, &pixels);
+    glDeleteQueries(1, &query);
+    if (!glIsEnabled(GL_BLEND) && texture < kMaxTextures) coverage[texture] += pixels;
+  } else {
+    break_camera(s);
+    if ((GLuint)texture == target) break_material(s, count, indices);
+    glDrawElements(mode, count, type, indices);
+  }
+  glMatrixMode(GL_PROJECTION), glPopMatrix();
+  glMatrixMode(GL_TEXTURE), glPopMatrix();
+  glPopClientAttrib();
+  glPopAttrib();
+}
+
+// A material in view, the likelier the more of the screen it fills.
+static GLuint pick_material(unsigned salt) {
+  double total = 0;
+  for (int t = 0; t < kMaxTextures; ++t) total += coverage[t];
+  double left = between(0, total, salt, 7);
+  for (int t = 0; t < kMaxTextures; ++t)
+    if (coverage[t] && (left -= coverage[t]) <= 0) return coverage[t] = 0, t;
+  return 0;
+}
+
+void* SDL_GL_GetProcAddress(const char* name) {
+  void* (*real)(const char*) = dlsym(RTLD_NEXT, "SDL_GL_GetProcAddress");
+  return strcmp(name, "glDrawElements") ? real(name) : (void*)draw_elements;
+}
+
+static void send_frame(void) {
+  static uint8_t pixels[kHeight * kWidth * 3];
+  glReadPixels(0, 0, kWidth, kHeight, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+  for (size_t sent = 0; sent < sizeof pixels;) {
+    const ssize_t n = write(atoi(getenv("REC_FD")), pixels + sent, sizeof pixels - sent);
+    if (n <= 0) _exit(0);
+    sent += n;
+  }
+}
+
+void SDL_GL_SwapWindow(void* window) {
+  (void)window;
+  if (frame >= 0) send_frame();
+  now_us += 33333;
+  const Stretch* s = stretch_at(++frame);
+  if (s && s->first == frame) {
+    target = pick_material(s->salt);
+    other = pick_material(s->salt + 1);
+    memset(coverage, 0, sizeof coverage);
+  }
+  // What shows through a hole: the last frame, black, or a sky colour.
+  static const float voids[][3] = {{0, 0, 0}, {0.19f, 0.30f, 0.47f}};
+  if (s && s->salt % 3 == 2) return;
+  const float* colour = voids[s ? s->salt % 3 : 0];
+  glPushAttrib(GL_COLOR_BUFFER_BIT | GL_SCISSOR_BIT);
+  glDisable(GL_SCISSOR_TEST);
+  glClearColor(colour[0], colour[1], colour[2], 1);
+  glClear(GL_COLOR_BUFFER_BIT);
+  glPopAttrib();
+}
