@@ -36,7 +36,7 @@ function(glitchwatch_library name)
 endfunction()
 
 # Each folder depends only on those before it.
-foreach(folder base frame media models analysis pipeline training eval report scan proto server client cli examples)
+foreach(folder base frame media models analysis pipeline training eval report scan categories proto server client cli examples)
   add_subdirectory(${folder})
 endforeach()
 

@@ -1,3 +1,4 @@
 glitchwatch_library(analysis
-  SOURCES event_tracker.cc region.cc
+  SOURCES dbscan.cc event_tracker.cc features.cc grouping.cc namer.cc region.cc
   PUBLIC glitchwatch::frame)
+set_source_files_properties(dbscan.cc PROPERTIES COMPILE_OPTIONS -O3)

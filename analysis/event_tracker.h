@@ -32,6 +32,7 @@ class EventTracker {
  private:
   Thresholds thresholds_;
   std::optional<Event> open_;
+  std::vector<float> curve_;  // From the open event's first frame on, up to a limit.
 };
 
 }  // namespace glitchwatch

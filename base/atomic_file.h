@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_BASE_ATOMIC_FILE_H_
 #define GLITCHWATCH_BASE_ATOMIC_FILE_H_
 
+#include <cstdint>
 #include <cstdio>
 #include <filesystem>
 #include <memory>
@@ -28,6 +29,7 @@ class AtomicFile {
   // A failed write is reported by Commit.
   void Write(std::string_view bytes);
   absl::Status Commit();
+  uint64_t size() const { return size_; }
 
  private:
   AtomicFile(std::filesystem::path path, std::filesystem::path hidden, std::FILE* file);
@@ -35,6 +37,7 @@ class AtomicFile {
   std::filesystem::path path_;
   std::filesystem::path hidden_;
   OwnedFile file_;
+  uint64_t size_ = 0;
   int first_error_ = 0;
 };
 

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <vector>
 
 namespace glitchwatch {
 
@@ -31,6 +32,11 @@ class Random {
   }
   float Signed(float most) { return Uniform(-most, most); }
   bool Chance(float probability) { return Uniform(0, 1) < probability; }
+
+  template <typename T>
+  void Shuffle(std::vector<T>& items) {
+    for (size_t i = items.size(); i > 1; --i) std::swap(items[i - 1], items[Bits() % i]);
+  }
 
  private:
   uint64_t state_;

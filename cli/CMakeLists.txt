@@ -1,7 +1,7 @@
-add_executable(glitchwatch commands.cc console.cc flags.cc main.cc)
+add_executable(glitchwatch category_commands.cc commands.cc console.cc flags.cc main.cc)
 target_compile_definitions(glitchwatch PRIVATE GLITCHWATCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(glitchwatch PRIVATE
-  glitchwatch::client glitchwatch::eval glitchwatch::scan glitchwatch::server glitchwatch::training
+  glitchwatch::categories glitchwatch::client glitchwatch::eval glitchwatch::scan glitchwatch::server glitchwatch::training
   CLI11::CLI11 absl::log_globals absl::log_initialize)
 
 if(GLITCHWATCH_LINK_FOLDER)

@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "categories/catalog_examples.h"
 #include "client/client.h"
 #include "eval/eval_json.h"
 #include "eval/eval_table.h"
@@ -22,10 +23,16 @@ namespace {
 
 constexpr size_t kMostEventsPrinted = 10;  // For each recording.
 
+template <typename ScanOrServe>
+absl::StatusOr<std::unique_ptr<Engine>> LoadWithCatalog(const ScanOrServe& command) {
+  GW_ASSIGN_OR_RETURN(std::unique_ptr<Engine> engine, Engine::Load(command.model, command.compute));
+  if (!command.catalog.empty()) GW_RETURN_IF_ERROR(UseCatalog(command.catalog, *engine));
+  return engine;
+}
+
 absl::StatusOr<StreamOpener> MakeOpener(const ScanCommand& command) {
   if (command.server.empty()) {
-    GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
-                        Engine::Load(command.model, command.compute));
+    GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine, LoadWithCatalog(command));
     const double rate = command.false_alarms_per_hour.value_or(kDefaultFalseAlarmsPerHour);
     return [engine, rate](const std::string&, ResultCallback on_result) {
       return OpenLocalStream(*engine, rate, std::move(on_result));
@@ -80,8 +87,7 @@ absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console) {
 }
 
 absl::StatusOr<ExitStatus> Run(const ServeCommand& command, Console& console) {
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
-                      Engine::Load(command.model, command.compute));
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine, LoadWithCatalog(command));
   ServerOptions options = command.options;
   options.log = [&console](const std::string& line) {
     console.Note(absl::FormatTime("%Y-%m-%dT%H:%M:%SZ ", absl::Now(), absl::UTCTimeZone()) + line);

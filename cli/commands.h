@@ -8,7 +8,9 @@
 #include <variant>
 
 #include "absl/status/statusor.h"
+#include "cli/category_commands.h"
 #include "cli/console.h"
+#include "cli/exit_status.h"
 #include "eval/scored_clip.h"
 #include "models/compute.h"
 #include "scan/scan.h"
@@ -16,8 +18,6 @@
 #include "training/train.h"
 
 namespace glitchwatch {
-
-enum class ExitStatus : uint8_t { kSuccess = 0, kBugsFound = 1, kError = 2 };
 
 struct TrainCommand {
   TrainOptions options;
@@ -27,6 +27,7 @@ struct ScanCommand {
   ScanOptions options;
   std::filesystem::path model;  // Or else,
   std::string server;
+  std::filesystem::path catalog;  // May be empty.
   std::optional<double> false_alarms_per_hour;
   ComputeOptions compute;
 };
@@ -34,6 +35,7 @@ struct ScanCommand {
 struct ServeCommand {
   ServerOptions options;
   std::filesystem::path model;
+  std::filesystem::path catalog;  // May be empty.
   ComputeOptions compute;
 };
 
@@ -54,7 +56,8 @@ struct SplitCommand {
   uint64_t seed = 0;
 };
 
-using Command = std::variant<TrainCommand, ScanCommand, ServeCommand, EvalCommand, SplitCommand>;
+using Command = std::variant<TrainCommand, ScanCommand, ServeCommand, EvalCommand, SplitCommand,
+                             ClusterCommand, CatalogCommand>;
 
 absl::StatusOr<ExitStatus> Run(const TrainCommand& command, Console& console);
 absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console);

@@ -63,6 +63,11 @@ CLI::Option* AddModel(CLI::App& app, std::filesystem::path& model) {
   return app.add_option("-m,--model", model, "A model made by train")->type_name("FILE");
 }
 
+CLI::Option* AddCatalog(CLI::App& app, std::filesystem::path& catalog) {
+  return app.add_option("--catalog", catalog, "Name bugs after this catalog's examples")
+      ->type_name("FILE");
+}
+
 CLI::App* AddTrain(CLI::App& root, TrainOptions& options) {
   CLI::App* app = root.add_subcommand(
       "train", "Learn what a game normally looks like from bug-free recordings");
@@ -108,9 +113,10 @@ CLI::App* AddScan(CLI::App& root, ScanCommand& command) {
       ->required()
       ->type_name("PATH");
   CLI::Option* model = AddModel(*app, command.model);
+  CLI::Option* catalog = AddCatalog(*app, command.catalog);
   app->add_option("--server", command.server, "Score on this server instead")
       ->type_name("HOST:PORT")
-      ->excludes(model);
+      ->excludes(model, catalog);
   app->add_option("-o,--output", command.options.output, "The folder for the results")
       ->required()
       ->type_name("FOLDER");
@@ -128,6 +134,7 @@ CLI::App* AddServe(CLI::App& root, ServeCommand& command) {
   CLI::App* app = root.add_subcommand("serve", "Score streams of frames over gRPC");
   app->footer("Example: glitchwatch serve -m game.gwm --listen 127.0.0.1:50051");
   AddModel(*app, command.model)->required();
+  AddCatalog(*app, command.catalog);
   app->add_option("--listen", command.options.listen, "Port 0 takes any free one")
       ->type_name("HOST:PORT")
       ->capture_default_str();
@@ -171,6 +178,73 @@ CLI::App* AddSplit(CLI::App& root, SplitCommand& command) {
   return app;
 }
 
+CLI::App* AddCluster(CLI::App& root, ClusterCommand& command) {
+  CLI::App* app = root.add_subcommand("cluster", "Group the bugs that scans found by their kind");
+  app->footer("Example: glitchwatch cluster results/* --json clusters.json");
+  app->add_option("OUT_DIR", command.folders, "Folders that scan wrote")
+      ->required()
+      ->type_name("FOLDER");
+  app->add_option("--json", command.json, "Write the events with their groups here")
+      ->type_name("FILE");
+  app->add_option("--html", command.html, "The page; by default clusters.html, beside the JSON")
+      ->type_name("FILE");
+  app->add_option("--earlier", command.earlier,
+                  "An earlier run's JSON, to tell which groups are new")
+      ->type_name("FILE");
+  app->add_option_function<std::string>(
+         "--method",
+         [&command](const std::string& name) {
+           command.grouping.method = ParseMethod(name).value_or(Method::kDefault);
+         },
+         "The curve methods are the paper's")
+      ->check(CLI::IsMember({"default", "event-curve", "video-curve"}));
+  AddCatalog(*app, command.catalog)
+      ->description("With a curve method, name groups after this catalog's curves");
+  app->add_option("--eps", command.grouping.eps,
+                  "How near neighbours are; by default chosen from the events")
+      ->check(AboveZero());
+  app->add_option("--min-points", command.grouping.least_points, "The smallest group")
+      ->check(AboveZero())
+      ->capture_default_str();
+  return app;
+}
+
+CLI::App* AddCatalogActions(CLI::App& root, CatalogCommand& command) {
+  using Action = CatalogCommand::Action;
+  CLI::App* app =
+      root.add_subcommand("catalog", "Keep named examples of bugs")->require_subcommand(1);
+  app->footer("Example: glitchwatch catalog add bugs.gwc examples -m game.gwm");
+  const auto action = [&](Action which, const char* name, const char* description) {
+    CLI::App* sub = app->add_subcommand(name, description)->callback([&command, which] {
+      command.action = which;
+    });
+    sub->add_option("CATALOG", command.catalog)->required()->type_name("FILE");
+    return sub;
+  };
+  CLI::App* add = action(Action::kAdd, "add", "Add each clip's worst bug, named after its folder");
+  add->add_option("CLIPS", command.clips, "Recordings, or folders of them")
+      ->required()
+      ->type_name("PATH");
+  add->add_option("--category", command.category, "Use this name instead");
+  AddModel(*add, command.model)->required();
+  AddCompute(*add, command.compute);
+  CLI::App* name = action(Action::kName, "name", "Add a group that cluster found, under a name");
+  name->add_option("CLUSTERS", command.clusters, "What cluster --json wrote")
+      ->required()
+      ->type_name("FILE");
+  name->add_option("GROUP", command.group, "The group's number")->required();
+  name->add_option("CATEGORY", command.category)->required();
+  action(Action::kList, "list", "List the examples");
+  CLI::App* rename =
+      action(Action::kRename, "rename", "Give a category, or one example, another name");
+  for (CLI::App* sub :
+       {rename, action(Action::kRemove, "remove", "Remove a category, or one example")}) {
+    sub->add_option("WHICH", command.which, "A category, or '#N' for one example")->required();
+  }
+  rename->add_option("CATEGORY", command.category)->required();
+  return app;
+}
+
 }  // namespace
 
 std::variant<Command, ExitStatus> ParseFlags(int argc, const char* const* argv, Console& console) {
@@ -184,9 +258,13 @@ std::variant<Command, ExitStatus> ParseFlags(int argc, const char* const* argv, 
   ServeCommand serve;
   EvalCommand eval;
   SplitCommand split;
+  ClusterCommand cluster;
+  CatalogCommand catalog;
   const CLI::App* train_app = AddTrain(root, train.options);
   const CLI::App* scan_app = AddScan(root, scan);
   const CLI::App* serve_app = AddServe(root, serve);
+  const CLI::App* cluster_app = AddCluster(root, cluster);
+  const CLI::App* catalog_app = AddCatalogActions(root, catalog);
   const CLI::App* eval_app = AddEval(root, eval);
   const CLI::App* split_app = AddSplit(root, split);
   try {
@@ -201,6 +279,8 @@ std::variant<Command, ExitStatus> ParseFlags(int argc, const char* const* argv, 
   if (train_app->parsed()) return train;
   if (scan_app->parsed()) return scan;
   if (serve_app->parsed()) return serve;
+  if (cluster_app->parsed()) return cluster;
+  if (catalog_app->parsed()) return catalog;
   if (eval_app->parsed()) return eval;
   if (split_app->parsed()) return split;
   std::fputs(root.help().c_str(), stderr);

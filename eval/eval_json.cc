@@ -29,6 +29,24 @@ Json ByName(const std::vector<Figures>& groups) {
   return json;
 }
 
+Json CategoriesJson(const CategoryFigures& figures) {
+  Json clusterings = Json::array();
+  for (const ClusterFigures& one : figures.clusterings) {
+    clusterings.push_back({{"method", MethodName(one.method)},
+                           {"without_clipping", one.without_clipping},
+                           {"points", one.points},
+                           {"kinds", one.kinds},
+                           {"homogeneity", one.agreement.homogeneity},
+                           {"completeness", one.agreement.completeness},
+                           {"v_measure", one.agreement.v_measure},
+                           {"clusters", one.clusters},
+                           {"noise_share", one.noise_share}});
+  }
+  return {{"clusterings", clusterings},
+          {"named_rightly", OrNull(figures.named_rightly)},
+          {"confusion", figures.confusion}};
+}
+
 Json RateJson(const RateFigures& rate) {
   return {{"false_alarms_per_hour_asked", rate.thresholds.false_alarms_per_hour},
           {"extrapolated", rate.thresholds.extrapolated},
@@ -52,6 +70,7 @@ std::string EvalJson(const Evaluation& evaluation, const ModelInfo& model) {
                {"clean_minutes", evaluation.clean_minutes}};
   json.update(RateJson(evaluation.rates.front()));
   json["kinds"] = ByName(evaluation.kinds);
+  json["categories"] = CategoriesJson(evaluation.categories);
   json["sizes"] = ByName(evaluation.sizes);
   for (const RateFigures& rate : evaluation.rates) json["rates"].push_back(RateJson(rate));
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

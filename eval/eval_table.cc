@@ -35,12 +35,48 @@ void AddGroups(std::string_view heading, const std::vector<Figures>& groups,
   lines.emplace_back();
 }
 
+void AddClusterings(const std::vector<ClusterFigures>& clusterings,
+                    std::vector<std::string>& lines) {
+  if (clusterings.empty()) return;
+  constexpr std::string_view kRow = "%-24s %6s %6s %12s %13s %10s %9s %6s";
+  lines.push_back(absl::StrFormat(kRow, "Clustering", "Points", "Kinds", "Homogeneity",
+                                  "Completeness", "V-measure", "Clusters", "Noise"));
+  for (const ClusterFigures& one : clusterings) {
+    lines.push_back(absl::StrFormat(
+        kRow,
+        absl::StrFormat("%s%s", MethodName(one.method),
+                        one.without_clipping ? ", no clipping" : ""),
+        std::to_string(one.points), std::to_string(one.kinds), Fixed(one.agreement.homogeneity, 2),
+        Fixed(one.agreement.completeness, 2), Fixed(one.agreement.v_measure, 2),
+        std::to_string(one.clusters), Percent(one.noise_share)));
+  }
+  lines.emplace_back();
+}
+
+// A row for each true kind, and a column for each name given.
+void AddConfusion(const CategoryFigures& figures, std::vector<std::string>& lines) {
+  if (figures.confusion.empty()) return;
+  std::string header = absl::StrFormat("%-24s", "Named rightly: " + Percent(figures.named_rightly));
+  for (size_t i = 1; i <= figures.confusion.size(); ++i) absl::StrAppendFormat(&header, " %4d", i);
+  lines.push_back(header + " none");
+  int number = 0;
+  for (auto [kind, names] : figures.confusion) {
+    std::string& line = lines.emplace_back(absl::StrFormat("%2d %-21s", ++number, kind));
+    for (const auto& [name, unused] : figures.confusion)
+      absl::StrAppendFormat(&line, " %4d", names[name]);
+    absl::StrAppendFormat(&line, " %4d", names[""]);
+  }
+  lines.emplace_back();
+}
+
 }  // namespace
 
 std::vector<std::string> EvalTable(const Evaluation& evaluation) {
   std::vector<std::string> lines;
   AddGroups("Kind", evaluation.kinds, lines);
   AddGroups("Size on screen", evaluation.sizes, lines);
+  AddClusterings(evaluation.categories.clusterings, lines);
+  AddConfusion(evaluation.categories, lines);
   constexpr std::string_view kRow = "%-24s %7s %7s %13s %8s %13s";
   lines.push_back(absl::StrFormat(kRow, "Alarms an hour asked for", "Caught", "95%", "False alarms",
                                   "An hour", "Clean flagged"));

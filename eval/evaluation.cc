@@ -79,7 +79,7 @@ struct ClipRatio {
 };
 
 // The frames and stretches of one kind or one size.
-struct Group {
+struct Pool {
   bool by_clip = false;
   std::vector<Ranking::Item> items;
   std::vector<Stretch> stretches;
@@ -93,29 +93,29 @@ struct Group {
   }
 };
 
-Figures Measure(std::string_view name, const Group& group, const Ranking& ranking,
+Figures Measure(std::string_view name, const Pool& pool, const Ranking& ranking,
                 const Bootstrap& bootstrap) {
   std::vector<double> delays;
-  for (const Stretch& stretch : group.stretches) {
+  for (const Stretch& stretch : pool.stretches) {
     if (stretch.delay_seconds.has_value()) delays.push_back(*stretch.delay_seconds);
   }
   std::ranges::sort(delays);
   const auto caught =
-      static_cast<double>(std::ranges::count(group.stretches, true, &Stretch::caught));
+      static_cast<double>(std::ranges::count(pool.stretches, true, &Stretch::caught));
   return {
       .name = std::string(name),
-      .by_clip = group.by_clip,
+      .by_clip = pool.by_clip,
       .auc = ranking.Auc(),
       .auc_interval = bootstrap.Of([&](Counts counts) { return ranking.Auc(counts); }),
       .average_precision = ranking.AveragePrecision(),
       .roc = ranking.Roc(),
-      .stretches = std::ssize(group.stretches),
-      .caught = Ratio(caught, static_cast<double>(group.stretches.size())),
+      .stretches = std::ssize(pool.stretches),
+      .caught = Ratio(caught, static_cast<double>(pool.stretches.size())),
       .delay_seconds =
           delays.empty()
               ? std::nullopt
               : std::optional((delays[(delays.size() - 1) / 2] + delays[delays.size() / 2]) / 2),
-      .located = Ratio(group.located, group.boxed)};
+      .located = Ratio(pool.located, pool.boxed)};
 }
 
 // For a kind that has a clip with no frame labels: its clips and the clean ones, by their worst
@@ -159,13 +159,13 @@ RateFigures MeasureRate(std::span<const ScoredClip> clips, const Thresholds& thr
   return figures;
 }
 
-struct Groups {
-  std::map<std::string_view, Group> kinds;
-  std::array<Group, kSizes.size()> sizes;
+struct Pools {
+  std::map<std::string_view, Pool> kinds;
+  std::array<Pool, kSizes.size()> sizes;
 
   // A size's buggy frames are ranked against the clean frames of all buggy clips.
   void Add(const ScoredClip& clip, size_t number, const Thresholds& thresholds) {
-    Group& kind = kinds[clip.kind];
+    Pool& kind = kinds[clip.kind];
     kind.by_clip |= !clip.frames_labelled;
     for (const Stretch& stretch : FindStretches(clip, FindEvents(clip, thresholds))) {
       kind.stretches.push_back(stretch);
@@ -198,28 +198,28 @@ absl::StatusOr<std::vector<Thresholds>> ThresholdsToEvaluate(const Calibration& 
 Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Thresholds> thresholds) {
   Evaluation evaluation;
   const Bootstrap bootstrap(clips);
-  Groups groups;
+  Pools pools;
   for (size_t i = 0; i < clips.size(); ++i) {
     if (clips[i].kind.empty()) {
       evaluation.clean_minutes += clips[i].seconds / 60;
     } else {
-      groups.Add(clips[i], i, thresholds.front());
+      pools.Add(clips[i], i, thresholds.front());
     }
   }
 
   std::vector<Ranking> rankings;
   ClipRatio located;
-  for (auto& [name, group] : groups.kinds) {
-    rankings.emplace_back(group.by_clip ? WholeClips(clips, name) : std::move(group.items));
-    evaluation.kinds.push_back(Measure(name, group, rankings.back(), bootstrap));
-    evaluation.stretches += std::ssize(group.stretches);
-    located.clips.emplace_back(group.located, group.boxed);
+  for (auto& [name, pool] : pools.kinds) {
+    rankings.emplace_back(pool.by_clip ? WholeClips(clips, name) : std::move(pool.items));
+    evaluation.kinds.push_back(Measure(name, pool, rankings.back(), bootstrap));
+    evaluation.stretches += std::ssize(pool.stretches);
+    located.clips.emplace_back(pool.located, pool.boxed);
   }
   for (size_t size = 0; size < kSizes.size(); ++size) {
-    Group& group = groups.sizes[size];
-    const Ranking ranking(std::move(group.items));
+    Pool& pool = pools.sizes[size];
+    const Ranking ranking(std::move(pool.items));
     if (ranking.Auc().has_value())
-      evaluation.sizes.push_back(Measure(kSizes[size].name, group, ranking, bootstrap));
+      evaluation.sizes.push_back(Measure(kSizes[size].name, pool, ranking, bootstrap));
   }
   const auto mean_auc = [&rankings](Counts counts) {
     ClipRatio mean;
@@ -233,6 +233,7 @@ Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Threshold
   evaluation.located = located();
   for (const Thresholds& pair : thresholds)
     evaluation.rates.push_back(MeasureRate(clips, pair, bootstrap));
+  evaluation.categories = MeasureCategories(clips, thresholds.front());
   return evaluation;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "eval/category_figures.h"
 #include "eval/ranking.h"
 #include "eval/scored_clip.h"
 #include "frame/frame_stream.h"
@@ -55,14 +56,15 @@ struct Evaluation {
   std::vector<Figures> kinds;
   std::vector<Figures> sizes;
   std::vector<RateFigures> rates;
+  CategoryFigures categories;
 };
 
 // The rate that was asked for, and then some others to compare it with.
 absl::StatusOr<std::vector<Thresholds>> ThresholdsToEvaluate(const Calibration& calibration,
                                                              double false_alarms_per_hour);
 
-// There is one entry in `rates` for each of `thresholds`. Kinds and sizes use the first, which must
-// exist.
+// There is one entry in `rates` for each of `thresholds`. The other figures use the first, which
+// must exist.
 Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Thresholds> thresholds);
 
 }  // namespace glitchwatch

@@ -18,6 +18,7 @@ struct Seen {
   bool warming_up;
   double x;
   double y;
+  std::vector<float> embedding;
 };
 
 Seen Summarise(const Score& score) {
@@ -25,7 +26,8 @@ Seen Summarise(const Score& score) {
   const auto [width, height] = score.heat_map.size;
   const int64_t row = peak / width;
   return {score.regularity, score.warming_up, (static_cast<double>(peak % width) + 0.5) / width,
-          (static_cast<double>(row) + 0.5) / height};
+          (static_cast<double>(row) + 0.5) / height,
+          score.regularity < Regularity(0.5) ? score.embedding : std::vector<float>()};
 }
 
 struct Truth {
@@ -52,6 +54,7 @@ Label LabelFromMask(const Image& mask, int threshold) {
 ScoredFrame Join(const Truth& truth, const Seen& seen) {
   ScoredFrame frame = {truth.time, seen.regularity, truth.label.bug, truth.label.share};
   frame.warming_up = seen.warming_up;
+  frame.embedding = seen.embedding;
   if (const std::optional<PixelBox>& box = truth.label.box; frame.bug && box.has_value()) {
     const double x = seen.x * truth.size.width;
     const double y = seen.y * truth.size.height;
@@ -73,19 +76,16 @@ absl::StatusOr<ScoredClip> ScoreClip(Engine& engine, const LabelledClip& clip,
   ScoredClip scored = {.kind = clip.kind,
                        .frames_labelled = clip.kind.empty() || clip.labels.has_value()};
   std::vector<Truth> truths;
-  while (true) {
-    if (progress.StopRequested()) return absl::CancelledError("stopped");
-    GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, recording->Next());
-    if (!frame.has_value()) break;
-    GW_RETURN_IF_ERROR(stream->Push(frame->View()));
-    Truth& truth = truths.emplace_back(frame->time, frame->image.size);
+  GW_RETURN_IF_ERROR(ForEachFrame(*recording, progress, [&](const DecodedFrame& frame) {
+    Truth& truth = truths.emplace_back(frame.time, frame.image.size);
     if (clip.labels.has_value()) {
-      truth.label = clip.labels->At(frame->index, frame->time);
-    } else if (frame->mask.has_value() && !clip.kind.empty()) {
-      truth.label = LabelFromMask(*frame->mask, options.mask_threshold);
+      truth.label = clip.labels->At(frame.index, frame.time);
+    } else if (frame.mask.has_value() && !clip.kind.empty()) {
+      truth.label = LabelFromMask(*frame.mask, options.mask_threshold);
       scored.frames_labelled = true;
     }
-  }
+    return stream->Push(frame.View());
+  }));
   GW_RETURN_IF_ERROR(stream->Finish());
   if (clip.labels.has_value()) {
     GW_RETURN_IF_ERROR(About(LabelPath(clip.path).string(),

@@ -22,6 +22,7 @@ struct ScoredFrame {
   std::optional<double> share;  // Of the picture that the bug changed.
   std::optional<bool> located;  // Whether the heat map peaks inside the bug's box, if it has one.
   bool warming_up = false;
+  std::vector<float> embedding;  // Kept only where an event might use it.
 };
 
 struct ScoredClip {

@@ -34,9 +34,7 @@ SplitCounts LinkAll(const std::vector<LabelledClip>& clips, const fs::path& outp
   for (size_t i = 0; i < clips.size(); ++i) kinds[clips[i].kind].push_back(i);
   SplitCounts counts;
   for (auto& [kind, members] : kinds) {
-    Random random(seed);
-    for (size_t i = members.size(); i > 1; --i)
-      std::swap(members[i - 1], members[random.Bits() % i]);
+    Random(seed).Shuffle(members);
     const bool clean = kind.empty();
     size_t tested =
         std::max<size_t>(1, std::lround(kTestShare * static_cast<double>(members.size())));

@@ -39,7 +39,8 @@ std::vector<Event> FindEvents(const ScoredClip& clip, const Thresholds& threshol
     tracker.Add({.frame = index++,
                  .time = frame.time,
                  .regularity = frame.regularity,
-                 .warming_up = frame.warming_up},
+                 .warming_up = frame.warming_up,
+                 .embedding = frame.embedding},
                 keep);
   }
   tracker.Flush(keep);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -33,9 +34,10 @@ struct Score {
   double reconstruction_error = 0;
   // Fewer frames than the model's history came before this one, so its window was padded.
   bool warming_up = false;
-  Signals signals;  // Not sent over the network.
+  Signals signals;        // Not sent over the network.
+  std::string_view look;  // As an event's, in static text. Not sent over the network.
   HeatMap heat_map;
-  std::vector<float> embedding;  // What the network saw where the heat map peaks.
+  std::vector<float> embedding;  // What the network saw where the heat map is hot.
 };
 
 // A box in shares of the picture's width and height, from the top left.
@@ -54,7 +56,11 @@ struct Event {
   double start_time = 0;
   double end_time = 0;  // The time of the last frame.
   double min_regularity = 1;
+  // From a catalog, when it has an example near enough. The confidence is from 0 to 1.
   std::optional<std::string> category;
+  std::optional<double> confidence;
+  std::string look;          // A plain description, such as "flicker", which needs no catalog.
+  std::vector<float> curve;  // Its regularity from first frame to last, resampled.
   // The frame with the lowest regularity, and what was seen in it.
   int64_t worst_frame = 0;
   Region region;

@@ -1,5 +1,6 @@
 #include "media/recording.h"
 
+#include "base/status.h"
 #include "media/episode.h"
 #include "media/image_folder.h"
 #include "media/video_file.h"
@@ -11,6 +12,16 @@ absl::StatusOr<std::unique_ptr<Recording>> Recording::Open(const std::filesystem
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) return OpenImageFolder(path, image_rate);
   return IsEpisode(path) ? OpenEpisode(path, image_rate) : OpenVideoFile(path, image_rate);
+}
+
+absl::Status ForEachFrame(Recording& recording, const Progress& progress,
+                          const std::function<absl::Status(const DecodedFrame&)>& use) {
+  while (!progress.StopRequested()) {
+    GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, recording.Next());
+    if (!frame.has_value()) return absl::OkStatus();
+    GW_RETURN_IF_ERROR(use(*frame));
+  }
+  return absl::CancelledError("stopped");
 }
 
 }  // namespace glitchwatch

@@ -3,10 +3,12 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 
 #include "absl/status/statusor.h"
+#include "base/progress.h"
 #include "frame/frame_stream.h"
 #include "frame/image.h"
 
@@ -40,6 +42,10 @@ class Recording {
   // From the header, where there is one. Good for progress only.
   virtual std::optional<int64_t> expected_frames() const = 0;
 };
+
+// Gives each frame to `use`, until the end, an error from either, or a request to stop.
+absl::Status ForEachFrame(Recording& recording, const Progress& progress,
+                          const std::function<absl::Status(const DecodedFrame&)>& use);
 
 }  // namespace glitchwatch
 

@@ -39,7 +39,7 @@ double Strangeness(const Calibration& calibration, const Signals& signals) {
                                      std::pair(calibration.lasting_fault, signals.lasting_fault),
                                      std::pair(calibration.unfamiliarity, signals.unfamiliarity)}) {
     if (scale.gain <= 0) continue;
-    const double z = (value - scale.center) * scale.gain;
+    const double z = scale.Scaled(value);
     sum += scale.weight * z;
     strongest = std::max(strongest, z - scale.handicap);
   }

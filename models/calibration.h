@@ -18,6 +18,7 @@ struct SignalScale {
   double weight = 0;
   double handicap = 0;
 
+  double Scaled(double signal) const { return (signal - center) * gain; }
   bool operator==(const SignalScale&) const = default;
 };
 

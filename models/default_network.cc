@@ -90,7 +90,10 @@ class DefaultNetwork final : public Network {
             .unfamiliarity = TopMean(error.mean(1), 0.1).sqrt(),
             .reconstruction_error = error.flatten(1).sum(1).sqrt(),
             .heat = logits.sigmoid(),
-            .embedding = at::cat({AtPeak(head, logits), AtPeak(features, logits)}, 1)};
+            .embedding = at::cat({AtPeak(head, logits), AtPeak(features, logits)}, 1),
+            .family = (family_(head).softmax(1) * logits.sigmoid().square().unsqueeze(1))
+                          .sum({2, 3})
+                          .argmax(1)};
   }
 
   // Every frame of a window is judged, with the state that the frames up to it have left.

@@ -33,6 +33,7 @@ struct Reading {
   at::Tensor reconstruction_error;  // [windows]
   at::Tensor heat;                  // [windows, rows, columns], 0 to 1, of the last frame
   at::Tensor embedding;             // [windows, length]
+  at::Tensor family;  // [windows], the likeliest Family. Undefined if the network knows none.
 };
 
 // Some windows of encoded frames.

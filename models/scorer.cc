@@ -18,6 +18,7 @@ absl::StatusOr<std::vector<RawScore>> Unpack(const Reading& reading) {
   const Array error = ToArray(reading.reconstruction_error);
   const Array heat = ToArray(reading.heat);
   const Array embedding = ToArray(reading.embedding);
+  const Array family = reading.family.defined() ? ToArray(reading.family) : Array();
   const Size cells = {static_cast<int>(heat.shape[2]), static_cast<int>(heat.shape[1])};
   const size_t length = embedding.shape[1];
 
@@ -32,6 +33,7 @@ absl::StatusOr<std::vector<RawScore>> Unpack(const Reading& reading) {
                  error.values[i],
                  {cells, std::vector<uint8_t>(cells.Area())},
                  {features, features + length}};
+    if (!family.values.empty()) scores[i].family = static_cast<Family>(family.values[i]);
     std::ranges::transform(std::span(heat.values).subspan(i * cells.Area(), cells.Area()),
                            scores[i].heat_map.cells.begin(), [](float value) {
                              return static_cast<uint8_t>(std::lround(255 * value));

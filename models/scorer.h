@@ -2,6 +2,7 @@
 #define GLITCHWATCH_MODELS_SCORER_H_
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "frame/image.h"
 #include "frame/result.h"
 #include "models/compute.h"
+#include "models/example.h"
 #include "models/model.h"
 
 namespace glitchwatch {
@@ -30,6 +32,7 @@ struct RawScore {
   float reconstruction_error = 0;
   HeatMap heat_map;
   std::vector<float> embedding;
+  std::optional<Family> family;  // The made-up fault that it most resembles.
 };
 
 // Runs a trained network, and keeps LibTorch out of everything above it. Thread-safe.

@@ -3,8 +3,12 @@
 
 #include <filesystem>
 #include <memory>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "analysis/namer.h"
 #include "models/batcher.h"
 #include "models/compute.h"
 #include "models/model.h"
@@ -21,6 +25,9 @@ class Engine {
   const Model& model() const { return model_; }
   const Compute& compute() const { return compute_; }
   Batcher& batcher() { return batcher_; }
+  // What events are named after. Not thread-safe: set it while no stream is open.
+  void set_examples(std::vector<NamedPoint> examples) { examples_ = std::move(examples); }
+  std::span<const NamedPoint> examples() const { return examples_; }
   // How many unscored frames let one stream keep every worker busy.
   int frames_in_flight() const { return frames_in_flight_; }
 
@@ -30,6 +37,7 @@ class Engine {
   const Model model_;
   const Compute compute_;
   const int frames_in_flight_;
+  std::vector<NamedPoint> examples_;
   Batcher batcher_;
 };
 

@@ -6,11 +6,21 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "analysis/features.h"
 #include "base/status.h"
 #include "frame/shrink.h"
+#include "models/look.h"
 
 namespace glitchwatch {
 namespace {
+
+void Categorise(std::span<const NamedPoint> examples, Event& event) {
+  if (const std::optional<Naming> naming =
+          Name(examples, EventPoint(event.embedding, event.curve), kSameKindDistance)) {
+    event.category = naming->category;
+    event.confidence = naming->confidence;
+  }
+}
 
 // The log-odds of the mean probability, newer frames counting more. In a mean of log-odds one
 // glaring frame would outweigh the clean ones after it.
@@ -89,12 +99,21 @@ void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick,
                    .reconstruction_error = raw->reconstruction_error,
                    .warming_up = pick.warming_up,
                    .signals = signals,
+                   .look = Look(raw->family, model.calibration, signals),
                    .heat_map = std::move(raw->heat_map),
                    .embedding = std::move(raw->embedding)};
   }
   last_score_.frame = position.index;
   last_score_.time = position.time;
-  tracker_.Add(last_score_, callbacks_.result);
+  tracker_.Add(last_score_, emit_);
+}
+
+void Pipeline::Emit(Result result) const {
+  if (auto* opened = std::get_if<EventOpened>(&result))
+    Categorise(engine_.examples(), opened->event);
+  if (auto* closed = std::get_if<EventClosed>(&result))
+    Categorise(engine_.examples(), closed->event);
+  callbacks_.result(std::move(result));
 }
 
 void Pipeline::InTurn(std::function<void()> action) {
@@ -106,7 +125,7 @@ void Pipeline::Cut() {
   if (!std::exchange(window_started_, false)) return;  // So a flood of cuts queues nothing.
   picker_.Reset();
   InTurn([this] {
-    if (!failed_) tracker_.Flush(callbacks_.result);
+    if (!failed_) tracker_.Flush(emit_);
   });
 }
 

@@ -43,11 +43,14 @@ class Pipeline {
 
   absl::Status Check(const Frame& frame) const;
   void Deliver(Position position, const WindowPicker::Pick& pick, absl::StatusOr<RawScore> raw);
+  // Gives events their categories on their way out.
+  void Emit(Result result) const;
   // Runs `action` on a worker once everything pushed so far has been delivered.
   void InTurn(std::function<void()> action);
 
   Engine& engine_;
   const Callbacks callbacks_;
+  const ResultCallback emit_ = [this](Result result) { Emit(std::move(result)); };
   const std::shared_ptr<Batcher::Lane> lane_ = std::make_shared<Batcher::Lane>();
 
   // Used by the pusher.

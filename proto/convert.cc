@@ -135,6 +135,9 @@ v1::Event ToProto(const Event& event) {
   message.set_end_time(event.end_time);
   message.set_min_regularity(event.min_regularity);
   if (event.category.has_value()) message.set_category(*event.category);
+  if (event.confidence.has_value()) message.set_confidence(*event.confidence);
+  message.set_look(event.look);
+  message.mutable_curve()->Assign(event.curve.begin(), event.curve.end());
   message.set_worst_frame(event.worst_frame);
   v1::Region& region = *message.mutable_region();
   region.set_left(event.region.left);
@@ -154,6 +157,9 @@ Event FromProto(const v1::Event& event) {
           .end_time = event.end_time(),
           .min_regularity = event.min_regularity(),
           .category = event.has_category() ? std::optional(event.category()) : std::nullopt,
+          .confidence = event.has_confidence() ? std::optional(event.confidence()) : std::nullopt,
+          .look = event.look(),
+          .curve = {event.curve().begin(), event.curve().end()},
           .worst_frame = event.worst_frame(),
           .region = {region.left(), region.top(), region.right(), region.bottom()},
           .heat_map = ReadHeatMap(event.heat_map()),

@@ -1,8 +1,8 @@
 glitchwatch_library(report
-  SOURCES curve.cc events_json.cc evidence.cc html_report.cc junit.cc output_folder.cc scores_csv.cc
-          summary.cc
+  SOURCES curve.cc events_json.cc evidence.cc html_page.cc html_report.cc junit.cc
+          output_folder.cc scores_csv.cc stored_scan.cc summary.cc
   PUBLIC glitchwatch::frame
-  PRIVATE glitchwatch::analysis glitchwatch::media opencv_imgproc opencv_imgcodecs nlohmann_json::nlohmann_json)
+  PRIVATE glitchwatch::analysis glitchwatch::media opencv_imgproc nlohmann_json::nlohmann_json)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report.css)
 file(READ report.css style)

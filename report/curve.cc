@@ -21,4 +21,11 @@ void Curve::Add(Point point) {
   points_.push_back(point);
 }
 
+std::vector<float> Curve::Regularities() const {
+  std::vector<float> values;
+  values.reserve(points_.size());
+  for (const Point& point : points_) values.push_back(static_cast<float>(point.regularity));
+  return values;
+}
+
 }  // namespace glitchwatch

@@ -21,6 +21,8 @@ class Curve {
   void Add(Point point);
   const std::vector<Point>& points() const { return points_; }
 
+  std::vector<float> Regularities() const;
+
  private:
   std::vector<Point> points_;
   int64_t frames_ = 0;

@@ -1,5 +1,8 @@
 #include "report/events_json.h"
 
+#include <cmath>
+
+#include "analysis/features.h"
 #include "nlohmann/json.hpp"
 
 namespace glitchwatch {
@@ -24,6 +27,8 @@ Json EventJson(const std::string& input, const Event& event) {
           {"min_regularity", event.min_regularity},
           {"inspector", event.inspector},
           {"category", event.category.has_value() ? Json(*event.category) : Json()},
+          {"confidence", event.confidence.has_value() ? Json(*event.confidence) : Json()},
+          {"look", event.look},
           {"worst_frame", event.worst_frame},
           {"region",
            {{"left", region.left},
@@ -56,20 +61,51 @@ std::string EventsJson(const Summary& summary) {
               2);
 }
 
+std::vector<double> Rounded(std::span<const float> values) {
+  std::vector<double> rounded;
+  rounded.reserve(values.size());
+  for (const double value : values) rounded.push_back(std::round(value * 1e6) / 1e6);
+  return rounded;
+}
+
+std::string FeaturesJsonl(const Summary& summary, std::span<const uint64_t> evidence_offsets) {
+  std::string text = EvidenceHeader(summary.model);
+  auto offset = evidence_offsets.begin();
+  for (const InputSummary& input : summary.inputs) {
+    if (input.frames == 0) continue;
+    text += Dump(
+        {{"input", input.input}, {"curve", Rounded(VideoCurve(input.curve.Regularities()))}}, -1);
+    for (const Event& event : input.events) {
+      text += Dump({{"input", input.input},
+                    {"inspector", event.inspector},
+                    {"first_frame", event.first_frame},
+                    {"embedding", Rounded(event.embedding)},
+                    {"curve", Rounded(event.curve)},
+                    {"evidence_offset", *offset++}},
+                   -1);
+    }
+  }
+  return text;
+}
+
 std::string EvidenceHeader(const ModelInfo& model) {
   return Dump({{"format", kEvidenceFormat}, {"model", ModelJson(model)}}, -1);
 }
 
 std::string EvidenceLine(std::string_view input, const Event& event, const Pictures& pictures) {
   const HeatMap& heat = event.heat_map;
+  Json frames = Json::array();
+  for (const TimedJpeg& frame : pictures.frames)
+    frames.push_back({{"time", frame.time}, {"jpeg", frame.jpeg}});
   return Dump({{"input", input},
                {"inspector", event.inspector},
                {"first_frame", event.first_frame},
-               {"embedding", event.embedding},
+
                {"heat_map",
                 {{"width", heat.size.width}, {"height", heat.size.height}, {"cells", heat.cells}}},
                {"worst_jpeg", pictures.worst},
-               {"before_jpeg", pictures.before.empty() ? Json() : Json(pictures.before)}},
+               {"before_jpeg", pictures.before.empty() ? Json() : Json(pictures.before)},
+               {"frames", frames}},
               -1);
 }
 

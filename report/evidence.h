@@ -2,8 +2,10 @@
 #define GLITCHWATCH_REPORT_EVIDENCE_H_
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/synchronization/mutex.h"
 #include "frame/image.h"
@@ -11,10 +13,17 @@
 
 namespace glitchwatch {
 
-// An event's pictures, as JPEG in base64. One that does not exist is empty.
+struct TimedJpeg {
+  double time = 0;
+  std::string jpeg;
+};
+
+// An event's pictures, as JPEG in base64.
 struct Pictures {
   std::string worst;
-  std::string before;  // The last frame before the event.
+  std::string before;  // The last frame before the event. Empty if there was none.
+  // The frames up to the worst one, smaller. Any model can make its own embedding from them.
+  std::vector<TimedJpeg> frames;
 };
 
 // Holds each frame's picture until its result arrives, and keeps those that an event needs.
@@ -26,12 +35,19 @@ class PictureKeeper {
   std::optional<Pictures> Follow(const Result& result);
 
  private:
+  struct Kept {
+    double time = 0;
+    std::shared_ptr<const Image> picture;
+  };
+
+  Pictures Encode() const;
+
   absl::Mutex mutex_;
   std::deque<Image> unscored_ ABSL_GUARDED_BY(mutex_);
 
-  Image last_;
-  Image before_;
-  Image worst_;
+  std::deque<Kept> recent_;
+  std::deque<Kept> up_to_worst_;
+  std::shared_ptr<const Image> before_;
   std::optional<double> least_regularity_;  // Set while an event is open.
 };
 

@@ -8,13 +8,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/text.h"
+#include "report/html_page.h"
 
 namespace glitchwatch {
 namespace {
-
-constexpr std::string_view kStyle =
-#include "report_css.inc"
-    ;
 
 // The plot's box within its 1100 x 180 picture.
 constexpr double kLeft = 34;
@@ -66,22 +63,11 @@ std::string Plot(const InputSummary& input, size_t number, double threshold) {
   return svg + "</svg>";
 }
 
-std::string Figure(const std::string& jpeg, const std::string& caption, const std::string& over) {
-  if (jpeg.empty()) return "";
-  return absl::StrFormat(
-      R"(<figure><div class="picture"><img alt="%s" src="data:image/jpeg;base64,%s">%s</div><figcaption>%s</figcaption></figure>)",
-      caption, jpeg, over, caption);
-}
-
 std::string PicturePair(const Event& event, const Pictures& pictures) {
-  const Region& box = event.region;
-  const std::string region = absl::StrFormat(
-      R"(<div class="region" style="left:%.1f%%;top:%.1f%%;width:%.1f%%;height:%.1f%%"></div>)",
-      100 * box.left, 100 * box.top, 100 * (box.right - box.left), 100 * (box.bottom - box.top));
   return absl::StrCat(
       R"(<div class="pictures">)",
-      Figure(pictures.worst, absl::StrCat("Worst frame, ", event.worst_frame), region),
-      Figure(pictures.before, "Just before the event", ""), "</div>");
+      HtmlFigure(pictures.worst, absl::StrCat("Worst frame, ", event.worst_frame), &event.region),
+      HtmlFigure(pictures.before, "Just before the event", nullptr), "</div>");
 }
 
 std::string EventCards(const Summary& summary, const std::map<EventRank, Pictures>& pictures) {
@@ -142,11 +128,8 @@ std::string HtmlReport(const Summary& summary, const std::map<EventRank, Picture
       EscapeMarkup(summary.model.name), EscapeMarkup(summary.model.hash.substr(0, 12)),
       summary.thresholds.false_alarms_per_hour,
       summary.thresholds.extrapolated ? " (extrapolated beyond its calibration footage)" : "");
-  return absl::StrCat(
-      R"(<!doctype html><html lang="en"><head><meta charset="utf-8">)"
-      R"(<meta name="viewport" content="width=device-width,initial-scale=1"><title>glitchwatch: )",
-      summary.Verdict(), "</title>\n<style>", kStyle, "</style></head><body>\n", heading, "\n",
-      EventCards(summary, pictures), RecordingCards(summary), "</body></html>\n");
+  return HtmlPage(summary.Verdict(), absl::StrCat(heading, "\n", EventCards(summary, pictures),
+                                                  RecordingCards(summary)));
 }
 
 }  // namespace glitchwatch

@@ -55,7 +55,9 @@ void OutputFolder::Add(const Result& result) {
     open_event_ = opened->event;
   } else if (pictures.has_value()) {
     const Event& event = std::get<EventClosed>(result).event;
+    evidence_offsets_.push_back(evidence_.size());
     evidence_.Write(EvidenceLine(input.input, event, *pictures));
+    pictures->frames.clear();
     pictures_[{event.min_regularity, summary_.inputs.size() - 1, input.events.size()}] =
         *std::move(pictures);
     if (pictures_.size() > kMostPicturesInReport) pictures_.erase(std::prev(pictures_.end()));
@@ -74,6 +76,8 @@ absl::Status OutputFolder::EndInput(absl::Status status) {
 absl::Status OutputFolder::Commit() {
   GW_RETURN_IF_ERROR(scores_.Commit());
   GW_RETURN_IF_ERROR(evidence_.Commit());
+  GW_RETURN_IF_ERROR(
+      WriteFileAtomically(folder_ / "features.jsonl", FeaturesJsonl(summary_, evidence_offsets_)));
   GW_RETURN_IF_ERROR(WriteFileAtomically(folder_ / "report.html", HtmlReport(summary_, pictures_)));
   GW_RETURN_IF_ERROR(WriteFileAtomically(folder_ / "junit.xml", JunitXml(summary_)));
   return WriteFileAtomically(folder_ / "events.json", EventsJson(summary_));

@@ -42,6 +42,7 @@ class OutputFolder {
   const std::filesystem::path folder_;
   ScoresCsv scores_;
   AtomicFile evidence_;
+  std::vector<uint64_t> evidence_offsets_;
   Summary summary_;
   std::map<EventRank, Pictures> pictures_;  // Of the worst events only.
   std::unique_ptr<PictureKeeper> keeper_;

@@ -60,7 +60,11 @@ std::string Describe(const Event& event) {
           ? absl::StrFormat("%s (frame %d)", ClockTime(event.start_time), event.first_frame)
           : absl::StrFormat("%s to %s (frames %d-%d)", ClockTime(event.start_time),
                             ClockTime(event.end_time), event.first_frame, event.last_frame);
-  return absl::StrFormat("%s, %s, regularity %.3f", when, Place(event.region),
+  const std::string what =
+      event.category.has_value()
+          ? absl::StrFormat("%s (confidence %.2f)", *event.category, event.confidence.value_or(0))
+          : event.look;
+  return absl::StrFormat("%s: %s, %s, regularity %.3f", when, what, Place(event.region),
                          event.min_regularity);
 }
 

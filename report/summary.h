@@ -34,7 +34,7 @@ struct Summary {
   std::string Verdict() const;
 };
 
-// Such as "0:04.10 to 0:05.20 (frames 123-156), upper left, regularity 0.031".
+// Such as "0:04.10 to 0:05.20 (frames 123-156): flicker, upper left, regularity 0.031".
 std::string Describe(const Event& event);
 
 }  // namespace glitchwatch

@@ -1,6 +1,5 @@
 #include "scan/scan.h"
 
-#include <optional>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -34,22 +33,20 @@ absl::Status FeedRecording(const FoundRecording& found, const Feed& feed,
                       Recording::Open(found.path, feed.image_rate));
   const Stopwatch stopwatch;
   const int64_t expected = recording->expected_frames().value_or(0);
-  while (!progress.StopRequested()) {
-    GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, recording->Next());
-    if (!frame.has_value()) break;
-    feed.output.OfferPicture(frame->image);
-    GW_RETURN_IF_ERROR(About(feed.name, feed.stream.Push(frame->View())));
+  return ForEachFrame(*recording, progress, [&](const DecodedFrame& frame) {
+    feed.output.OfferPicture(frame.image);
+    GW_RETURN_IF_ERROR(About(feed.name, feed.stream.Push(frame.View())));
 
     Progress::Update update = {
-        absl::StrFormat("Scanning %s (%s), frame %d", feed.name, feed.place, frame->index)};
-    if (frame->index < expected) {
+        absl::StrFormat("Scanning %s (%s), frame %d", feed.name, feed.place, frame.index)};
+    if (frame.index < expected) {
       update.seconds_left =
           stopwatch.Seconds() *
-          (static_cast<double>(expected) / static_cast<double>(frame->index + 1) - 1);
+          (static_cast<double>(expected) / static_cast<double>(frame.index + 1) - 1);
     }
     progress.update(update);
-  }
-  return absl::OkStatus();
+    return absl::OkStatus();
+  });
 }
 
 }  // namespace

@@ -10,8 +10,8 @@ target_compile_options(glitchwatch_tests PRIVATE -O0)
 set_source_files_properties(support/paths.cc PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";PROGRAM_FOLDER=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\";FFMPEG=\"${FFMPEG}\"")
 target_link_libraries(glitchwatch_tests PRIVATE
-  glitchwatch::client glitchwatch::eval glitchwatch::proto glitchwatch::scan glitchwatch::server glitchwatch::training
-  torch opencv_imgcodecs nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  glitchwatch::categories glitchwatch::client glitchwatch::eval glitchwatch::proto glitchwatch::scan glitchwatch::server glitchwatch::training
+  torch nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 gtest_discover_tests(glitchwatch_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
 
 add_test(NAME Setup.FindsAnInstallerAndChoosesABuild

@@ -142,8 +142,8 @@ TEST_F(CliTest, OneUnreadableInputDoesNotStopTheOthers) {
   EXPECT_EQ(Column(folder_ / "out/scores.csv", 1).size(), 300);
   EXPECT_EQ(Events(folder_ / "out").at(0)["input"], "./=1+1.mp4");
   EXPECT_EQ(Names(folder_ / "out"),
-            (std::vector<std::string>{"events.json", "evidence.jsonl", "junit.xml", "report.html",
-                                      "scores.csv"}));
+            (std::vector<std::string>{"events.json", "evidence.jsonl", "features.jsonl",
+                                      "junit.xml", "report.html", "scores.csv"}));
 }
 
 TEST_F(CliTest, EachMistakeGetsOneClearLine) {

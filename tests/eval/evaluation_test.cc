@@ -30,6 +30,16 @@ TEST(Ranking, AgreesWithScikitLearnOnTies) {
   EXPECT_EQ(Ranking({{0.5, true}}).Auc(), std::nullopt);
 }
 
+// The expected values are scikit-learn's homogeneity_completeness_v_measure.
+TEST(CompareLabels, AgreesWithScikitLearn) {
+  const std::vector<std::string> kinds = {"a", "a", "a", "b", "b", "b", "b", "c", "c", "c"};
+  const Agreement agreement = CompareLabels(kinds, std::vector{0, 0, 1, 1, 1, -1, 2, -1, 3, 3});
+  EXPECT_NEAR(agreement.homogeneity, 0.697324185818, 1e-11);
+  EXPECT_NEAR(agreement.completeness, 0.487643633396, 1e-11);
+  EXPECT_NEAR(agreement.v_measure, 0.573932378776, 1e-11);
+  EXPECT_EQ(CompareLabels(kinds, std::vector<int>(10, kNoise)).homogeneity, 0);
+}
+
 // Twenty seconds at 30 frames a second.
 ScoredClip MakeClip(const std::string& kind, const std::vector<Range>& bugs,
                     const std::vector<Range>& dips) {
@@ -78,6 +88,21 @@ TEST(Evaluate, PoolsFramesAndCountsAlarmsInCleanClipsAlone) {
   EXPECT_NEAR(evaluation.rates.at(0).caught.value(), 2.0 / 3, 1e-9);
   EXPECT_NEAR(evaluation.rates[0].false_alarms_per_minute.value(), 3, 1e-9);
   EXPECT_EQ(evaluation.rates[0].clean_share_in_events, 0.005);
+}
+
+TEST(MeasureCategories, NamesEachEventFromOtherClipsAlone) {
+  std::vector<ScoredClip> clips;
+  for (const auto& [kind, seen] :
+       {std::pair("hole", Point{1, 0}), {"hole", {1, 0}}, {"CameraClipping", {-1, 0}}}) {
+    clips.push_back(MakeClip(kind, {{100, 120}, {300, 320}}, {{100, 120}, {300, 320}, {500, 500}}));
+    for (ScoredFrame& frame : clips.back().frames) frame.embedding = seen;
+  }
+  const CategoryFigures figures = MeasureCategories(clips, kThresholds);
+  EXPECT_EQ(figures.confusion.at("hole").at("hole"), 4);
+  EXPECT_EQ(figures.confusion.at("CameraClipping").at(""), 2);
+  EXPECT_EQ(figures.named_rightly, 4.0 / 6);
+  EXPECT_NEAR(figures.clusterings.at(0).agreement.v_measure, 1, 1e-9);
+  EXPECT_EQ(figures.clusterings.at(1).points, 4);
 }
 
 TEST(Split, PutsEachRecordingOnOneSideAndNoBugInTraining) {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
 #include "analysis/event_tracker.h"
+#include "media/jpeg.h"
 #include "nlohmann/json.hpp"
-#include "opencv2/imgcodecs.hpp"
+#include "report/stored_scan.h"
 #include "tests/support/expect.h"
 #include "tests/support/paths.h"
 
@@ -39,12 +39,7 @@ class OutputFolderTest : public testing::Test {
     Must(output_->EndInput(status));
   }
 
-  static int Level(const std::string& base64) {
-    std::string jpeg;
-    EXPECT_TRUE(absl::Base64Unescape(base64, &jpeg));
-    return cv::imdecode(std::vector<uint8_t>(jpeg.begin(), jpeg.end()), cv::IMREAD_GRAYSCALE)
-        .at<uint8_t>(0);
-  }
+  static int Level(const std::string& base64) { return Must(DecodeJpeg(base64)).pixels.at(0); }
 
   const Thresholds thresholds_ = {.open = 0.3, .release = 0.7};
   const TempFolder folder_;
@@ -69,14 +64,19 @@ TEST_F(OutputFolderTest, KeepsEachEventWithItsPictures) {
   const Json events = Json::parse(Contents(folder_ / "events.json"));
   EXPECT_EQ(events["format"], 1);
   EXPECT_EQ(events["events"], Json::parse(R"([{"input": "a.mp4", "first_frame": 2, "last_frame": 4,
-      "start_time": 0.5, "end_time": 1.0, "min_regularity": 0.1, "inspector": "regularity", "category": null,
+      "start_time": 0.5, "end_time": 1.0, "min_regularity": 0.1, "inspector": "regularity", "category": null, "confidence": null, "look": "",
       "worst_frame": 3, "region": {"left": 0, "top": 0, "right": 1, "bottom": 1}}])"));
   const std::vector<std::string> lines =
       absl::StrSplit(Contents(folder_ / "evidence.jsonl"), '\n', absl::SkipEmpty());
   ASSERT_EQ(lines.size(), 2);
   EXPECT_EQ(Json::parse(lines[0])["model"]["hash"], "abc");
   const Json evidence = Json::parse(lines[1]);
-  EXPECT_EQ(evidence["embedding"][0], 0.5);
+  const StoredScan stored = Must(StoredScan::Load(folder_.path()));
+  EXPECT_EQ(stored.events.at(0).event.embedding.size(), 1);
+  EXPECT_NEAR(stored.events[0].event.curve.back(), 0.5, 1e-6);
+  const std::vector<TimedJpeg> frames = Must(stored.LoadPictures(stored.events[0])).frames;
+  EXPECT_EQ(frames.size(), 4);
+  EXPECT_EQ(frames.back().time, 0.75);
   EXPECT_NEAR(Level(evidence["worst_jpeg"]), 150, 2);
   EXPECT_NEAR(Level(evidence["before_jpeg"]), 50, 2);
 }

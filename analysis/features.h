@@ -1,0 +1,31 @@
+#ifndef GLITCHWATCH_ANALYSIS_FEATURES_H_
+#define GLITCHWATCH_ANALYSIS_FEATURES_H_
+
+#include <cstddef>
+#include <span>
+
+#include "analysis/dbscan.h"
+
+namespace glitchwatch {
+
+// How events and recordings become points, for clustering and naming.
+
+inline constexpr size_t kEventCurveLength = 16;
+inline constexpr size_t kVideoCurveLength = 64;
+
+// Stretches or squeezes a curve to `length` values. Squeezing keeps the lowest of each span, so
+// that a short dip survives. `curve` must not be empty.
+Point Resample(std::span<const float> curve, size_t length);
+
+// A whole recording's regularity as the paper compares it: scaled by its own extremes, resampled.
+Point VideoCurve(std::span<const float> regularity);
+
+// The default: what the network saw, as a direction, followed by the shape of the event's curve.
+Point EventPoint(std::span<const float> embedding, std::span<const float> curve);
+
+// Two EventPoints further apart than this are different kinds of bug.
+inline constexpr float kSameKindDistance = 0.8F;
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_ANALYSIS_FEATURES_H_

@@ -1,0 +1,104 @@
+#include "categories/cluster_json.h"
+
+#include "base/atomic_file.h"
+#include "base/read_file.h"
+#include "base/status.h"
+#include "nlohmann/json.hpp"
+#include "report/events_json.h"
+
+namespace glitchwatch {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+constexpr int kClustersFormat = 1;
+constexpr uint64_t kLargestClustersFile = 256 << 20;
+
+std::string Dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// Links are resolved, so that a path from here to a scan's folder can be followed.
+fs::path FolderOf(const fs::path& file) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(file, ignored).parent_path(), ignored);
+}
+
+template <typename T, typename Read>
+absl::StatusOr<T> Reading(const fs::path& path, Read read) {
+  GW_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kLargestClustersFile));
+  try {
+    const Json json = Json::parse(text);
+    if (json.at("format").get<int>() > kClustersFormat)
+      return About(path.string(), absl::FailedPreconditionError("needs a newer glitchwatch"));
+    return read(json);
+  } catch (const std::exception&) {
+    return About(path.string(),
+                 absl::DataLossError("is damaged, or was not written by cluster --json"));
+  }
+}
+
+}  // namespace
+
+absl::Status SaveClusters(const Clustering& clustering, const fs::path& path) {
+  Json clusters = Json::array();
+  for (const Clustering::Cluster& cluster : clustering.clusters) {
+    clusters.push_back(
+        {{"cluster", clusters.size()},
+         {"size", cluster.members.size()},
+         {"category", cluster.category.has_value() ? Json(*cluster.category) : Json()},
+         {"look", cluster.look},
+         {"new", cluster.is_new.has_value() ? Json(*cluster.is_new) : Json()}});
+  }
+  const Baseline& baseline = clustering.baseline;
+  std::string head = Dump({{"format", kClustersFormat},
+                           {"method", MethodName(baseline.method)},
+                           {"model_hash", baseline.model_hash},
+                           {"eps", baseline.eps},
+                           {"clusters", clusters}});
+  head.pop_back();
+
+  // Line by line, since there may be very many.
+  GW_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path));
+  file.Write(head + ",\n\"events\":[");
+  std::vector<std::string> folders;
+  for (const StoredScan& scan : clustering.scans)
+    folders.push_back(FolderOf(scan.folder / "events.json").lexically_proximate(FolderOf(path)));
+  for (const Clustering::Member& member : clustering.members) {
+    Json event = Json::parse(clustering.EventOf(member).json);
+    event["scan"] = folders[member.scan];
+    event["cluster"] = member.cluster;
+    file.Write((&member == clustering.members.data() ? "\n" : ",\n") + Dump(event));
+  }
+  file.Write("],\n\"points\":[");
+  for (const Point& point : baseline.points)
+    file.Write((&point == baseline.points.data() ? "\n" : ",\n") + Dump(Rounded(point)));
+  file.Write("]}\n");
+  return file.Commit();
+}
+
+absl::StatusOr<Baseline> LoadBaseline(const fs::path& path) {
+  return Reading<Baseline>(path, [](const Json& json) {
+    return Baseline{ParseMethod(json.at("method").get<std::string>()).value(),
+                    json.at("model_hash"), json.at("eps"), json.at("points")};
+  });
+}
+
+absl::StatusOr<std::vector<EventKey>> LoadClusterMembers(const fs::path& path, int cluster) {
+  return Reading<std::vector<EventKey>>(
+      path, [&](const Json& json) -> absl::StatusOr<std::vector<EventKey>> {
+        std::vector<EventKey> keys;
+        const fs::path base = FolderOf(path);
+        for (const Json& event : json.at("events")) {
+          if (event.at("cluster") != cluster || cluster == kNoise) continue;
+          keys.push_back({(base / event.at("scan").get<std::string>()).lexically_normal(),
+                          event.at("input"), event.at("first_frame")});
+        }
+        if (keys.empty())
+          return absl::NotFoundError(absl::StrCat(path.string(), ": has no group ", cluster));
+        return keys;
+      });
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,89 @@
+#include "cli/category_commands.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_format.h"
+#include "base/atomic_file.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "categories/catalog_examples.h"
+#include "categories/cluster_json.h"
+#include "categories/cluster_page.h"
+
+namespace glitchwatch {
+namespace {
+
+using Action = CatalogCommand::Action;
+
+constexpr size_t kMostGroupsPrinted = 30;
+
+absl::StatusOr<std::vector<Catalog::Entry>> NewExamples(const CatalogCommand& command,
+                                                        Console& console) {
+  if (command.action == Action::kName)
+    return ExamplesFromCluster(command.clusters, command.group, command.category);
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
+                      Engine::Load(command.model, command.compute));
+  return ExamplesFromClips(*engine, command.clips, command.category, console.progress());
+}
+
+// Returns how many examples changed.
+absl::StatusOr<int> Edit(const CatalogCommand& command, Catalog& catalog, Console& console) {
+  if (command.action == Action::kRename) return catalog.Rename(command.which, command.category);
+  if (command.action == Action::kRemove) return catalog.Remove(command.which);
+  GW_ASSIGN_OR_RETURN(std::vector<Catalog::Entry> added, NewExamples(command, console));
+  return catalog.Add(std::move(added));
+}
+
+}  // namespace
+
+absl::StatusOr<ExitStatus> Run(const ClusterCommand& command, Console& console) {
+  ClusterOptions options = {command.folders, command.grouping};
+  if (!command.catalog.empty()) {
+    GW_ASSIGN_OR_RETURN(options.catalog, Catalog::Load(command.catalog));
+  }
+  if (!command.earlier.empty()) {
+    GW_ASSIGN_OR_RETURN(options.earlier, LoadBaseline(command.earlier));
+  }
+  GW_ASSIGN_OR_RETURN(const Clustering clustering, ClusterScans(options));
+  GW_ASSIGN_OR_RETURN(const std::string page, ClusterPage(clustering));
+  const std::filesystem::path html =
+      command.html.empty() ? command.json.parent_path() / "clusters.html" : command.html;
+  GW_RETURN_IF_ERROR(PrepareToWrite(html));
+  if (!command.json.empty()) {
+    GW_RETURN_IF_ERROR(PrepareToWrite(command.json));
+    GW_RETURN_IF_ERROR(SaveClusters(clustering, command.json));
+  }
+  GW_RETURN_IF_ERROR(WriteFileAtomically(html, page));
+
+  for (size_t i = 0; i < std::min(clustering.clusters.size(), kMostGroupsPrinted); ++i) {
+    const Clustering::Cluster& cluster = clustering.clusters[i];
+    console.Print(absl::StrFormat("Group %-3d %12s  %s%s", i,
+                                  Counted(std::ssize(cluster.members), "event"), cluster.Title(),
+                                  cluster.is_new == true ? " (new)" : ""));
+  }
+  console.Print(clustering.Verdict());
+  console.Print("Page: " + html.string());
+  return ExitStatus::kSuccess;
+}
+
+absl::StatusOr<ExitStatus> Run(const CatalogCommand& command, Console& console) {
+  const bool adding = command.action == Action::kAdd || command.action == Action::kName;
+  GW_ASSIGN_OR_RETURN(Catalog catalog, adding ? Catalog::LoadOrStart(command.catalog)
+                                              : Catalog::Load(command.catalog));
+  if (command.action == Action::kList) {
+    std::ranges::stable_sort(catalog.entries, {}, &Catalog::Entry::category);
+    for (const Catalog::Entry& entry : catalog.entries)
+      console.Print(absl::StrFormat("#%-4d %-24s %s", entry.id, entry.category, entry.source));
+  } else {
+    GW_ASSIGN_OR_RETURN(const int changed, Edit(command, catalog, console));
+    GW_RETURN_IF_ERROR(catalog.Save(command.catalog));
+    const char* verb = command.action == Action::kRemove ? "Removed" : "Renamed";
+    console.Print(absl::StrFormat("%s %s.", adding ? "Took" : verb, Counted(changed, "example")));
+  }
+  console.Print(absl::StrFormat("%s holds %s.", command.catalog.string(),
+                                Counted(std::ssize(catalog.entries), "example")));
+  return ExitStatus::kSuccess;
+}
+
+}  // namespace glitchwatch

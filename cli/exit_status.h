@@ -1,0 +1,12 @@
+#ifndef GLITCHWATCH_CLI_EXIT_STATUS_H_
+#define GLITCHWATCH_CLI_EXIT_STATUS_H_
+
+#include <cstdint>
+
+namespace glitchwatch {
+
+enum class ExitStatus : uint8_t { kSuccess = 0, kBugsFound = 1, kError = 2 };
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CLI_EXIT_STATUS_H_

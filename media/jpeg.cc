@@ -1,0 +1,43 @@
+#include "media/jpeg.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/escaping.h"
+#include "base/status.h"
+#include "frame/shrink.h"
+#include "media/mat.h"
+#include "opencv2/imgcodecs.hpp"
+#include "opencv2/imgproc.hpp"
+
+namespace glitchwatch {
+
+Size FitWithin(Size size, int longest_side) {
+  const int longest = std::max({size.width, size.height, longest_side});
+  return {std::max(1, size.width * longest_side / longest),
+          std::max(1, size.height * longest_side / longest)};
+}
+
+std::string EncodeJpeg(const Image& picture, int longest_side) {
+  cv::Mat bgr;
+  cv::cvtColor(AsMat(Shrink(picture.View(), FitWithin(picture.size, longest_side), 3)), bgr,
+               cv::COLOR_RGB2BGR);
+  std::vector<uint8_t> bytes;
+  cv::imencode(".jpg", bgr, bytes, {cv::IMWRITE_JPEG_QUALITY, 90});
+  return absl::Base64Escape({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
+absl::StatusOr<Image> DecodeJpeg(std::string_view base64) {
+  return Catching(absl::StatusCode::kDataLoss, [&]() -> absl::StatusOr<Image> {
+    std::string bytes;
+    cv::Mat rgb;
+    if (absl::Base64Unescape(base64, &bytes) && bytes.starts_with("\xFF\xD8")) {
+      rgb = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()),
+                         cv::IMREAD_COLOR_RGB);
+    }
+    if (rgb.empty()) return absl::DataLossError("a picture is damaged");
+    return ToImage(rgb);
+  });
+}
+
+}  // namespace glitchwatch
