@@ -10,13 +10,15 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_PCH_WARN_INVALID OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let one cache serve every checkout.
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}" compiler_check=content)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}" compiler_check=content
+    sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -24,7 +26,13 @@ include(cmake/dependencies.cmake)
 add_library(glitchwatch_options INTERFACE)
 target_include_directories(glitchwatch_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(glitchwatch_options INTERFACE
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${GLITCHWATCH_WERROR}>:-Werror>)
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fpch-preprocess $<$<BOOL:${GLITCHWATCH_WERROR}>:-Werror>)
+
+# Targets with the usual flags reuse this one's precompiled headers. A file with other flags parses them.
+file(CONFIGURE OUTPUT empty.cc CONTENT "")
+add_library(glitchwatch_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cc")
+target_link_libraries(glitchwatch_headers PRIVATE glitchwatch_options absl::statusor)
+target_precompile_headers(glitchwatch_headers PRIVATE cmake/common_headers.h)
 
 # The library glitchwatch::NAME, for the folder of that name.
 function(glitchwatch_library name)
@@ -33,10 +41,11 @@ function(glitchwatch_library name)
   add_library(glitchwatch::${name} ALIAS glitchwatch_${name})
   target_link_libraries(glitchwatch_${name}
     PUBLIC glitchwatch_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+  target_precompile_headers(glitchwatch_${name} REUSE_FROM glitchwatch_headers)
 endfunction()
 
 # Each folder depends only on those before it.
-foreach(folder base frame media models analysis pipeline training eval report scan categories proto server client cli examples)
+foreach(folder base frame media models analysis pipeline training eval report scan categories proto server client bench cli examples)
   add_subdirectory(${folder})
 endforeach()
 

@@ -15,6 +15,9 @@ dependencies:
   - libprotobuf=6.33
   - libabseil=20260107
   - libarchive=3.8
+  - libjpeg-turbo=3
+  - libpng=1.6
+  - prometheus-cpp=1.3
   - openssl=3
   - zlib=1.3
   - cli11=2.7

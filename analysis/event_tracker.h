@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "frame/frame_stream.h"
 #include "frame/result.h"
@@ -14,6 +15,9 @@ inline constexpr std::string_view kRegularityInspector = "regularity";
 // Makes the score's frame the event's last and, if it is the lowest yet, its worst.
 void Extend(Event& event, const Score& score);
 
+// Turns an event as EventTracker::open() has it into one as it is reported.
+void Summarise(Event& event);
+
 // Turns scores into events, with hysteresis. One frame below `open` opens an event, so a one-frame
 // bug is caught. The event goes on through frames below `release`, and through quiet spells
 // shorter than kQuietSeconds, so a bug that flickers or leaves the view for a moment is one event.
@@ -22,7 +26,15 @@ class EventTracker {
  public:
   static constexpr double kQuietSeconds = 0.75;
 
-  explicit EventTracker(const Thresholds& thresholds) : thresholds_(thresholds) {}
+  // A longer event's curve shows this much of its start.
+  static constexpr size_t kLongestCurve = 128;
+
+  // `open` is an earlier tracker's open(), to go on from.
+  explicit EventTracker(const Thresholds& thresholds, std::optional<Event> open = std::nullopt)
+      : thresholds_(thresholds), open_(std::move(open)) {}
+
+  // All the state there is. Its curve has one value for each frame, and its embedding is a sum.
+  const std::optional<Event>& open() const { return open_; }
 
   // Passes on the score, after the opening or closing of an event that it causes.
   void Add(Score score, const ResultCallback& emit);
@@ -32,7 +44,6 @@ class EventTracker {
  private:
   Thresholds thresholds_;
   std::optional<Event> open_;
-  std::vector<float> curve_;  // From the open event's first frame on, up to a limit.
 };
 
 }  // namespace glitchwatch

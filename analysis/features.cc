@@ -7,7 +7,7 @@
 namespace glitchwatch {
 namespace {
 
-constexpr float kCurveWeight = 0.3F;
+constexpr float kCurveWeight = 0.12F;
 
 }  // namespace
 
@@ -35,11 +35,22 @@ Point VideoCurve(std::span<const float> regularity) {
   return curve;
 }
 
-Point EventPoint(std::span<const float> embedding, std::span<const float> curve) {
+void Accumulate(Point& sum, std::span<const float> embedding, double regularity) {
+  sum.resize(embedding.size());
+  const auto weight = static_cast<float>(std::pow(1 - regularity, 3));
+  for (size_t i = 0; i < sum.size(); ++i) sum[i] += weight * embedding[i];
+}
+
+Point Direction(std::span<const float> embedding) {
   Point point(embedding.begin(), embedding.end());
   const float length =
       std::sqrt(std::inner_product(point.begin(), point.end(), point.begin(), 0.F));
   for (float& value : point) value /= std::max(length, 1e-9F);
+  return point;
+}
+
+Point EventPoint(std::span<const float> embedding, std::span<const float> curve) {
+  Point point = Direction(embedding);
   // Depth and roughness, which do not depend on where in the event things happen.
   float depth = 0;
   float roughness = 0;

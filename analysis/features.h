@@ -20,11 +20,18 @@ Point Resample(std::span<const float> curve, size_t length);
 // A whole recording's regularity as the paper compares it: scaled by its own extremes, resampled.
 Point VideoCurve(std::span<const float> regularity);
 
+// Adds a frame's embedding to an event's, the more the lower its regularity. A mean over the event
+// tells kinds apart far better than its worst frame does.
+void Accumulate(Point& sum, std::span<const float> embedding, double regularity);
+
+// Scales to length 1.
+Point Direction(std::span<const float> embedding);
+
 // The default: what the network saw, as a direction, followed by the shape of the event's curve.
 Point EventPoint(std::span<const float> embedding, std::span<const float> curve);
 
 // Two EventPoints further apart than this are different kinds of bug.
-inline constexpr float kSameKindDistance = 0.8F;
+inline constexpr float kSameKindDistance = 0.42F;
 
 }  // namespace glitchwatch
 

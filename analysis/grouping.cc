@@ -17,7 +17,7 @@ float AutomaticEps(std::span<const Point> points, const GroupingOptions& options
   if (options.method != Method::kDefault) return eps;
   // These points have a scale of their own. Without bounds, a few unlike events would always be
   // joined, and a crowd of like ones always split.
-  return std::clamp(eps, 0.25F * kSameKindDistance, 0.7F * kSameKindDistance);
+  return std::clamp(eps, 0.4F * kSameKindDistance, 0.7F * kSameKindDistance);
 }
 
 }  // namespace

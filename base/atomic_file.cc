@@ -11,11 +11,6 @@
 namespace glitchwatch {
 namespace {
 
-std::filesystem::path HiddenBeside(std::filesystem::path path) {
-  static std::atomic<int> serial = 0;
-  return path.replace_filename(absl::StrCat(".glitchwatch-", getpid(), "-", serial++, ".partial"));
-}
-
 absl::Status CannotWrite(const std::filesystem::path& path, int error) {
   return absl::ErrnoToStatus(error, absl::StrCat(path.string(), ": cannot be written"));
 }
@@ -65,18 +60,22 @@ absl::Status WriteFileAtomically(const std::filesystem::path& path, std::string_
   return file.Commit();
 }
 
+absl::Status MakeFolder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  return absl::ErrnoToStatus(error.value(),
+                             absl::StrCat(folder.string(), ": cannot be made a folder"));
+}
+
 absl::Status PrepareToWrite(const std::filesystem::path& path) {
   std::error_code ignored;
   std::filesystem::create_directories(path.parent_path(), ignored);
   return AtomicFile::Create(path).status();
 }
 
-absl::StatusOr<OwnedFile> CreateScratchFile(const std::filesystem::path& path) {
-  const std::filesystem::path hidden = HiddenBeside(path);
-  OwnedFile file(std::fopen(hidden.c_str(), "w+be"));
-  if (file == nullptr) return CannotWrite(path, errno);
-  unlink(hidden.c_str());
-  return file;
+std::filesystem::path HiddenBeside(std::filesystem::path path) {
+  static std::atomic<int> serial = 0;
+  return path.replace_filename(absl::StrCat(".glitchwatch-", getpid(), "-", serial++, ".partial"));
 }
 
 }  // namespace glitchwatch

@@ -43,11 +43,14 @@ class AtomicFile {
 
 absl::Status WriteFileAtomically(const std::filesystem::path& path, std::string_view bytes);
 
+// And the folders on the way. One that is there already is fine.
+absl::Status MakeFolder(const std::filesystem::path& folder);
+
 // Makes the folders on the way and checks that the file can be written, before long work starts.
 absl::Status PrepareToWrite(const std::filesystem::path& path);
 
-// A file with no name, to write and read back, on the same disk as `path`.
-absl::StatusOr<OwnedFile> CreateScratchFile(const std::filesystem::path& path);
+// A name for a file or folder that is not ready to be seen, beside `path` and used by nothing else.
+std::filesystem::path HiddenBeside(std::filesystem::path path);
 
 }  // namespace glitchwatch
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 
 namespace glitchwatch {
 namespace {
@@ -27,7 +28,10 @@ size_t PrintableLength(std::string_view text) {
   constexpr std::array<uint32_t, 3> kLeast = {0xA0, 0x800, 0x10000};
   const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
   const bool banned_in_xml = code == 0xFFFE || code == 0xFFFF;
-  return code < kLeast[length - 2] || code > 0x10FFFF || surrogate || banned_in_xml ? 0 : length;
+  const bool line_break = code == 0x2028 || code == 0x2029;
+  return code < kLeast[length - 2] || code > 0x10FFFF || surrogate || banned_in_xml || line_break
+             ? 0
+             : length;
 }
 
 }  // namespace
@@ -47,6 +51,13 @@ std::string EscapeMarkup(std::string_view text) {
   return absl::StrReplaceAll(
       Printable(text),
       {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}, {"'", "&#39;"}});
+}
+
+absl::StatusOr<std::string> PlainText(std::string_view bytes) {
+  if (bytes.find('\0') != std::string_view::npos)
+    return absl::InvalidArgumentError("is not UTF-8 text; save it as UTF-8");
+  return absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"),
+                             {{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}});
 }
 
 std::string ClockTime(double seconds) {

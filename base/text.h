@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "absl/status/statusor.h"
+
 namespace glitchwatch {
 
 // Users' text made safe for one line of a terminal, a log or XML: control characters and bytes
@@ -13,6 +15,10 @@ std::string Printable(std::string_view text);
 
 // Printable, and safe in HTML or XML, between tags or in a quoted attribute.
 std::string EscapeMarkup(std::string_view text);
+
+// A text file's bytes without what editors add: a byte-order mark, carriage returns, no-break
+// spaces.
+absl::StatusOr<std::string> PlainText(std::string_view bytes);
 
 // As 1:23.50, or 1:02:03.50 from an hour on.
 std::string ClockTime(double seconds);

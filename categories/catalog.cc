@@ -13,14 +13,14 @@
 
 namespace glitchwatch {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedJpeg, time, jpeg)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedJpeg, time, regularity, jpeg)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog::Entry, id, category, source, curve, video_curve, frames)
 
 namespace {
 
 using Json = nlohmann::json;
 
-// Room for about two thousand examples.
+// Room for about a thousand examples.
 constexpr uint64_t kLargestCatalogBytes = uint64_t{512} << 20;
 
 absl::Status CheckCategory(std::string_view category) {

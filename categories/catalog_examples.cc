@@ -28,16 +28,20 @@ std::string Source(const std::string& input, const Event& event) {
   return absl::StrCat(input, ", frame ", event.worst_frame);
 }
 
+// The stored regularities say which frames show the bug, whatever this model makes of them.
 absl::StatusOr<Point> Embed(const Catalog::Entry& entry, Engine& engine) {
-  std::vector<float> embedding;
+  Point embedding;
+  auto scored = entry.frames.begin();
   GW_ASSIGN_OR_RETURN(
       const std::unique_ptr<FrameStream> stream,
-      OpenLocalStream(engine, kDefaultFalseAlarmsPerHour, [&embedding](const Result& result) {
-        if (const Score* score = std::get_if<Score>(&result)) embedding = score->embedding;
+      OpenLocalStream(engine, kDefaultFalseAlarmsPerHour, [&](const Result& result) {
+        if (const Score* score = std::get_if<Score>(&result))
+          Accumulate(embedding, score->embedding, scored++->regularity);
       }));
-  // Numbered so that the last frame, which is the worst, is one that the model's step scores.
-  const int step = engine.model().spec.step;
-  int64_t index = (std::ssize(entry.frames) - 1) * (step - 1);
+  // Numbered so that the worst frame is one that the model's step scores.
+  int64_t index =
+      (std::ranges::min_element(entry.frames, {}, &TimedJpeg::regularity) - entry.frames.begin()) *
+      (engine.model().spec.step - 1);
   for (const TimedJpeg& frame : entry.frames) {
     GW_ASSIGN_OR_RETURN(const Image image, DecodeJpeg(frame.jpeg));
     GW_RETURN_IF_ERROR(stream->Push({index++, frame.time, image.View()}));
@@ -143,6 +147,7 @@ absl::StatusOr<std::vector<Catalog::Entry>> ExamplesFromCluster(const fs::path& 
       return About(key.folder.string(),
                    absl::NotFoundError("has changed since it was clustered; run cluster again"));
     GW_ASSIGN_OR_RETURN(Pictures pictures, scan.LoadPictures(*stored));
+    if (pictures.frames.empty()) continue;
     entries.push_back({.category = category,
                        .source = Source(key.input, stored->event),
                        .curve = stored->event.curve,

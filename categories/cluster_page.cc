@@ -47,6 +47,7 @@ absl::StatusOr<std::string> Card(const Clustering& clustering, const Clustering:
     const StoredEvent& stored = clustering.EventOf(member);
     const StoredScan& scan = clustering.scans[member.scan];
     GW_ASSIGN_OR_RETURN(const Pictures pictures, scan.LoadPictures(stored));
+    if (pictures.worst.empty()) continue;
     const absl::StatusOr<Image> worst = DecodeJpeg(pictures.worst);
     GW_RETURN_IF_ERROR(About((scan.folder / "evidence.jsonl").string(), worst.status()));
     html += HtmlFigure(EncodeJpeg(*worst, kThumbnailSide),

@@ -4,13 +4,11 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "absl/time/clock.h"
 #include "base/atomic_file.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "categories/catalog_examples.h"
-#include "client/client.h"
 #include "eval/eval_json.h"
 #include "eval/eval_table.h"
 #include "eval/roc_plot.h"
@@ -22,26 +20,20 @@ namespace glitchwatch {
 namespace {
 
 constexpr size_t kMostEventsPrinted = 10;  // For each recording.
+constexpr int kRemoteJobs = 8;
 
-template <typename ScanOrServe>
-absl::StatusOr<std::unique_ptr<Engine>> LoadWithCatalog(const ScanOrServe& command) {
-  GW_ASSIGN_OR_RETURN(std::unique_ptr<Engine> engine, Engine::Load(command.model, command.compute));
-  if (!command.catalog.empty()) GW_RETURN_IF_ERROR(UseCatalog(command.catalog, *engine));
-  return engine;
-}
-
-absl::StatusOr<StreamOpener> MakeOpener(const ScanCommand& command) {
-  if (command.server.empty()) {
-    GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine, LoadWithCatalog(command));
-    const double rate = command.false_alarms_per_hour.value_or(kDefaultFalseAlarmsPerHour);
-    return [engine, rate](const std::string&, ResultCallback on_result) {
-      return OpenLocalStream(*engine, rate, std::move(on_result));
-    };
+absl::StatusOr<StreamOpener> MakeOpener(const ScanCommand& command, Console& console) {
+  if (!command.remote.address.empty()) {
+    Remote remote = command.remote;
+    remote.stream.false_alarms_per_hour = command.false_alarms_per_hour;
+    return remote.Opener(console);
   }
-  GW_ASSIGN_OR_RETURN(const Client client, Client::Connect(command.server));
-  return [client, rate = command.false_alarms_per_hour](const std::string& name,
-                                                        ResultCallback on_result) {
-    return client.OpenStream({.name = name, .false_alarms_per_hour = rate}, std::move(on_result));
+  GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
+                      Engine::Load(command.model, command.compute));
+  if (!command.catalog.empty()) GW_RETURN_IF_ERROR(UseCatalog(command.catalog, *engine));
+  const double rate = command.false_alarms_per_hour.value_or(kDefaultFalseAlarmsPerHour);
+  return [engine, rate](const std::string&, ResultCallback on_result) {
+    return OpenLocalStream(*engine, rate, std::move(on_result));
   };
 }
 
@@ -67,9 +59,11 @@ absl::StatusOr<ExitStatus> Run(const TrainCommand& command, Console& console) {
 }
 
 absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console) {
-  GW_ASSIGN_OR_RETURN(const StreamOpener opener, MakeOpener(command));
+  GW_ASSIGN_OR_RETURN(const StreamOpener opener, MakeOpener(command, console));
+  ScanOptions options = command.options;
+  options.jobs = command.jobs.value_or(command.remote.address.empty() ? 1 : kRemoteJobs);
   const Stopwatch stopwatch;
-  GW_ASSIGN_OR_RETURN(const Summary summary, Scan(command.options, opener, console.progress()));
+  GW_ASSIGN_OR_RETURN(const Summary summary, Scan(options, opener, console.progress()));
   for (const InputSummary& input : summary.inputs) PrintEvents(input, console);
   for (const InputSummary& input : summary.inputs) {
     if (!input.status.ok()) console.Error(input.status.message());
@@ -84,26 +78,6 @@ absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console) {
   }
   if (summary.CountFailures() > 0) return ExitStatus::kError;
   return summary.CountEvents() > 0 ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
-}
-
-absl::StatusOr<ExitStatus> Run(const ServeCommand& command, Console& console) {
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine, LoadWithCatalog(command));
-  ServerOptions options = command.options;
-  options.log = [&console](const std::string& line) {
-    console.Note(absl::FormatTime("%Y-%m-%dT%H:%M:%SZ ", absl::Now(), absl::UTCTimeZone()) + line);
-  };
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Server> server, Server::Start(*engine, options));
-  if (!server->address().IsLoopback()) {
-    console.Note(
-        "warning: there is no encryption or authentication; anyone who can reach this address can "
-        "use it");
-  }
-  options.log(absl::StrFormat("serving the model %s (%.12s) on %s", engine->model().name,
-                              engine->model().hash, engine->compute().Describe()));
-  console.Print("Listening on " + server->address().Text());
-  while (!console.progress().StopRequested()) absl::SleepFor(absl::Milliseconds(100));
-  options.log("stopping");
-  return ExitStatus::kSuccess;
 }
 
 absl::StatusOr<ExitStatus> Run(const EvalCommand& command, Console& console) {

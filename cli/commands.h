@@ -11,10 +11,10 @@
 #include "cli/category_commands.h"
 #include "cli/console.h"
 #include "cli/exit_status.h"
+#include "cli/server_commands.h"
 #include "eval/scored_clip.h"
 #include "models/compute.h"
 #include "scan/scan.h"
-#include "server/server.h"
 #include "training/train.h"
 
 namespace glitchwatch {
@@ -26,16 +26,10 @@ struct TrainCommand {
 struct ScanCommand {
   ScanOptions options;
   std::filesystem::path model;  // Or else,
-  std::string server;
+  Remote remote;
   std::filesystem::path catalog;  // May be empty.
   std::optional<double> false_alarms_per_hour;
-  ComputeOptions compute;
-};
-
-struct ServeCommand {
-  ServerOptions options;
-  std::filesystem::path model;
-  std::filesystem::path catalog;  // May be empty.
+  std::optional<int> jobs;
   ComputeOptions compute;
 };
 
@@ -56,12 +50,11 @@ struct SplitCommand {
   uint64_t seed = 0;
 };
 
-using Command = std::variant<TrainCommand, ScanCommand, ServeCommand, EvalCommand, SplitCommand,
-                             ClusterCommand, CatalogCommand>;
+using Command = std::variant<TrainCommand, ScanCommand, ServeCommand, HealthCommand, BenchCommand,
+                             EvalCommand, SplitCommand, ClusterCommand, CatalogCommand>;
 
 absl::StatusOr<ExitStatus> Run(const TrainCommand& command, Console& console);
 absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console);
-absl::StatusOr<ExitStatus> Run(const ServeCommand& command, Console& console);
 absl::StatusOr<ExitStatus> Run(const EvalCommand& command, Console& console);
 absl::StatusOr<ExitStatus> Run(const SplitCommand& command, Console& console);
 

@@ -38,14 +38,14 @@ void Console::Note(std::string_view line) { Write(stderr, line); }
 void Console::Error(std::string_view message) { Write(stderr, absl::StrCat("error: ", message)); }
 
 void Console::Write(std::FILE* stream, std::string_view line) {
-  const absl::MutexLock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (std::exchange(progress_showing_, false)) std::fputs(kClearLine, stderr);
   absl::FPrintF(stream, "%s\n", Printable(line));
   std::fflush(stream);
 }
 
 void Console::Show(const Progress::Update& update) {
-  const absl::MutexLock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (stopwatch_.Seconds() < next_update_) return;
   next_update_ = stopwatch_.Seconds() + (terminal_ ? kTerminalSeconds : kLogSeconds);
   std::string line = Printable(update.text);

@@ -3,9 +3,9 @@
 
 #include <atomic>
 #include <cstdio>
+#include <mutex>
 #include <string_view>
 
-#include "absl/synchronization/mutex.h"
 #include "base/progress.h"
 #include "base/stopwatch.h"
 
@@ -32,9 +32,9 @@ class Console {
   const bool terminal_;
   const Stopwatch stopwatch_;
   Progress progress_;
-  absl::Mutex mutex_;
-  double next_update_ ABSL_GUARDED_BY(mutex_);
-  bool progress_showing_ ABSL_GUARDED_BY(mutex_) = false;
+  std::mutex mutex_;
+  double next_update_;
+  bool progress_showing_ = false;
 };
 
 }  // namespace glitchwatch

@@ -25,6 +25,16 @@ CLI::Validator AboveZero() {
           ""};
 }
 
+CLI::Validator FromZeroTo(double most) {
+  return {[most](const std::string& text) {
+            double value = 0;
+            return absl::SimpleAtod(text, &value) && value >= 0 && value <= most
+                       ? ""
+                       : absl::StrCat("'", text, "' is not a number from 0 to ", most);
+          },
+          ""};
+}
+
 Size ParseSize(const std::string& text) {
   const std::vector<std::string> sides = absl::StrSplit(text, absl::ByAnyChar("xX"));
   Size size;
@@ -66,6 +76,41 @@ CLI::Option* AddModel(CLI::App& app, std::filesystem::path& model) {
 CLI::Option* AddCatalog(CLI::App& app, std::filesystem::path& catalog) {
   return app.add_option("--catalog", catalog, "Name bugs after this catalog's examples")
       ->type_name("FILE");
+}
+
+CLI::Option* AddFile(CLI::App& app, const char* name, std::filesystem::path& file,
+                     const char* help) {
+  // An unset shell variable must not turn a safeguard off.
+  return app.add_option(name, file, help)->type_name("FILE")->check([](const std::string& text) {
+    return text.empty() ? "the name is empty" : "";
+  });
+}
+
+CLI::Option* AddRemote(CLI::App& app, Remote& remote) {
+  CLI::Option* server =
+      app.add_option("--server", remote.address, "The server; unix:PATH also works")
+          ->type_name("HOST:PORT");
+  for (CLI::Option* option :
+       {app.add_flag("--tls", remote.client.tls, "Use TLS; each --tls- option implies it"),
+        AddFile(app, "--tls-ca", remote.client.authority,
+                "Trust this authority instead of the system's"),
+        AddFile(app, "--tls-cert", remote.client.certificate, "A client certificate"),
+        AddFile(app, "--tls-key", remote.client.key, "Its private key"),
+        AddFile(app, "--token-file", remote.token_file, "Send this file's first token")}) {
+    option->group("With a server");
+  }
+  return server;
+}
+
+void AddStream(CLI::App& app, StreamOptions& stream) {
+  app.add_option("--model-name", stream.model, "Which of the server's models")
+      ->group("With a server")
+      ->needs("--server");
+  app.add_option("--reconnect-seconds", stream.reconnect_seconds,
+                 "How long to wait for a server that has gone")
+      ->check(FromZeroTo(1e6))
+      ->capture_default_str()
+      ->group("With a server");
 }
 
 CLI::App* AddTrain(CLI::App& root, TrainOptions& options) {
@@ -114,9 +159,12 @@ CLI::App* AddScan(CLI::App& root, ScanCommand& command) {
       ->type_name("PATH");
   CLI::Option* model = AddModel(*app, command.model);
   CLI::Option* catalog = AddCatalog(*app, command.catalog);
-  app->add_option("--server", command.server, "Score on this server instead")
-      ->type_name("HOST:PORT")
+  AddRemote(*app, command.remote)
+      ->description("Score on this server instead")
       ->excludes(model, catalog);
+  AddStream(*app, command.remote.stream);
+  app->add_option("--jobs", command.jobs, "Recordings scanned at once; 8 with a server, or else 1")
+      ->check(CLI::Range(1, 128).description(""));
   app->add_option("-o,--output", command.options.output, "The folder for the results")
       ->required()
       ->type_name("FOLDER");
@@ -124,25 +172,89 @@ CLI::App* AddScan(CLI::App& root, ScanCommand& command) {
   AddImageRate(*app, command.options.image_rate);
   AddCompute(*app, command.compute);
   app->callback([&command] {
-    if (command.model.empty() && command.server.empty())
+    if (command.model.empty() && command.remote.address.empty())
       throw CLI::RequiredError("--model or --server");
   });
   return app;
 }
 
-CLI::App* AddServe(CLI::App& root, ServeCommand& command) {
+void AddSecurity(CLI::App& app, SecurityOptions& options) {
+  for (CLI::Option* option :
+       {AddFile(app, "--tls-cert", options.certificate, "Use TLS, with this certificate chain"),
+        AddFile(app, "--tls-key", options.key, "Its private key"),
+        AddFile(app, "--tls-client-ca", options.client_authority,
+                "Accept only clients that this authority signed"),
+        AddFile(app, "--token-file", options.token_file,
+                "Accept only clients with a token from this file"),
+        app.add_flag("--allow-unauthenticated", options.allow_unauthenticated,
+                     "Let anyone on the network use the server"),
+        app.add_flag("--allow-open-metrics", options.allow_open_metrics,
+                     "Let anyone on the network read the metrics")}) {
+    option->group("Security");
+  }
+}
+
+CLI::App* AddServe(CLI::App& root, ServerOptions& options) {
   CLI::App* app = root.add_subcommand("serve", "Score streams of frames over gRPC");
   app->footer("Example: glitchwatch serve -m game.gwm --listen 127.0.0.1:50051");
-  AddModel(*app, command.model)->required();
-  AddCatalog(*app, command.catalog);
-  app->add_option("--listen", command.options.listen, "Port 0 takes any free one")
+  app->add_option("-m,--model,--models", options.models,
+                  "A model, or a folder of them; changes are picked up")
+      ->required()
+      ->type_name("PATH");
+  AddCatalog(*app, options.catalog);
+  app->add_option("--listen", options.listen, "Port 0 takes any free one; unix:PATH also works")
       ->type_name("HOST:PORT")
       ->capture_default_str();
-  app->add_option("--max-streams", command.options.max_streams, "Refuse streams past this many")
+  app->add_option("--metrics", options.metrics, "Serve Prometheus metrics here")
+      ->type_name("HOST:PORT");
+  app->add_option("-o,--out", options.out, "Keep each stream's results in this folder")
+      ->type_name("FOLDER");
+  app->add_option("--out-limit-mib", options.out_limit_mib,
+                  "Remove the oldest results past this size")
       ->check(AboveZero())
       ->capture_default_str();
-  AddFalseAlarms(*app, command.options.false_alarms_per_hour);
-  AddCompute(*app, command.compute);
+  app->add_option("--max-streams", options.max_streams, "Refuse streams past this many")
+      ->check(AboveZero())
+      ->capture_default_str();
+  app->add_option("--timeout-seconds", options.timeout_seconds,
+                  "Drop a client that does not send, or read, for this long")
+      ->check(AboveZero())
+      ->capture_default_str();
+  app->add_option("--drain-seconds", options.drain_seconds,
+                  "How long streams may go on after SIGTERM")
+      ->check(FromZeroTo(1e6))
+      ->capture_default_str();
+  AddFalseAlarms(*app, options.false_alarms_per_hour);
+  AddCompute(*app, options.compute);
+  AddSecurity(*app, options.security);
+  return app;
+}
+
+CLI::App* AddHealth(CLI::App& root, HealthCommand& command) {
+  CLI::App* app = root.add_subcommand("health", "Ask a server if it is ready, and list its models");
+  app->footer("Example: glitchwatch health --server 127.0.0.1:50051");
+  AddRemote(*app, command.remote)->capture_default_str();
+  return app;
+}
+
+CLI::App* AddBench(CLI::App& root, BenchCommand& command) {
+  CLI::App* app = root.add_subcommand("bench", "Measure a server's throughput and latency");
+  app->footer("Example: glitchwatch bench --server 127.0.0.1:50051 --streams 16 --rate 30");
+  AddRemote(*app, command.remote)->required();
+  AddStream(*app, command.remote.stream);
+  LoadOptions& load = command.load;
+  app->add_option("--streams", load.streams, "How many games to play")
+      ->check(CLI::Range(1, 4096).description(""))
+      ->capture_default_str();
+  app->add_option("--rate", load.rate, "Frames a second in each; 0 for as many as the server takes")
+      ->check(FromZeroTo(1e5))
+      ->capture_default_str();
+  app->add_option("--seconds", load.seconds, "For how long")
+      ->check(AboveZero() & FromZeroTo(1e5))
+      ->capture_default_str();
+  AddFile(*app, "--input", load.input,
+          "Play this recording's first 900 frames, not a made-up pattern");
+  AddFile(*app, "--json", command.json, "Write the figures here");
   return app;
 }
 
@@ -256,13 +368,17 @@ std::variant<Command, ExitStatus> ParseFlags(int argc, const char* const* argv, 
   TrainCommand train;
   ScanCommand scan;
   ServeCommand serve;
+  HealthCommand health;
+  BenchCommand bench;
   EvalCommand eval;
   SplitCommand split;
   ClusterCommand cluster;
   CatalogCommand catalog;
   const CLI::App* train_app = AddTrain(root, train.options);
   const CLI::App* scan_app = AddScan(root, scan);
-  const CLI::App* serve_app = AddServe(root, serve);
+  const CLI::App* serve_app = AddServe(root, serve.options);
+  const CLI::App* health_app = AddHealth(root, health);
+  const CLI::App* bench_app = AddBench(root, bench);
   const CLI::App* cluster_app = AddCluster(root, cluster);
   const CLI::App* catalog_app = AddCatalogActions(root, catalog);
   const CLI::App* eval_app = AddEval(root, eval);
@@ -279,6 +395,8 @@ std::variant<Command, ExitStatus> ParseFlags(int argc, const char* const* argv, 
   if (train_app->parsed()) return train;
   if (scan_app->parsed()) return scan;
   if (serve_app->parsed()) return serve;
+  if (health_app->parsed()) return health;
+  if (bench_app->parsed()) return bench;
   if (cluster_app->parsed()) return cluster;
   if (catalog_app->parsed()) return catalog;
   if (eval_app->parsed()) return eval;

@@ -1,5 +1,7 @@
 #include <malloc.h>
+#include <sys/resource.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -28,6 +30,14 @@ void HandleSignals() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+// Each stream needs a socket, and two files if its results are kept.
+void AllowManyFiles() {
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = std::max(limit.rlim_cur, std::min<rlim_t>(limit.rlim_max, 1 << 16));
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 // gRPC logs in its own words what our errors already say.
 void QuietenGrpc() {
   if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
@@ -43,6 +53,7 @@ void KeepFreedMemory() {
 
 ExitStatus Main(int argc, const char* const* argv) {
   HandleSignals();
+  AllowManyFiles();
   QuietenGrpc();
   KeepFreedMemory();
   Console console(stop_requested);

@@ -1,4 +1,4 @@
 glitchwatch_library(client
-  SOURCES client.cc
+  SOURCES client.cc connection.cc journal.cc remote_stream.cc
   PUBLIC glitchwatch::frame
   PRIVATE glitchwatch::proto)

@@ -13,53 +13,40 @@
 // Each of these calls returns a status, which real code checks. Push waits when the server is
 // behind, so do not call it from a render thread.
 
-#include <chrono>
-#include <map>
 #include <memory>
-#include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "client/options.h"
 #include "frame/frame_stream.h"
-
-namespace grpc {
-class Channel;
-}
 
 namespace glitchwatch {
 
-struct StreamOptions {
-  std::string model;  // Empty for the server's default.
-  std::string name;
-  std::map<std::string, std::string> tags;
-  std::optional<double> false_alarms_per_hour;  // By default, the server's setting.
-  bool heat_maps = false;                       // In every score. Events always have one.
-  bool embeddings = false;
-  // Sends frames at the model's size, which gives the same scores from far fewer bytes.
-  bool shrink = true;
-};
+class Connection;
 
-// A connection to one server. Thread-safe, and cheap to copy. Errors name the server.
+// A connection to one server, or to a balancer before several. Thread-safe, and cheap to copy.
+// Errors name the server.
 class Client {
  public:
-  // Fails at once if the connection is refused, and after `timeout` if nothing answers.
-  static absl::StatusOr<Client> Connect(
-      std::string_view address, std::chrono::milliseconds timeout = std::chrono::seconds(10));
+  // `address` is HOST:PORT or unix:PATH. Fails at once if the connection is refused.
+  static absl::StatusOr<Client> Connect(std::string_view address,
+                                        const ClientOptions& options = {});
 
+  // OK if the server is ready for streams. It needs no token.
+  absl::Status CheckHealth() const;
   absl::StatusOr<std::vector<ModelInfo>> ListModels() const;
 
-  // The stream may outlive the client. Destroying it without Finish cancels it. If the server
-  // freezes or vanishes, its calls fail within half a minute.
+  // The stream may outlive the client. Destroying it without Finish cancels it. If its call breaks
+  // off, it goes on in a new one with the same model, so that each frame gets exactly one score and
+  // each event is reported once. A server that freezes is noticed within half a minute.
   absl::StatusOr<std::unique_ptr<FrameStream>> OpenStream(const StreamOptions& options,
                                                           ResultCallback on_result) const;
 
  private:
-  Client(std::string name, std::shared_ptr<grpc::Channel> channel);
+  explicit Client(std::shared_ptr<const Connection> connection);
 
-  std::string name_;
-  std::shared_ptr<grpc::Channel> channel_;
+  std::shared_ptr<const Connection> connection_;
 };
 
 }  // namespace glitchwatch

@@ -7,8 +7,10 @@ find_package(OpenCV CONFIG REQUIRED COMPONENTS core imgproc imgcodecs)
 find_package(LibArchive REQUIRED)
 find_package(Protobuf CONFIG REQUIRED)
 find_package(gRPC CONFIG REQUIRED)
+find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale)
+pkg_check_modules(Pictures REQUIRED IMPORTED_TARGET libpng libturbojpeg>=3)
 
 if(GLITCHWATCH_CUDA AND NOT DEFINED ENV{TORCH_CUDA_ARCH_LIST})
   # Otherwise LibTorch asks the machine's GPU, and a build machine may have none.

@@ -89,6 +89,7 @@ void AddNaming(std::span<const Known> known, CategoryFigures& figures) {
   for (const Known& item : known) shuffled.push_back(&item);
   Random random(0);
   int right = 0;
+  int unnamed = 0;
   for (const Known& item : known) {
     random.Shuffle(shuffled);
     std::map<std::string_view, int> taken;
@@ -101,7 +102,11 @@ void AddNaming(std::span<const Known> known, CategoryFigures& figures) {
         Name(examples, item.point, kSameKindDistance).value_or(Naming()).category;
     ++figures.confusion[item.kind][name];
     if (name == item.kind) ++right;
+    std::erase_if(examples,
+                  [&item](const NamedPoint& example) { return example.category == item.kind; });
+    if (!Name(examples, item.point, kSameKindDistance).has_value()) ++unnamed;
   }
+  figures.unknown_left_unnamed = unnamed / static_cast<double>(known.size());
   figures.named_rightly = right / static_cast<double>(known.size());
 }
 

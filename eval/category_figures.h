@@ -37,6 +37,8 @@ struct CategoryFigures {
   std::vector<ClusterFigures> clusterings;
   // Each event is named from five events of each kind in other clips. No name counts as wrong.
   std::optional<double> named_rightly;
+  // The share that rightly get no name when their own kind has no example.
+  std::optional<double> unknown_left_unnamed;
   // By true kind, then by the name given, which is empty for none.
   std::map<std::string, std::map<std::string, int>> confusion;
 };

@@ -8,7 +8,8 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
+#include "base/status.h"
+#include "base/text.h"
 
 namespace glitchwatch {
 namespace {
@@ -46,11 +47,7 @@ void ReadHeader(std::string_view line, std::span<const std::string_view> keys, C
 
 absl::StatusOr<CsvTable> CsvTable::Parse(std::string_view text,
                                          std::span<const std::string_view> keys) {
-  if (text.find('\0') != std::string_view::npos) {
-    return absl::InvalidArgumentError("is not UTF-8 text; save it as CSV UTF-8");
-  }
-  const std::string lines = absl::StrReplaceAll(absl::StripPrefix(text, "\xEF\xBB\xBF"),
-                                                {{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}});
+  GW_ASSIGN_OR_RETURN(const std::string lines, PlainText(text));
   CsvTable table;
   int number = 0;
   for (const std::string_view line : absl::StrSplit(lines, '\n')) {

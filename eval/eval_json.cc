@@ -44,6 +44,7 @@ Json CategoriesJson(const CategoryFigures& figures) {
   }
   return {{"clusterings", clusterings},
           {"named_rightly", OrNull(figures.named_rightly)},
+          {"unknown_left_unnamed", OrNull(figures.unknown_left_unnamed)},
           {"confusion", figures.confusion}};
 }
 

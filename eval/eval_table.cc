@@ -66,6 +66,8 @@ void AddConfusion(const CategoryFigures& figures, std::vector<std::string>& line
       absl::StrAppendFormat(&line, " %4d", names[name]);
     absl::StrAppendFormat(&line, " %4d", names[""]);
   }
+  lines.push_back("Left unnamed when its kind has no example: " +
+                  Percent(figures.unknown_left_unnamed));
   lines.emplace_back();
 }
 

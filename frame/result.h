@@ -59,13 +59,14 @@ struct Event {
   // From a catalog, when it has an example near enough. The confidence is from 0 to 1.
   std::optional<std::string> category;
   std::optional<double> confidence;
-  std::string look;          // A plain description, such as "flicker", which needs no catalog.
-  std::vector<float> curve;  // Its regularity from first frame to last, resampled.
+  std::string look;              // A plain description, such as "flicker", which needs no catalog.
+  std::vector<float> curve;      // Its regularity from first frame to last, resampled.
+  std::vector<float> embedding;  // The mean of its frames', the worse ones counting more.
+
   // The frame with the lowest regularity, and what was seen in it.
   int64_t worst_frame = 0;
   Region region;
   HeatMap heat_map;
-  std::vector<float> embedding;
 };
 
 // Comes just before the score of the event's first frame, and describes that frame alone.

@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "base/status.h"
 #include "frame/shrink.h"
+#include "media/compressed_image.h"
 #include "media/mat.h"
 #include "opencv2/imgcodecs.hpp"
 #include "opencv2/imgproc.hpp"
@@ -28,16 +28,9 @@ std::string EncodeJpeg(const Image& picture, int longest_side) {
 }
 
 absl::StatusOr<Image> DecodeJpeg(std::string_view base64) {
-  return Catching(absl::StatusCode::kDataLoss, [&]() -> absl::StatusOr<Image> {
-    std::string bytes;
-    cv::Mat rgb;
-    if (absl::Base64Unescape(base64, &bytes) && bytes.starts_with("\xFF\xD8")) {
-      rgb = cv::imdecode(cv::Mat(1, static_cast<int>(bytes.size()), CV_8U, bytes.data()),
-                         cv::IMREAD_COLOR_RGB);
-    }
-    if (rgb.empty()) return absl::DataLossError("a picture is damaged");
-    return ToImage(rgb);
-  });
+  std::string bytes;
+  if (!absl::Base64Unescape(base64, &bytes)) return absl::DataLossError("a picture is damaged");
+  return DecompressJpeg({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()});
 }
 
 }  // namespace glitchwatch

@@ -16,25 +16,30 @@ Batcher::Batcher(std::unique_ptr<Scorer> scorer, const Compute& compute)
 
 Batcher::~Batcher() {
   {
-    const absl::MutexLock lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     stopping_ = true;
   }
+  work_came_.notify_all();
   workers_.clear();
 }
 
 void Batcher::Submit(const std::shared_ptr<Lane>& lane, Window window, Done done) {
-  const absl::MutexLock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (lane->waiting_.empty()) busy_lanes_.push_back(lane);
   lane->waiting_.push_back({std::move(window), std::move(done)});
+  work_came_.notify_one();
+}
+
+void Batcher::Observe(Observer observer) {
+  const std::scoped_lock lock(mutex_);
+  observer_ = std::move(observer);
 }
 
 std::optional<Batcher::Batch> Batcher::Take() {
-  const auto wanted = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
-    return stopping_ || !busy_lanes_.empty();
-  };
-  const absl::MutexLock lock(mutex_, absl::Condition(&wanted));
+  std::unique_lock lock(mutex_);
+  work_came_.wait(lock, [this] { return stopping_ || !busy_lanes_.empty(); });
   if (busy_lanes_.empty()) return std::nullopt;
-  Batch batch{.number = taken_++};
+  Batch batch{.number = taken_++, .observer = observer_};
   for (int room = scorer_->largest_batch(); room > 0 && !busy_lanes_.empty();) {
     std::shared_ptr<Lane> lane = std::move(busy_lanes_.front());
     busy_lanes_.pop_front();
@@ -47,38 +52,44 @@ std::optional<Batcher::Batch> Batcher::Take() {
 }
 
 void Batcher::AwaitTurn(const uint64_t& counter, uint64_t number) {
-  const auto reached = [&] { return counter == number; };
-  mutex_.Await(absl::Condition(&reached));
+  std::unique_lock lock(mutex_);
+  turn_passed_.wait(lock, [&] { return counter == number; });
+}
+
+void Batcher::PassTurn(uint64_t& counter) {
+  const std::scoped_lock lock(mutex_);
+  ++counter;
+  turn_passed_.notify_all();
 }
 
 absl::StatusOr<std::vector<RawScore>> Batcher::Score(const Batch& batch) {
+  const Stopwatch stopwatch;
+  Report report;
   std::vector<CachedFrame*> fresh;
   std::vector<std::vector<const CachedFrame*>> windows;
   for (const Lane::Job& job : batch.jobs) {
     if (job.window.empty()) continue;
+    report.queue_seconds.push_back(job.waiting.Seconds());
     fresh.push_back(job.window.back().get());
     std::vector<const CachedFrame*>& window = windows.emplace_back();
     for (const std::shared_ptr<CachedFrame>& frame : job.window) window.push_back(frame.get());
   }
   const absl::Status encoded = scorer_->Encode(fresh);
-  {
-    // These windows may hold frames that an earlier batch is still encoding.
-    const absl::MutexLock lock(mutex_);
-    AwaitTurn(encoded_, batch.number);
-    ++encoded_;
-  }
+  // These windows may hold frames that an earlier batch is still encoding.
+  AwaitTurn(encoded_, batch.number);
+  PassTurn(encoded_);
   GW_RETURN_IF_ERROR(encoded);
-  return scorer_->Score(windows);
+  absl::StatusOr<std::vector<RawScore>> scores = scorer_->Score(windows);
+  report.scoring_seconds = stopwatch.Seconds();
+  if (batch.observer && !windows.empty()) batch.observer(report);
+  return scores;
 }
 
 void Batcher::Work() {
   SetThreadsPerOperation(1);
   while (std::optional<Batch> batch = Take()) {
     absl::StatusOr<std::vector<RawScore>> scores = Score(*batch);
-    {
-      const absl::MutexLock lock(mutex_);
-      AwaitTurn(delivered_, batch->number);
-    }
+    AwaitTurn(delivered_, batch->number);
     size_t next = 0;
     for (Lane::Job& job : batch->jobs) {
       if (job.window.empty()) {
@@ -89,8 +100,7 @@ void Batcher::Work() {
         std::move(job.done)(scores.status());
       }
     }
-    const absl::MutexLock lock(mutex_);
-    ++delivered_;
+    PassTurn(delivered_);
   }
 }
 

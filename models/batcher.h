@@ -1,17 +1,19 @@
 #ifndef GLITCHWATCH_MODELS_BATCHER_H_
 #define GLITCHWATCH_MODELS_BATCHER_H_
 
+#include <condition_variable>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <vector>
 
-#include "absl/base/thread_annotations.h"
 #include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
-#include "absl/synchronization/mutex.h"
+#include "base/stopwatch.h"
 #include "models/compute.h"
 #include "models/scorer.h"
 
@@ -33,9 +35,17 @@ class Batcher {
     struct Job {
       Window window;
       Done done;
+      Stopwatch waiting;
     };
     std::deque<Job> waiting_;
   };
+
+  // How one batch went. Told on a worker, before its results are.
+  struct Report {
+    std::vector<double> queue_seconds;  // One for each window.
+    double scoring_seconds = 0;
+  };
+  using Observer = std::function<void(const Report&)>;
 
   Batcher(std::unique_ptr<Scorer> scorer, const Compute& compute);
   // Finishes the work that was submitted.
@@ -44,25 +54,32 @@ class Batcher {
   // Never waits. An empty window is not scored: `done` gets an empty score in its turn.
   void Submit(const std::shared_ptr<Lane>& lane, Window window, Done done);
 
+  void Observe(Observer observer);
+
  private:
   struct Batch {
     uint64_t number = 0;
     std::vector<Lane::Job> jobs;
+    Observer observer;
   };
 
   void Work();
   std::optional<Batch> Take();
   absl::StatusOr<std::vector<RawScore>> Score(const Batch& batch);
   // Waits until `counter`, which counts batches, has reached `number`.
-  void AwaitTurn(const uint64_t& counter, uint64_t number) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void AwaitTurn(const uint64_t& counter, uint64_t number);
+  void PassTurn(uint64_t& counter);
 
   const std::unique_ptr<Scorer> scorer_;
-  absl::Mutex mutex_;
-  std::deque<std::shared_ptr<Lane>> busy_lanes_ ABSL_GUARDED_BY(mutex_);
-  uint64_t taken_ ABSL_GUARDED_BY(mutex_) = 0;
-  uint64_t encoded_ ABSL_GUARDED_BY(mutex_) = 0;
-  uint64_t delivered_ ABSL_GUARDED_BY(mutex_) = 0;
-  bool stopping_ ABSL_GUARDED_BY(mutex_) = false;
+  std::mutex mutex_;  // Guards all below, and the lanes.
+  std::condition_variable work_came_;
+  std::condition_variable turn_passed_;
+  Observer observer_;
+  std::deque<std::shared_ptr<Lane>> busy_lanes_;
+  uint64_t taken_ = 0;
+  uint64_t encoded_ = 0;
+  uint64_t delivered_ = 0;
+  bool stopping_ = false;
   std::vector<std::jthread> workers_;
 };
 

@@ -30,6 +30,15 @@ double LevelExceeded(const std::vector<double>& peaks, double count) {
          std::max(mean - base, kThinnestTail) * std::log(static_cast<double>(fitted) / count);
 }
 
+// A tail fitted to seconds of footage can run so high that nothing would ever be reported. It stops
+// short of a black frame, unless clean play has shown something nearly as strange.
+double Ceiling(const Calibration& calibration) {
+  constexpr double kLeastMargin = 0.5;
+  if (calibration.peaks.empty() || calibration.blank < calibration.peaks.front() + kLeastMargin)
+    return HUGE_VAL;
+  return std::lerp(calibration.peaks.front(), calibration.blank, 0.7);
+}
+
 }  // namespace
 
 double Strangeness(const Calibration& calibration, const Signals& signals) {
@@ -63,7 +72,7 @@ absl::StatusOr<Thresholds> ChooseThresholds(const Calibration& calibration,
                         kMostFalseAlarmsPerHour, false_alarms_per_hour));
   }
   const double expected = false_alarms_per_hour * std::max(calibration.seconds, 1e-3) / 3600;
-  const double open = LevelExceeded(calibration.peaks, expected);
+  const double open = std::min(LevelExceeded(calibration.peaks, expected), Ceiling(calibration));
   // Low enough to hold a bug together, and high enough that normal play ends it.
   const double release = std::min(open, (open + 0.6) / 2);
   return Thresholds{.false_alarms_per_hour = false_alarms_per_hour,

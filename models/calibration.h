@@ -31,6 +31,8 @@ struct Calibration {
   double seconds = 0;         // How much clean play was scored.
   std::vector<double> peaks;  // The strangeness of its strangest separate moments, highest first.
 
+  double blank = 0;  // The strangeness of one black frame put into that play.
+
   bool operator==(const Calibration&) const = default;
 };
 

@@ -26,6 +26,7 @@ constexpr int64_t kHead = 32;
 constexpr int64_t kRebuiltSide = 4;  // The decoder rebuilds each cell at half its size.
 constexpr int64_t kRebuilt = kRebuiltSide * kRebuiltSide;
 constexpr double kSuspectShare = 0.03;
+constexpr double kFamilyWeight = 0.6;  // In the embedding, where the other parts have 1.
 
 // A cell or a frame is faulty when this share of its pixels changed, and clean when the fault did
 // not touch it. The loss says nothing about those between.
@@ -86,14 +87,18 @@ class DefaultNetwork final : public Network {
     const at::Tensor head = Head(features, hidden);
     const at::Tensor logits = cells_(head).squeeze(1);
     const at::Tensor error = (Rebuild(hidden) - windows.Gather(last, &Encoding::picture)).square();
+    const at::Tensor heat = logits.sigmoid();
+    const auto pool = [&heat](const at::Tensor& maps) { return WhereHot(maps, heat); };
+    const at::Tensor family = pool(family_(head).softmax(1));
     return {.fault = TopMean(logits, kSuspectShare),
             .unfamiliarity = TopMean(error.mean(1), 0.1).sqrt(),
             .reconstruction_error = error.flatten(1).sum(1).sqrt(),
-            .heat = logits.sigmoid(),
-            .embedding = at::cat({AtPeak(head, logits), AtPeak(features, logits)}, 1),
-            .family = (family_(head).softmax(1) * logits.sigmoid().square().unsqueeze(1))
-                          .sum({2, 3})
-                          .argmax(1)};
+            .heat = heat,
+            .embedding =
+                Unit(at::cat({Unit(pool(head)), Unit(pool(features)), kFamilyWeight * family.sqrt(),
+                              heat.flatten(1).mean(1, true).sqrt()},
+                             1)),
+            .family = family.argmax(1)};
   }
 
   // Every frame of a window is judged, with the state that the frames up to it have left.

@@ -15,7 +15,8 @@
 namespace glitchwatch {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SignalScale, center, gain, weight, handicap)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, fault, lasting_fault, unfamiliarity, seconds, peaks)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, fault, lasting_fault, unfamiliarity, seconds, peaks,
+                                   blank)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRecord, seed, steps, frames)
 
 namespace {

@@ -36,12 +36,13 @@ std::vector<FramePair> ShownFrames(std::span<const Example> examples) {
   return frames;
 }
 
-at::Tensor AtPeak(const at::Tensor& features, const at::Tensor& heat) {
-  const at::Tensor peak = heat.flatten(1).argmax(1).view({-1, 1, 1});
-  return features.flatten(2)
-      .gather(2, peak.expand({-1, features.size(1), 1}))
-      .squeeze(2)
-      .to(at::kFloat);
+at::Tensor WhereHot(const at::Tensor& features, const at::Tensor& heat) {
+  const at::Tensor weights = heat.flatten(1).square().clamp_min(1e-30).unsqueeze(1);
+  return weights.bmm(features.to(at::kFloat).flatten(2).transpose(1, 2))
+      .squeeze(1)
+      .div(weights.sum(2));
 }
+
+at::Tensor Unit(const at::Tensor& rows) { return rows.div(rows.norm(2, 1, true).clamp_min(1e-12)); }
 
 }  // namespace glitchwatch

@@ -65,9 +65,12 @@ std::unique_ptr<Network> MakeNetwork(const ModelSpec& spec, Parameters& paramete
 // The examples' frames, the first of each example, then the second of each, and so on.
 std::vector<FramePair> ShownFrames(std::span<const Example> examples);
 
-// The feature vectors at each heat map's peak: [windows, channels, rows, columns] and
-// [windows, rows, columns] to [windows, channels].
-at::Tensor AtPeak(const at::Tensor& features, const at::Tensor& heat);
+// The mean of the feature vectors, each counting by the square of its cell's heat:
+// [windows, channels, rows, columns] and [windows, rows, columns] to [windows, channels].
+at::Tensor WhereHot(const at::Tensor& features, const at::Tensor& heat);
+
+// Scales each row to length 1.
+at::Tensor Unit(const at::Tensor& rows);
 
 }  // namespace glitchwatch
 

@@ -99,7 +99,8 @@ class PaperNetwork final : public Network {
             .unfamiliarity = distance,
             .reconstruction_error = distance,
             .heat = heat,
-            .embedding = AtPeak(windows.Gather(windows.Length() - 1, &Encoding::features), heat)};
+            .embedding =
+                Unit(WhereHot(windows.Gather(windows.Length() - 1, &Encoding::features), heat))};
   }
 
   at::Tensor Loss(std::span<const Example> examples) const override {

@@ -1,9 +1,9 @@
 #include "pipeline/local_stream.h"
 
+#include <condition_variable>
+#include <mutex>
 #include <utility>
 
-#include "absl/synchronization/mutex.h"
-#include "absl/synchronization/notification.h"
 #include "base/status.h"
 #include "pipeline/pipeline.h"
 
@@ -17,10 +17,12 @@ class LocalStream final : public FrameStream {
         thresholds_(thresholds),
         on_result_(std::move(on_result)),
         room_(engine.frames_in_flight()),
-        pipeline_(engine, thresholds,
-                  {.result = [this](Result result) { OnResult(std::move(result)); },
-                   .failed = [this](absl::Status status) { OnFailure(std::move(status)); },
-                   .finished = [this] { finished_.Notify(); }}) {}
+        pipeline_(
+            engine, thresholds,
+            {.result = [this](Result result) { OnResult(std::move(result)); },
+             .failed = [this](const absl::Status& status) { Update([&] { failure_ = status; }); },
+             .finished = [this] { Update([this] { finished_ = true; }); }},
+            {}) {}
 
   ~LocalStream() override { Finish().IgnoreError(); }
 
@@ -29,15 +31,13 @@ class LocalStream final : public FrameStream {
 
   absl::Status Push(const Frame& frame) override {
     {
-      const auto may_push = [this]() ABSL_SHARED_LOCKS_REQUIRED(mutex_) {
-        return room_ > 0 || !failure_.ok();
-      };
-      const absl::MutexLock lock(mutex_, absl::Condition(&may_push));
+      std::unique_lock lock(mutex_);
+      changed_.wait(lock, [this] { return room_ > 0 || !failure_.ok(); });
       GW_RETURN_IF_ERROR(failure_);
     }
     GW_RETURN_IF_ERROR(CheckOpen());
     GW_RETURN_IF_ERROR(pipeline_.Push(frame));
-    const absl::MutexLock lock(mutex_);
+    const std::scoped_lock lock(mutex_);
     --room_;
     return absl::OkStatus();
   }
@@ -49,37 +49,39 @@ class LocalStream final : public FrameStream {
   }
 
   absl::Status Finish() override {
-    if (CheckOpen().ok()) pipeline_.Finish();
-    finished_.WaitForNotification();
-    const absl::MutexLock lock(mutex_);
+    if (!std::exchange(finishing_, true)) pipeline_.Finish();
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return finished_; });
     return failure_;
   }
 
  private:
   absl::Status CheckOpen() const {
-    return finished_.HasBeenNotified() ? absl::FailedPreconditionError("the stream has finished")
-                                       : absl::OkStatus();
+    return finishing_ ? absl::FailedPreconditionError("the stream has finished") : absl::OkStatus();
   }
 
   void OnResult(Result result) {
     const bool is_score = std::holds_alternative<Score>(result);
     on_result_(std::move(result));
-    const absl::MutexLock lock(mutex_);
-    if (is_score) ++room_;
+    if (is_score) Update([this] { ++room_; });
   }
 
-  void OnFailure(absl::Status status) {
-    const absl::MutexLock lock(mutex_);
-    failure_ = std::move(status);
+  template <typename Change>
+  void Update(Change change) {
+    const std::scoped_lock lock(mutex_);
+    change();
+    changed_.notify_all();
   }
 
   const ModelInfo model_;
   const Thresholds thresholds_;
   const ResultCallback on_result_;
-  absl::Mutex mutex_;
-  int room_ ABSL_GUARDED_BY(mutex_);
-  absl::Status failure_ ABSL_GUARDED_BY(mutex_);
-  absl::Notification finished_;
+  bool finishing_ = false;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  int room_;
+  absl::Status failure_;
+  bool finished_ = false;
   Pipeline pipeline_;
 };
 

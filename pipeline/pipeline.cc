@@ -38,16 +38,20 @@ float LastingFault(std::span<const std::shared_ptr<PickedFrame>> frames) {
 
 }  // namespace
 
-Pipeline::Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks)
+Pipeline::Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks,
+                   const Resumption& from)
     : engine_(engine),
       callbacks_(std::move(callbacks)),
+      last_scored_before_(from.last_scored),
       picker_(engine.model().spec),
-      tracker_(thresholds) {}
+      event_may_be_open_(from.open_event.has_value()),
+      tracker_(thresholds, from.open_event) {}
 
 absl::Status Pipeline::Check(const Frame& frame) const {
   GW_RETURN_IF_ERROR(Validate(frame.image));
   if (frame.index < 0) return absl::InvalidArgumentError("its index is negative");
-  if (!std::isfinite(frame.time)) return absl::InvalidArgumentError("its time is not a number");
+  if (!std::isless(std::abs(frame.time), 1e12))
+    return absl::InvalidArgumentError("its time is not a number of seconds below 1e12");
   if (last_pushed_.has_value() && frame.index <= last_pushed_->index) {
     return absl::InvalidArgumentError(
         absl::StrFormat("comes after frame %d; indexes must rise", last_pushed_->index));
@@ -60,9 +64,11 @@ absl::Status Pipeline::Push(const Frame& frame) {
     return About(absl::StrCat("frame ", frame.index), status);
   }
   // A game's clock runs backwards when a level is loaded again.
-  if (last_pushed_.has_value() &&
-      (frame.index - 1 != last_pushed_->index || frame.time < last_pushed_->time))
-    Cut();
+  const bool follows = last_pushed_.has_value() ? frame.index - 1 == last_pushed_->index &&
+                                                      frame.time >= last_pushed_->time
+                                                : frame.index - 1 <= last_scored_before_;
+  if (!follows) StartWindow(/*close_event=*/frame.index > last_scored_before_);
+  event_may_be_open_ = true;
   const Position position = {frame.index, frame.time};
   last_pushed_ = position;
 
@@ -105,6 +111,7 @@ void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick,
   }
   last_score_.frame = position.index;
   last_score_.time = position.time;
+  if (position.index <= last_scored_before_) return emit_(last_score_);
   tracker_.Add(last_score_, emit_);
 }
 
@@ -121,17 +128,26 @@ void Pipeline::InTurn(std::function<void()> action) {
       lane_, {}, [action = std::move(action)](const absl::StatusOr<RawScore>&) { action(); });
 }
 
-void Pipeline::Cut() {
-  if (!std::exchange(window_started_, false)) return;  // So a flood of cuts queues nothing.
+void Pipeline::StartWindow(bool close_event) {
+  window_started_ = false;
   picker_.Reset();
+  // So a flood of cuts queues nothing.
+  if (!close_event || !std::exchange(event_may_be_open_, false)) return;
   InTurn([this] {
     if (!failed_) tracker_.Flush(emit_);
   });
 }
 
-void Pipeline::Finish() {
-  Cut();
-  InTurn(callbacks_.finished);
+void Pipeline::Cut() {
+  StartWindow(/*close_event=*/!last_pushed_.has_value() ||
+              last_pushed_->index >= last_scored_before_);
 }
+
+void Pipeline::Finish() {
+  StartWindow(/*close_event=*/true);
+  Suspend();
+}
+
+void Pipeline::Suspend() { InTurn(callbacks_.finished); }
 
 }  // namespace glitchwatch

@@ -28,12 +28,25 @@ class Pipeline {
     std::function<void()> finished;
   };
 
-  Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks);
+  // Where another pipeline left off. Frames up to `last_scored` are pushed again only to fill the
+  // window: their scores come back, and play no part in events.
+  struct Resumption {
+    int64_t last_scored = -1;
+    std::optional<Event> open_event;
+  };
+
+  Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks,
+           const Resumption& from);
 
   // A refused frame changes nothing. Each accepted frame yields one Score.
   absl::Status Push(const Frame& frame);
   void Cut();
   void Finish();
+  // Like Finish, but leaves an open event for a later pipeline to close.
+  void Suspend();
+
+  // For a Resumption after the current result. Call it from within that result's callback.
+  const std::optional<Event>& open_event() const { return tracker_.open(); }
 
  private:
   struct Position {
@@ -45,11 +58,13 @@ class Pipeline {
   void Deliver(Position position, const WindowPicker::Pick& pick, absl::StatusOr<RawScore> raw);
   // Gives events their categories on their way out.
   void Emit(Result result) const;
+  void StartWindow(bool close_event);
   // Runs `action` on a worker once everything pushed so far has been delivered.
   void InTurn(std::function<void()> action);
 
   Engine& engine_;
   const Callbacks callbacks_;
+  const int64_t last_scored_before_;
   const ResultCallback emit_ = [this](Result result) { Emit(std::move(result)); };
   const std::shared_ptr<Batcher::Lane> lane_ = std::make_shared<Batcher::Lane>();
 
@@ -57,6 +72,7 @@ class Pipeline {
   WindowPicker picker_;
   std::optional<Position> last_pushed_;
   bool window_started_ = false;
+  bool event_may_be_open_;
 
   // Used by the workers, one at a time.
   EventTracker tracker_;

@@ -1,7 +1,12 @@
 #include "proto/convert.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 
 namespace glitchwatch {
 namespace {
@@ -13,6 +18,9 @@ constexpr auto kFormats = std::to_array<std::pair<PixelFormat, v1::PixelFormat>>
     {PixelFormat::kRgba, v1::PIXEL_FORMAT_RGBA},
     {PixelFormat::kBgra, v1::PIXEL_FORMAT_BGRA},
 });
+
+constexpr std::string_view kTokenVersion = "1";
+constexpr size_t kLargestToken = 16 << 10;
 
 // Scores and events carry what the network saw under the same names.
 template <typename Plain, typename Message>
@@ -160,10 +168,31 @@ Event FromProto(const v1::Event& event) {
           .confidence = event.has_confidence() ? std::optional(event.confidence()) : std::nullopt,
           .look = event.look(),
           .curve = {event.curve().begin(), event.curve().end()},
+          .embedding = {event.embedding().begin(), event.embedding().end()},
           .worst_frame = event.worst_frame(),
           .region = {region.left(), region.top(), region.right(), region.bottom()},
-          .heat_map = ReadHeatMap(event.heat_map()),
-          .embedding = {event.embedding().begin(), event.embedding().end()}};
+          .heat_map = ReadHeatMap(event.heat_map())};
+}
+
+std::string ToResumeToken(const Event& open) {
+  return absl::StrCat(kTokenVersion, ToProto(open).SerializeAsString());
+}
+
+absl::StatusOr<Event> FromResumeToken(std::string_view token) {
+  v1::Event message;
+  const bool parsed = token.size() <= kLargestToken && absl::ConsumePrefix(&token, kTokenVersion) &&
+                      message.ParseFromString(token);
+  const Event event = FromProto(message);
+  const auto usable = [](double value) { return std::isless(std::abs(value), 1e12); };
+  const Region& region = event.region;
+  const auto numbers = {event.start_time, event.end_time, event.min_regularity, region.left,
+                        region.top,       region.right,   region.bottom};
+  if (parsed && event.first_frame >= 0 && event.last_frame >= event.first_frame &&
+      !event.curve.empty() && std::ranges::all_of(numbers, usable) &&
+      std::ranges::all_of(event.curve, usable) && std::ranges::all_of(event.embedding, usable)) {
+    return event;
+  }
+  return absl::InvalidArgumentError("the resume token is damaged, or is of a newer server");
 }
 
 }  // namespace glitchwatch

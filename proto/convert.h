@@ -27,6 +27,10 @@ Score FromProto(const v1::Score& score);
 v1::Event ToProto(const Event& event);
 Event FromProto(const v1::Event& event);
 
+// Carries an EventTracker's open event from one server to another.
+std::string ToResumeToken(const Event& open);
+absl::StatusOr<Event> FromResumeToken(std::string_view token);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_PROTO_CONVERT_H_

@@ -1,5 +1,5 @@
 glitchwatch_library(report
-  SOURCES curve.cc events_json.cc evidence.cc html_page.cc html_report.cc junit.cc
+  SOURCES curve.cc events_json.cc evidence.cc html_page.cc html_report.cc input_record.cc junit.cc
           output_folder.cc scores_csv.cc stored_scan.cc summary.cc
   PUBLIC glitchwatch::frame
   PRIVATE glitchwatch::analysis glitchwatch::media opencv_imgproc nlohmann_json::nlohmann_json)

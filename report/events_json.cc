@@ -72,9 +72,9 @@ std::string FeaturesJsonl(const Summary& summary, std::span<const uint64_t> evid
   std::string text = EvidenceHeader(summary.model);
   auto offset = evidence_offsets.begin();
   for (const InputSummary& input : summary.inputs) {
-    if (input.frames == 0) continue;
-    text += Dump(
-        {{"input", input.input}, {"curve", Rounded(VideoCurve(input.curve.Regularities()))}}, -1);
+    const std::vector<float> curve =
+        input.frames > 0 ? input.curve.Regularities() : std::vector<float>{1};
+    text += Dump({{"input", input.input}, {"curve", Rounded(VideoCurve(curve))}}, -1);
     for (const Event& event : input.events) {
       text += Dump({{"input", input.input},
                     {"inspector", event.inspector},
@@ -96,7 +96,8 @@ std::string EvidenceLine(std::string_view input, const Event& event, const Pictu
   const HeatMap& heat = event.heat_map;
   Json frames = Json::array();
   for (const TimedJpeg& frame : pictures.frames)
-    frames.push_back({{"time", frame.time}, {"jpeg", frame.jpeg}});
+    frames.push_back(
+        {{"time", frame.time}, {"regularity", frame.regularity}, {"jpeg", frame.jpeg}});
   return Dump({{"input", input},
                {"inspector", event.inspector},
                {"first_frame", event.first_frame},

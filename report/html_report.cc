@@ -28,8 +28,10 @@ double TickSeconds(double seconds) {
 }
 
 std::string Plot(const InputSummary& input, size_t number, double threshold) {
-  const double seconds = std::max(input.seconds, 1e-3);
-  const auto x = [seconds](double time) { return kLeft + kWidth * time / seconds; };
+  const double seconds = std::max(input.end_time - input.start_time, 1e-3);
+  const auto x = [&](double time) {
+    return kLeft + kWidth * std::clamp((time - input.start_time) / seconds, 0.0, 1.0);
+  };
   const auto y = [](double regularity) { return kTop + kHeight * (1 - regularity); };
   const auto level = [&](std::string_view style, double regularity) {
     return absl::StrFormat(R"(<path class="%s" d="M%g %.1fh%g"/>)", style, kLeft, y(regularity),
@@ -43,10 +45,12 @@ std::string Plot(const InputSummary& input, size_t number, double threshold) {
                           level("grid", regularity), kLeft - 8, y(regularity) + 4, regularity);
   }
   const double tick = TickSeconds(seconds);
-  for (int i = 0; i * tick <= seconds; ++i) {
-    const std::string clock = ClockTime(i * tick);
-    absl::StrAppendFormat(&svg, R"(<text x="%.1f" y="174" text-anchor="middle">%s</text>)",
-                          x(i * tick), clock.substr(0, clock.find('.')));
+  for (int i = 0; i <= 10; ++i) {
+    const double time = (std::ceil(input.start_time / tick) + i) * tick;
+    if (time > input.end_time) break;
+    const std::string clock = ClockTime(time);
+    absl::StrAppendFormat(&svg, R"(<text x="%.1f" y="174" text-anchor="middle">%s</text>)", x(time),
+                          clock.substr(0, clock.find('.')));
   }
   svg += level("threshold", threshold) + R"(<polyline class="curve" points=")";
   for (const Curve::Point& point : input.curve.points())
@@ -119,6 +123,13 @@ std::string RecordingCards(const Summary& summary) {
 }
 
 }  // namespace
+
+void KeepIfAmongWorst(const EventRank& rank, Pictures pictures,
+                      std::map<EventRank, Pictures>& kept) {
+  constexpr size_t kMostKept = 200;
+  if (!pictures.worst.empty()) kept[rank] = std::move(pictures);
+  if (kept.size() > kMostKept) kept.erase(std::prev(kept.end()));
+}
 
 std::string HtmlReport(const Summary& summary, const std::map<EventRank, Pictures>& pictures) {
   const bool good = summary.CountEvents() == 0 && summary.CountFailures() == 0;

@@ -1,36 +1,31 @@
 #ifndef GLITCHWATCH_REPORT_SCORES_CSV_H_
 #define GLITCHWATCH_REPORT_SCORES_CSV_H_
 
-#include <cstdio>
-#include <filesystem>
-#include <memory>
+#include <cmath>
 #include <string_view>
+#include <utility>
 
-#include "absl/status/statusor.h"
-#include "base/atomic_file.h"
+#include "base/scratch_file.h"
 #include "frame/result.h"
 
 namespace glitchwatch {
 
-// Writes scores.csv. paper_regularity needs a whole recording's least and greatest error, so its
-// rows wait in a scratch file, not in memory, until it ends.
-class ScoresCsv {
+inline constexpr std::string_view kScoresHeader =
+    "input,frame,time,regularity,paper_regularity,warming_up\n";
+
+// One input's rows of scores.csv. paper_regularity needs its least and greatest error, so they wait
+// on disk until it ends.
+class ScoreRows {
  public:
-  static absl::StatusOr<ScoresCsv> Create(const std::filesystem::path& path);
+  explicit ScoreRows(ScratchFile scratch) : scratch_(std::move(scratch)) {}
 
   void Add(const Score& score);
   // Writes the rows added since the last call.
-  absl::Status EndInput(std::string_view input);
-  absl::Status Commit() { return file_.Commit(); }
+  absl::Status Drain(std::string_view input, const std::function<void(std::string_view)>& write);
 
  private:
-  ScoresCsv(std::filesystem::path path, AtomicFile file, OwnedFile scratch);
-
-  std::filesystem::path path_;
-  AtomicFile file_;
-  OwnedFile scratch_;
-  int64_t rows_ = 0;
-  double least_error_ = 0;
+  ScratchFile scratch_;
+  double least_error_ = HUGE_VAL;
   double greatest_error_ = 0;
 };
 

@@ -112,7 +112,7 @@ absl::StatusOr<Pictures> StoredScan::LoadPictures(const StoredEvent& stored) con
     if (!IsOf(line, stored)) return OutOfStep();
     pictures.worst = line.at("worst_jpeg");
     for (const Json& frame : line.at("frames"))
-      pictures.frames.push_back({frame.at("time"), frame.at("jpeg")});
+      pictures.frames.push_back({frame.at("time"), frame.at("regularity"), frame.at("jpeg")});
     return absl::OkStatus();
   }));
   return pictures;

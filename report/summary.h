@@ -15,7 +15,8 @@ namespace glitchwatch {
 struct InputSummary {
   std::string input;
   int64_t frames = 0;
-  double seconds = 0;  // The time of its last frame.
+  double start_time = 0;  // The earliest and the latest of its frames' times.
+  double end_time = 0;
   std::vector<Event> events;
   Curve curve;
   absl::Status status;  // Why it was not scanned to its end.

@@ -1,4 +1,6 @@
 glitchwatch_library(server
-  SOURCES server.cc watch_reactor.cc
-  PUBLIC glitchwatch::pipeline
-  PRIVATE glitchwatch::proto gRPC::grpc++_reflection)
+  SOURCES archive.cc messages.cc metrics.cc model_store.cc security.cc server.cc service.cc session.cc
+          sessions.cc
+  PUBLIC glitchwatch::pipeline glitchwatch::report
+  PRIVATE glitchwatch::categories glitchwatch::health_proto glitchwatch::media glitchwatch::proto gRPC::grpc++_reflection
+          prometheus-cpp::pull)

@@ -1,44 +1,33 @@
 #ifndef GLITCHWATCH_SERVER_SERVER_H_
 #define GLITCHWATCH_SERVER_SERVER_H_
 
-#include <chrono>
-#include <functional>
 #include <memory>
-#include <string>
+#include <optional>
 
 #include "absl/status/statusor.h"
-#include "frame/frame_stream.h"
-#include "pipeline/engine.h"
 #include "proto/address.h"
+#include "server/options.h"
 
 namespace glitchwatch {
 
-struct ServerOptions {
-  std::string listen{kDefaultAddress};  // Port 0 takes any free one.
-  // For streams that ask for no rate of their own.
-  double false_alarms_per_hour = kDefaultFalseAlarmsPerHour;
-  int max_streams = 256;
-  // How long open streams may go on once the server is told to stop.
-  std::chrono::milliseconds drain_time = std::chrono::seconds(3);
-  // Gets one printable line at a time, from any thread.
-  std::function<void(const std::string&)> log = [](const std::string&) {};
-};
-
-// Serves glitchwatch.v1, with standard health and reflection, until it is destroyed.
+// Serves glitchwatch.v1, with standard health and reflection, until it is destroyed. That takes at
+// most drain_seconds, then kLastRepliesSeconds, then the time to write what --out still lacks.
 class Server {
  public:
-  // `engine` must outlive the server.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(Engine& engine, ServerOptions options);
+  static constexpr int kLastRepliesSeconds = 2;
+
+  static absl::StatusOr<std::unique_ptr<Server>> Start(ServerOptions options);
   ~Server();
 
-  // With the port that was bound.
+  // With the ports that were bound.
   const Address& address() const;
+  const std::optional<Address>& metrics_address() const;
 
  private:
-  class Service;
-  explicit Server(std::unique_ptr<Service> service);
+  struct Parts;
+  explicit Server(std::unique_ptr<Parts> parts);
 
-  const std::unique_ptr<Service> service_;
+  const std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace glitchwatch

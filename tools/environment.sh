@@ -73,7 +73,7 @@ find_installer() {
   echo "$fetched"
 }
 
-# ensure_environment cpu|cuda|lint. An environment is made anew when its file or its place changes.
+# ensure_environment cpu|cuda|dev. An environment is made anew when its file or its place changes.
 ensure_environment() {
   local prefix=$root/.envs/$1 file=$root/environments/$1.yml cost installer stamp
   case $1 in

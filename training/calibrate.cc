@@ -82,7 +82,21 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
   return signals;
 }
 
-Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals) {
+std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips) {
+  constexpr size_t kMostBlanks = 4;
+  std::vector<Clip> blanks;
+  if (spec.preset == Preset::kPaper) return blanks;  // It rebuilds black with ease.
+  for (const Clip& clip : clips.first(std::min(clips.size(), kMostBlanks))) {
+    blanks
+        .emplace_back(clip.begin(),
+                      clip.begin() + std::min<ptrdiff_t>(spec.Depth(), std::ssize(clip)))
+        .push_back(Image::Black(spec.size, spec.channels));
+  }
+  return blanks;
+}
+
+Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
+                           const ClipSignals& blanks) {
   Calibration calibration;
   if (spec.preset == Preset::kPaper) {
     calibration.unfamiliarity = FitScale(signals, &Signals::unfamiliarity, 0.1, {.weight = 1});
@@ -103,6 +117,11 @@ Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals) {
   }
   std::ranges::sort(calibration.peaks, std::greater());
   calibration.peaks.resize(std::min(calibration.peaks.size(), kMostPeaks));
+  std::vector<double> levels;
+  for (const std::vector<Signals>& clip : blanks) {
+    if (!clip.empty()) levels.push_back(Strangeness(calibration, clip.back()));
+  }
+  if (!levels.empty()) calibration.blank = std::ranges::min(levels);
   return calibration;
 }
 

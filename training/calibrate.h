@@ -24,8 +24,12 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
                                            std::span<const Clip> clips,
                                            std::optional<double> seconds, const Progress& progress);
 
-// `signals` must hold at least one frame.
-Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals);
+// The starts of a few clips, each ending in a black frame that is its first to be warmed up.
+std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips);
+
+// `signals` must hold at least one frame. `blanks` are the signals of EndInBlack, if any.
+Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
+                           const ClipSignals& blanks);
 
 }  // namespace glitchwatch
 

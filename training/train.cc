@@ -112,7 +112,9 @@ class TrainingRun {
       seconds = std::max(*seconds - stopwatch.Seconds(), calibration_seconds);
     const absl::StatusOr<ClipSignals> signals = Measure(footage_.held_out, seconds, progress_);
     if (!signals.ok()) return absl::IsCancelled(signals.status()) ? Stopped() : signals.status();
-    model_.calibration = FitCalibration(model_.spec, *signals);
+    GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
+                        Measure(EndInBlack(model_.spec, footage_.held_out), std::nullopt, {}));
+    model_.calibration = FitCalibration(model_.spec, *signals, blanks);
     model_.training = {options_.seed, checkpoint_.steps, CountFrames(footage_.training)};
     return std::move(model_);
   }

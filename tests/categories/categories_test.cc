@@ -19,7 +19,7 @@ Catalog::Entry Entry(const std::string& category, const std::string& picture) {
   return {.category = category,
           .curve = Point(kEventCurveLength),
           .video_curve = Point(kVideoCurveLength),
-          .frames = {{0, picture}}};
+          .frames = {{0, 0.1, picture}}};
 }
 
 TEST(Catalog, AddsRenamesAndRemoves) {

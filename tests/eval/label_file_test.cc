@@ -48,7 +48,7 @@ TEST(LabelFile, NamesTheLineAndTheCause) {
   EXPECT_TRUE(Fails(LabelFile::Parse(std::string_view("\xFF\xFE"
                                                       "f\0r\0",
                                                       6)),
-                    "save it as CSV UTF-8"));
+                    "save it as UTF-8"));
   EXPECT_TRUE(Fails(Must(LabelFile::Parse("frame,bug\n300,1\n")).CheckFits(300, 10),
                     "frames count from 0"));
 }

@@ -41,6 +41,17 @@ TEST(Thresholds, ReachRatesBeyondTheFootage) {
   EXPECT_NEAR(mean_miss, 0, 0.03);
 }
 
+TEST(Thresholds, StopShortOfABlackFrameUnlessCleanPlayHasOne) {
+  Calibration brief = {.seconds = 2, .peaks = {1, 0.2}};
+  const double unbounded = Must(ChooseThresholds(brief, 2)).open;
+  EXPECT_LT(unbounded, Regularity(3));
+  brief.blank = 3;
+  EXPECT_GT(Must(ChooseThresholds(brief, 2)).open, Regularity(3));
+  EXPECT_LT(Must(ChooseThresholds(brief, 2)).open, Regularity(1));
+  brief.blank = 1.1;
+  EXPECT_EQ(Must(ChooseThresholds(brief, 2)).open, unbounded);
+}
+
 TEST(Thresholds, RefuseRatesThatMeanNothing) {
   for (const double rate : {0.0, -1.0, 1e9, std::nan("")}) {
     EXPECT_TRUE(Fails(ChooseThresholds({}, rate), "false alarms per hour must be"));

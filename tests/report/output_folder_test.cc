@@ -22,11 +22,12 @@ class OutputFolderTest : public testing::Test {
 
   void AddInput(const std::string& name, const std::vector<double>& regularities,
                 const absl::Status& status = {}) {
-    output_->BeginInput(name);
+    const std::unique_ptr<InputRecord> record = Must(InputRecord::Create(folder_.path(), name));
+    record->SetThresholds(thresholds_);
     EventTracker tracker(thresholds_);
-    const ResultCallback add = [this](const Result& result) { output_->Add(result); };
+    const ResultCallback add = [&record](const Result& result) { record->Add(result); };
     for (int i = 0; i < std::ssize(regularities); ++i) {
-      output_->OfferPicture({{8, 8}, 1, std::vector<uint8_t>(64, 50 * i)});
+      record->OfferPicture({{8, 8}, 1, std::vector<uint8_t>(64, 50 * i)});
       tracker.Add({.frame = i,
                    .time = i / 4.0,
                    .regularity = regularities[i],
@@ -36,14 +37,15 @@ class OutputFolderTest : public testing::Test {
                   add);
     }
     if (status.ok()) tracker.Flush(add);
-    Must(output_->EndInput(status));
+    record->End(status);
+    Must(output_->Append(*record));
   }
 
   static int Level(const std::string& base64) { return Must(DecodeJpeg(base64)).pixels.at(0); }
 
   const Thresholds thresholds_ = {.open = 0.3, .release = 0.7};
   const TempFolder folder_;
-  std::unique_ptr<OutputFolder> output_ = Must(OutputFolder::Create(folder_.path()));
+  std::optional<OutputFolder> output_ = Must(OutputFolder::Create(folder_.path()));
 };
 
 TEST_F(OutputFolderTest, WritesEveryScoreWithThePapersScaling) {
@@ -75,8 +77,10 @@ TEST_F(OutputFolderTest, KeepsEachEventWithItsPictures) {
   EXPECT_EQ(stored.events.at(0).event.embedding.size(), 1);
   EXPECT_NEAR(stored.events[0].event.curve.back(), 0.5, 1e-6);
   const std::vector<TimedJpeg> frames = Must(stored.LoadPictures(stored.events[0])).frames;
-  EXPECT_EQ(frames.size(), 4);
-  EXPECT_EQ(frames.back().time, 0.75);
+  EXPECT_EQ(frames.size(), 5);
+  EXPECT_EQ(frames[3].time, 0.75);
+  EXPECT_EQ(frames[3].regularity, 0.1);
+  EXPECT_EQ(frames[1].regularity, 1);
   EXPECT_NEAR(Level(evidence["worst_jpeg"]), 150, 2);
   EXPECT_NEAR(Level(evidence["before_jpeg"]), 50, 2);
 }

@@ -1,69 +1,22 @@
 #include "server/server.h"
 
 #include <cmath>
-#include <future>
 #include <thread>
 
 #include "client/client.h"
-#include "glitchwatch/v1/watch.grpc.pb.h"
-#include "grpcpp/create_channel.h"
-#include "grpcpp/generic/generic_stub.h"
+#include "frame/shrink.h"
 #include "proto/convert.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
+#include "tests/support/process.h"
+#include "tests/support/server.h"
 
 namespace glitchwatch {
 namespace {
 
-v1::WatchRequest OpenRequest() {
-  v1::WatchRequest request;
-  request.mutable_open();
-  return request;
-}
-
-v1::WatchRequest FrameRequest(int64_t index, const Image& image) {
-  v1::WatchRequest request;
-  request.mutable_frame()->set_index(index);
-  *request.mutable_frame()->add_images() = ToProto(image.View());
-  return request;
-}
-
 class ServerTest : public testing::Test {
  protected:
-  struct Exchange {
-    std::vector<v1::WatchResponse> responses;
-    absl::Status status;
-  };
-
-  // What a client written straight from the .proto file would do.
-  Exchange Send(const std::vector<v1::WatchRequest>& requests) {
-    grpc::ClientContext context;
-    const auto call = stub_->Watch(&context);
-    for (const v1::WatchRequest& request : requests) call->Write(request);
-    call->WritesDone();
-    Exchange exchange;
-    for (v1::WatchResponse response; call->Read(&response);) exchange.responses.push_back(response);
-    const grpc::Status status = call->Finish();
-    exchange.status = {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
-    return exchange;
-  }
-
-  // One message each way, in bytes, for the standard services, whose stubs gRPC does not install.
-  std::string CallRaw(const std::string& method, const std::string& request) {
-    grpc::ClientContext context;
-    const grpc::Slice slice(request);
-    const grpc::ByteBuffer in(&slice, 1);
-    grpc::ByteBuffer out;
-    std::promise<grpc::Status> done;
-    grpc::GenericStub stub(channel_);
-    stub.UnaryCall(&context, method, {}, &in, &out,
-                   [&done](const grpc::Status& status) { done.set_value(status); });
-    grpc::Slice reply;
-    if (!done.get_future().get().ok() || !out.DumpToSingleSlice(&reply).ok()) return "failed";
-    return {reply.begin(), reply.end()};
-  }
-
   Results ScoreRemotely(std::span<const Image> frames, const StreamOptions& options = {}) {
     Results results;
     const std::unique_ptr<FrameStream> stream =
@@ -73,21 +26,10 @@ class ServerTest : public testing::Test {
     return results;
   }
 
-  static grpc::ChannelArguments NoProxy() {
-    grpc::ChannelArguments arguments;
-    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    return arguments;
-  }
-
   const std::unique_ptr<Engine> engine_ = DemoEngine();
-  std::unique_ptr<Server> server_ = Must(Server::Start(
-      *engine_,
-      {.listen = "127.0.0.1:0", .max_streams = 12, .drain_time = std::chrono::milliseconds(100)}));
-  const std::string address_ = server_->address().Text();
+  TestServer server_;
+  const std::string address_ = server_.address();
   const Client client_ = Must(Client::Connect(address_));
-  const std::shared_ptr<grpc::Channel> channel_ =
-      grpc::CreateCustomChannel(address_, grpc::InsecureChannelCredentials(), NoProxy());
-  const std::unique_ptr<v1::WatchService::Stub> stub_ = v1::WatchService::NewStub(channel_);
   const std::vector<Image> frames_ = ReadFrames(DemoClip("clean"), 40);
 };
 
@@ -133,24 +75,14 @@ TEST_F(ServerTest, DescribesItsModelAndSendsExtrasOnRequest) {
   EXPECT_LT(open_threshold(1), open_threshold(60));
 }
 
-TEST_F(ServerTest, AnswersHealthAndReflection) {
-  const std::string serving = "\x08\x01";
-  EXPECT_EQ(CallRaw("/grpc.health.v1.Health/Check", ""), serving);
-  EXPECT_EQ(CallRaw("/grpc.health.v1.Health/Check", "\x0a\x1bglitchwatch.v1.WatchService"),
-            serving);
-  const std::string list_services = "\x3a\x01*";
-  EXPECT_TRUE(
-      Contains(CallRaw("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", list_services),
-               "glitchwatch.v1.WatchService"));
-}
-
 TEST_F(ServerTest, AnEventComesWithItsFramesContextAndTimeFallsBackToTheIndex) {
   std::vector<v1::WatchRequest> requests = {OpenRequest()};
   for (int i = 0; i < 3; ++i) {
-    requests.push_back(FrameRequest(60 + i, i == 2 ? Image::Black({3840, 2160}, 3) : frames_[i]));
+    requests.push_back(
+        FrameRequest(60 + i, (i == 2 ? Image::Black({3840, 2160}, 3) : frames_[i]).View()));
     (*requests.back().mutable_frame()->mutable_context())["position"] = std::to_string(i);
   }
-  const Exchange exchange = Send(requests);
+  const Exchange exchange = Send(address_, requests);
   Must(exchange.status);
   ASSERT_EQ(exchange.responses.size(), 6);
   EXPECT_EQ(exchange.responses[1].score().time(), 2);
@@ -165,7 +97,7 @@ TEST_F(ServerTest, ABadMessageFailsItsOwnStreamAfterTheEarlierScores) {
 
   std::vector<std::pair<v1::WatchRequest, std::string>> cases;
   const auto spoil = [&](const std::string& message) -> v1::Frame& {
-    return *cases.emplace_back(FrameRequest(1, frames_[1]), message).first.mutable_frame();
+    return *cases.emplace_back(FrameRequest(1, frames_[1].View()), message).first.mutable_frame();
   };
   spoil("frame 1: the picture has 5 bytes").mutable_images(0)->set_data("short");
   spoil("each side must be").mutable_images(0)->set_width(1 << 30);
@@ -178,12 +110,13 @@ TEST_F(ServerTest, ABadMessageFailsItsOwnStreamAfterTheEarlierScores) {
   cases.emplace_back(OpenRequest(), "must be Open");
   cases.emplace_back(v1::WatchRequest(), "is empty");
   for (const auto& [request, message] : cases) {
-    const Exchange exchange = Send({OpenRequest(), FrameRequest(0, frames_[0]), request});
+    const Exchange exchange =
+        Send(address_, {OpenRequest(), FrameRequest(0, frames_[0].View()), request});
     EXPECT_TRUE(absl::IsInvalidArgument(exchange.status)) << message;
     EXPECT_TRUE(Fails(exchange.status, message));
     EXPECT_TRUE(exchange.responses.back().has_score()) << message;
   }
-  EXPECT_TRUE(Fails(Send({FrameRequest(0, frames_[0])}).status, "must be Open"));
+  EXPECT_TRUE(Fails(Send(address_, {FrameRequest(0, frames_[0].View())}).status, "must be Open"));
   EXPECT_TRUE(absl::IsNotFound(client_.OpenStream({.model = "other"}, nullptr).status()));
   EXPECT_TRUE(
       Fails(client_.OpenStream({.false_alarms_per_hour = -1}, nullptr), "false alarms per hour"));
@@ -191,12 +124,6 @@ TEST_F(ServerTest, ABadMessageFailsItsOwnStreamAfterTheEarlierScores) {
   PushAll(*other, std::span(frames_).subspan(20), 20);
   Must(other->Finish());
   EXPECT_LT(LargestGap(bystander.scores, ScoreLocally(*engine_, frames_).scores), 1e-4);
-}
-
-TEST_F(ServerTest, RefusesStreamsPastItsLimit) {
-  std::vector<std::unique_ptr<FrameStream>> streams(12);
-  for (auto& stream : streams) stream = Must(client_.OpenStream({}, nullptr));
-  EXPECT_TRUE(absl::IsResourceExhausted(client_.OpenStream({}, nullptr).status()));
 }
 
 TEST_F(ServerTest, OutlivesClientsThatVanishMidStream) {
@@ -209,24 +136,14 @@ TEST_F(ServerTest, OutlivesClientsThatVanishMidStream) {
             1e-4);
 }
 
-TEST_F(ServerTest, StopsWithStreamsOpenAndTheirClientsLearnOfIt) {
-  const std::unique_ptr<FrameStream> stream = Must(client_.OpenStream({}, [](const Result&) {}));
-  PushAll(*stream, frames_);
-  server_.reset();
-  absl::Status status;
-  for (int i = 40; status.ok() && i < 1000; ++i)
-    status = stream->Push({i, i / 30.0, frames_[0].View()});
-  EXPECT_TRUE(Fails(status, "server " + address_));
-  EXPECT_TRUE(Fails(Client::Connect(address_), "no server answers at " + address_));
-}
-
 TEST_F(ServerTest, RefusesAPortInUseAndAnAddressThatIsNotWhole) {
-  EXPECT_TRUE(Fails(Server::Start(*engine_, {.listen = address_}), "cannot listen on " + address_));
+  EXPECT_TRUE(Fails(Server::Start({.models = DemoModel(), .listen = address_}),
+                    "cannot listen on " + address_));
   for (const char* address :
        {"50051", ":50051", "localhost", "localhost:99999", "http://localhost:1"}) {
     EXPECT_TRUE(Fails(Address::Parse(address), "is not HOST:PORT"));
   }
-  EXPECT_TRUE(Must(Address::Parse(ServerOptions().listen)).IsLoopback());
+  EXPECT_TRUE(Must(Address::Parse(ServerOptions().listen)).IsLocal());
 }
 
 }  // namespace

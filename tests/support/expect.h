@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "gtest/gtest.h"
 
 namespace glitchwatch {
@@ -21,6 +22,17 @@ template <typename T>
 T Must(absl::StatusOr<T> result) {
   Must(result.status());
   return *std::move(result);
+}
+
+// Waits for what another thread or process is about to do. The limit only keeps a test from
+// hanging.
+template <typename Condition>
+bool Eventually(Condition holds) {
+  for (const absl::Time deadline = absl::Now() + absl::Minutes(2); absl::Now() < deadline;
+       absl::SleepFor(absl::Milliseconds(20))) {
+    if (holds()) return true;
+  }
+  return false;
 }
 
 inline testing::AssertionResult Contains(std::string_view text, std::string_view part) {

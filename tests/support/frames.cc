@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "media/recording.h"
 #include "models/model_file.h"
 #include "pipeline/local_stream.h"
@@ -56,6 +57,25 @@ Results ScoreLocally(Engine& engine, std::span<const Image> frames, double rate)
   PushAll(*stream, frames, 0, rate);
   Must(stream->Finish());
   return results;
+}
+
+testing::AssertionResult SameResults(const Results& a, const Results& b) {
+  const auto outline = [](const Results& results) {
+    std::string text;
+    for (const Event& event : results.opened)
+      absl::StrAppend(&text, "opened ", event.first_frame, "; ");
+    for (const Event& event : results.closed)
+      absl::StrAppend(&text, "closed ", event.first_frame, "-", event.last_frame, " ", event.look,
+                      "; ");
+    for (const Score& score : results.scores)
+      absl::StrAppend(&text, score.frame, score.warming_up ? "w " : " ");
+    return text;
+  };
+  const double gap = LargestGap(a.scores, b.scores);
+  if (gap < 1e-4 && outline(a) == outline(b)) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << "scores differ by " << gap << "\n"
+                                     << outline(a) << "\n"
+                                     << outline(b);
 }
 
 double LargestGap(std::span<const Score> a, std::span<const Score> b) {

@@ -9,6 +9,7 @@
 
 #include "base/random.h"
 #include "frame/frame_stream.h"
+#include "gtest/gtest.h"
 #include "pipeline/engine.h"
 
 namespace glitchwatch {
@@ -34,6 +35,9 @@ struct Results {
 void PushAll(FrameStream& stream, std::span<const Image> frames, int64_t first = 0,
              double rate = 30);
 Results ScoreLocally(Engine& engine, std::span<const Image> frames, double rate = 30);
+
+// The same frames, within the tolerance of fp32, and the same events.
+testing::AssertionResult SameResults(const Results& a, const Results& b);
 
 // The largest difference in regularity, or infinity if the counts differ or are 0.
 double LargestGap(std::span<const Score> a, std::span<const Score> b);

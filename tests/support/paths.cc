@@ -14,6 +14,14 @@ fs::path SourcePath(std::string_view relative) { return fs::path(SOURCE_FOLDER) 
 fs::path ProgramPath(std::string_view name) { return fs::path(PROGRAM_FOLDER) / name; }
 fs::path FfmpegPath() { return FFMPEG; }
 
+fs::path FindTool(std::string_view name) {
+  for (const fs::path& folder :
+       {SourcePath(".envs/dev/bin"), fs::path("/usr/sbin"), fs::path("/usr/bin")}) {
+    if (fs::exists(folder / name)) return folder / name;
+  }
+  return {};
+}
+
 TempFolder::TempFolder() {
   std::string pattern = fs::temp_directory_path() / "glitchwatch-test-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make " + pattern);

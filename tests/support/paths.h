@@ -11,6 +11,8 @@ namespace glitchwatch {
 std::filesystem::path SourcePath(std::string_view relative);
 std::filesystem::path ProgramPath(std::string_view name);
 std::filesystem::path FfmpegPath();
+// From the developers' environment or the system. Empty if it is not installed.
+std::filesystem::path FindTool(std::string_view name);
 
 inline std::filesystem::path DemoModel() { return SourcePath("examples/demo/arena.gwm"); }
 // Real footage of 300 frames. Each buggy clip has its labels beside it.

@@ -1,0 +1,18 @@
+#ifndef GLITCHWATCH_BENCH_LOAD_REPORT_H_
+#define GLITCHWATCH_BENCH_LOAD_REPORT_H_
+
+#include <string>
+#include <vector>
+
+#include "bench/load.h"
+
+namespace glitchwatch {
+
+std::vector<std::string> LoadTable(const LoadOptions& options, const LoadResult& result);
+
+// docs/deployment.md describes the fields.
+std::string LoadJson(const LoadOptions& options, const LoadResult& result);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_BENCH_LOAD_REPORT_H_

@@ -1,0 +1,114 @@
+#include "server/messages.h"
+
+#include <algorithm>
+#include <span>
+
+#include "absl/strings/str_format.h"
+#include "base/status.h"
+#include "media/compressed_image.h"
+#include "proto/convert.h"
+
+namespace glitchwatch {
+namespace {
+
+constexpr size_t kMostTextBytes = 64 << 10;
+constexpr size_t kMostContextEntries = 256;
+constexpr size_t kModelIdDigits = 12;
+
+absl::StatusOr<Message> ReadOpen(const v1::Open& open) {
+  if (open.ByteSizeLong() > kMostTextBytes)
+    return absl::InvalidArgumentError("Open is over 64 KiB");
+  OpenMessage message = {.model = open.model(),
+                         .model_hash = open.model_hash(),
+                         .name = open.name(),
+                         .tags = {open.tags().begin(), open.tags().end()},
+                         .heat_maps = open.heat_maps(),
+                         .embeddings = open.embeddings(),
+                         .resumable = open.resumable()};
+  if (open.has_false_alarms_per_hour())
+    message.false_alarms_per_hour = open.false_alarms_per_hour();
+  if (open.has_resume()) message.resume.last_scored = open.resume().last_scored_frame();
+  if (open.resume().token().empty()) return message;
+  GW_ASSIGN_OR_RETURN(message.resume.open_event, FromResumeToken(open.resume().token()));
+  if (message.resume.open_event->last_frame > message.resume.last_scored)
+    return absl::InvalidArgumentError(
+        "the resume token is of a later frame than last_scored_frame");
+  return message;
+}
+
+absl::StatusOr<ImageView> ReadImage(const v1::Image& image, Image& decoded) {
+  const bool jpeg = image.format() == v1::PIXEL_FORMAT_JPEG;
+  if (!jpeg && image.format() != v1::PIXEL_FORMAT_PNG) return FromProto(image);
+  const std::span bytes(reinterpret_cast<const uint8_t*>(image.data().data()), image.data().size());
+  GW_ASSIGN_OR_RETURN(decoded, jpeg ? DecompressJpeg(bytes) : DecompressPng(bytes));
+  const Size stated = {image.width(), image.height()};
+  if (stated != Size() && stated != decoded.size) {
+    return absl::InvalidArgumentError(absl::StrFormat("the picture is %dx%d, not %dx%d",
+                                                      decoded.size.width, decoded.size.height,
+                                                      stated.width, stated.height));
+  }
+  ImageView view = decoded.View();
+  view.bottom_up = image.origin() == v1::ORIGIN_BOTTOM_LEFT;
+  return view;
+}
+
+}  // namespace
+
+absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Image& decoded) {
+  const auto picture = std::ranges::find_if(
+      frame.images(), [](const v1::Image& image) { return image.name().empty(); });
+  if (picture == frame.images().end())
+    return absl::InvalidArgumentError(
+        "has no image without a name, which is the one that is scored");
+  size_t context_bytes = 0;
+  for (const auto& [key, value] : frame.context()) context_bytes += key.size() + value.size();
+  if (context_bytes > kMostTextBytes || frame.context().size() > kMostContextEntries) {
+    return absl::InvalidArgumentError("its context is over 64 KiB or 256 entries");
+  }
+  FrameMessage message = {.index = frame.index(),
+                          .context = {frame.context().begin(), frame.context().end()}};
+  GW_ASSIGN_OR_RETURN(message.image, ReadImage(*picture, decoded));
+  if (frame.has_game_time()) {
+    message.time = frame.game_time();
+  } else if (frame.has_wall_time()) {
+    const google::protobuf::Timestamp& now = frame.wall_time();
+    if (!first_wall_time_.has_value()) first_wall_time_ = now;
+    message.time = static_cast<double>(now.seconds()) -
+                   static_cast<double>(first_wall_time_->seconds()) +
+                   (1e-9 * now.nanos() - 1e-9 * first_wall_time_->nanos());
+  }
+  return message;
+}
+
+absl::StatusOr<Message> Translator::Read(const v1::WatchRequest& request, Image& decoded) {
+  if (request.has_open()) return ReadOpen(request.open());
+  if (request.has_cut()) return CutMessage();
+  if (!request.has_frame())
+    return absl::InvalidArgumentError("a message is empty, or needs a newer server");
+  absl::StatusOr<FrameMessage> frame = ReadFrame(request.frame(), decoded);
+  if (!frame.ok()) return About(absl::StrCat("frame ", request.frame().index()), frame.status());
+  return *std::move(frame);
+}
+
+v1::WatchResponse Translator::Write(const Reply& reply) {
+  v1::WatchResponse response;
+  const Result* result = std::get_if<Result>(&reply.content);
+  if (const auto* opened = std::get_if<Opened>(&reply.content)) {
+    *response.mutable_opened()->mutable_model() = ToProto(opened->model);
+    *response.mutable_opened()->mutable_thresholds() = ToProto(opened->thresholds);
+    model_id_ = opened->model.hash.substr(0, kModelIdDigits);
+  } else if (const auto* score = std::get_if<Score>(result)) {
+    *response.mutable_score() = ToProto(*score);
+  } else {
+    const auto* began = std::get_if<EventOpened>(result);
+    v1::Event& event =
+        began != nullptr ? *response.mutable_event_opened() : *response.mutable_event_closed();
+    event = ToProto(began != nullptr ? began->event : std::get<EventClosed>(*result).event);
+    event.mutable_context()->insert(reply.context.begin(), reply.context.end());
+  }
+  response.set_model_id(model_id_);
+  if (reply.resumable.has_value()) response.set_resume_token(ToResumeToken(*reply.resumable));
+  return response;
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,20 @@
+# The code that threads share is compiled again for each sanitizer. The rest comes from the libraries.
+set(shared_code
+  analysis/event_tracker.cc base/work_queue.cc models/batcher.cc pipeline/engine.cc
+  pipeline/local_stream.cc pipeline/pipeline.cc pipeline/window_picker.cc report/evidence.cc
+  report/input_record.cc server/archive.cc server/model_store.cc server/session.cc server/sessions.cc)
+list(TRANSFORM shared_code PREPEND "${PROJECT_SOURCE_DIR}/")
+
+foreach(sanitizer thread address)
+  set(target glitchwatch_${sanitizer}_tests)
+  add_executable(${target} session_test.cc ${shared_code})
+  target_compile_options(${target} PRIVATE -fsanitize=${sanitizer} -O0 -g1)
+  # Otherwise clang-tidy would check the shared code three times.
+  set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_precompile_headers(${target} PRIVATE ../../cmake/common_headers.h)
+  target_link_options(${target} PRIVATE -fsanitize=${sanitizer})
+  target_link_libraries(${target} PRIVATE glitchwatch::server glitchwatch_test_paths opencv_imgproc GTest::gtest_main)
+  add_test(NAME Sessions.UnderThe_${sanitizer}_Sanitizer COMMAND ${target})
+  set_tests_properties(Sessions.UnderThe_${sanitizer}_Sanitizer PROPERTIES
+    ENVIRONMENT "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/thread.supp")
+endforeach()
