@@ -1,0 +1,95 @@
+# Needs the secret glitchwatch-tokens and the volume claim glitchwatch-models. See docs/deployment.md.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: glitchwatch
+spec:
+  selector:
+    matchLabels: { app: glitchwatch }
+  strategy:
+    rollingUpdate: { maxUnavailable: 0, maxSurge: 1 }
+  template:
+    metadata:
+      labels: { app: glitchwatch }
+      annotations:
+        prometheus.io/scrape: "true"
+        prometheus.io/port: "9464"
+    spec:
+      automountServiceAccountToken: false
+      terminationGracePeriodSeconds: 15
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile: { type: RuntimeDefault }
+      containers:
+        - name: glitchwatch
+          image: glitchwatch:cpu
+          args:
+            - serve
+            - --models=/models
+            - --listen=0.0.0.0:50051
+            - --token-file=/run/secrets/tokens/tokens
+            - --metrics=0.0.0.0:9464
+            - --allow-open-metrics
+            # A pod sees all of its node's cores, so keep this equal to the request below.
+            - --threads=2
+            - --max-streams=32
+          ports:
+            - { name: grpc, containerPort: 50051 }
+            - { name: metrics, containerPort: 9464 }
+          resources:
+            requests: { cpu: "2", memory: 1Gi }
+            limits: { memory: 4Gi }
+          startupProbe:
+            tcpSocket: { port: 50051 }
+            periodSeconds: 2
+            failureThreshold: 60
+          # Health says "not serving" until there is a model, which a restart would not cure.
+          livenessProbe:
+            tcpSocket: { port: 50051 }
+          readinessProbe:
+            grpc: { port: 50051 }
+            periodSeconds: 2
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: { drop: [ALL] }
+          volumeMounts:
+            - { name: models, mountPath: /models, readOnly: true }
+            - { name: tokens, mountPath: /run/secrets/tokens, readOnly: true }
+      volumes:
+        - name: models
+          persistentVolumeClaim: { claimName: glitchwatch-models, readOnly: true }
+        - name: tokens
+          secret: { secretName: glitchwatch-tokens }
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: glitchwatch
+spec:
+  selector: { app: glitchwatch }
+  ports:
+    - { name: grpc, port: 50051, appProtocol: kubernetes.io/h2c }
+---
+apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata:
+  name: glitchwatch
+spec:
+  scaleTargetRef: { apiVersion: apps/v1, kind: Deployment, name: glitchwatch }
+  minReplicas: 2
+  maxReplicas: 20
+  metrics:
+    - type: Resource
+      resource:
+        name: cpu
+        target: { type: Utilization, averageUtilization: 60 }
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: glitchwatch
+spec:
+  maxUnavailable: 1
+  selector:
+    matchLabels: { app: glitchwatch }
