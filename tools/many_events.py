@@ -16,7 +16,9 @@ from pathlib import Path
 def main(scan: Path, out: Path, count: int) -> None:
     summary = json.loads((scan / "events.json").read_text())
     lines = [json.loads(line) for line in (scan / "features.jsonl").read_text().splitlines()]
-    real = list(zip(summary["events"], (line for line in lines if "embedding" in line), strict=True))
+    real = list(
+        zip(summary["events"], (line for line in lines if "embedding" in line), strict=True)
+    )
     noise = random.Random(0)
     out.mkdir()
     shutil.copy(scan / "evidence.jsonl", out)

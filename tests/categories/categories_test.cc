@@ -74,15 +74,18 @@ class CategoriesTest : public testing::Test {
 
 TEST_F(CategoriesTest, ANamedGroupNamesLiveEventsAndLeavesOthersUnknown) {
   Run({"scan", black_, "-m", model_, "-o", "monday"}, 1);
-  Run({"scan", black_, texture_, "-m", model_, "-o", "tuesday"}, 1);
+  Ffmpeg({"-i", DemoClip("clean"), "-vf",
+          "drawgrid=w=24:h=24:t=12:c=white:enable='between(mod(n,100),40,60)'",
+          folder_ / "grid.mp4"});
+  Run({"scan", black_, "grid.mp4", "-m", model_, "-o", "tuesday"}, 1);
   EXPECT_EQ(ByClip("monday/events.json", "look")["black_frame"], std::set<Json>{"blank picture"});
   Run({"cluster", "monday", "--json", "runs/monday.json"});
   Run({"cluster", "tuesday", "--json", "runs/tuesday.json", "--earlier", "runs/monday.json"});
   auto clusters = ByClip("runs/tuesday.json", "cluster");
   ASSERT_EQ(clusters["black_frame"].size(), 1);
-  ASSERT_EQ(clusters["missing_texture"].size(), 1);
+  ASSERT_EQ(clusters["grid"].size(), 1);
   const int black = *clusters["black_frame"].begin();
-  ASSERT_EQ(*clusters["missing_texture"].begin(), 1 - black);
+  ASSERT_EQ(*clusters["grid"].begin(), 1 - black);
   EXPECT_EQ(Read("runs/tuesday.json")["clusters"][black]["new"], false);
   EXPECT_EQ(Read("runs/tuesday.json")["clusters"][1 - black]["new"], true);
   EXPECT_TRUE(Contains(Contents(folder_ / "runs/clusters.html"), "1 new group"));
@@ -105,9 +108,8 @@ TEST_F(CategoriesTest, ANamedGroupNamesLiveEventsAndLeavesOthersUnknown) {
                "<blackout>"));
   Run({"cluster", "monday", "tuesday", "--method", "video-curve", "--eps", "0.001", "--json",
        "videos.json"});
-  EXPECT_EQ(
-      ByClip("videos.json", "cluster"),
-      (std::map<std::string, std::set<Json>>{{"black_frame", {0}}, {"missing_texture", {-1}}}));
+  EXPECT_EQ(ByClip("videos.json", "cluster"),
+            (std::map<std::string, std::set<Json>>{{"black_frame", {0}}, {"grid", {-1}}}));
 }
 
 TEST_F(CategoriesTest, ACatalogFromClipsOutlivesItsModel) {
@@ -119,9 +121,9 @@ TEST_F(CategoriesTest, ACatalogFromClipsOutlivesItsModel) {
   const std::string listing = Run({"catalog", "list", "bugs.gwc"});
   EXPECT_TRUE(Contains(listing, "black screen") && Contains(listing, "texture/b.mp4"));
 
-  Run({"train", DemoClip("clean"), "-o", "new.gwm", "--steps", "100", "--size", "48x32"});
-  Run({"scan", black_, "-m", "new.gwm", "--catalog", "bugs.gwc", "-o", "new"}, 1);
-  EXPECT_TRUE(ByClip("new/events.json", "category")["black_frame"].contains("black screen"));
+  TrainOnALoop(folder_.path());
+  Run({"scan", "buggy.mp4", "-m", "game.gwm", "--catalog", "bugs.gwc", "-o", "new"}, 1);
+  EXPECT_TRUE(ByClip("new/events.json", "category")["buggy"].contains("black screen"));
 
   Run({"scan", black_, "-m", model_, "-o", "old"}, 1);
   EXPECT_TRUE(Contains(Run({"cluster", "old", "new"}, 2), "new: was scanned with another model"));

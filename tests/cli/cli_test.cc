@@ -46,18 +46,12 @@ class CliTest : public testing::Test {
 };
 
 TEST_F(CliTest, TrainsServesAndScans) {
-  const Outcome trained =
-      Run({"train", DemoClip("clean"), "-o", "game.gwm", "--steps", "150", "--size", "64x48"});
-  ASSERT_EQ(trained.status, 0) << trained.error;
-  Ffmpeg({"-i", DemoClip("clean"), "-vf",
-          "drawbox=color=black:t=fill:enable='eq(n,100)+between(n,200,229)'",
-          folder_ / "buggy.mp4"});
-
+  TrainOnALoop(folder_.path());
   Process server({ProgramPath("glitchwatch"), "serve", "-m", "game.gwm", "--listen", "127.0.0.1:0",
                   "--precision", "fp32"},
                  folder_.path());
   const std::string address = server.AwaitLine("Listening on ");
-  EXPECT_EQ(Run({"scan", DemoClip("clean"), "--server", address, "-o", "clean"}).status, 0);
+  EXPECT_EQ(Run({"scan", "clean.mp4", "--server", address, "-o", "clean"}).status, 0);
   EXPECT_EQ(Run({"scan", "buggy.mp4", "--server", address, "-o", "remote"}).status, 1);
   EXPECT_EQ(
       Run({"scan", "buggy.mp4", "-m", "game.gwm", "-o", "local", "--precision", "fp32"}).status, 1);

@@ -48,7 +48,7 @@ TEST_F(ArchiveTest, KeepsWhatAScanWouldUnderANameOfItsOwn) {
   EXPECT_EQ(scan.events.at(0).input, "../escaped");
   const Pictures pictures = Must(scan.LoadPictures(scan.events[0]));
   EXPECT_EQ(Must(DecodeJpeg(pictures.worst)), frames_[25]);
-  EXPECT_GT(pictures.frames.size(), 5);
+  EXPECT_EQ(pictures.frames.size(), 5);
 }
 
 TEST_F(ArchiveTest, ALongStreamIsWrittenInPartsAndOnlyOldPartsAreRemoved) {

@@ -71,4 +71,15 @@ void Ffmpeg(std::vector<std::string> arguments) {
   if (outcome.status != 0) throw std::runtime_error("ffmpeg failed: " + outcome.error);
 }
 
+void TrainOnALoop(const std::filesystem::path& folder) {
+  Ffmpeg({"-i", DemoClip("clean"), "-vf", "trim=end_frame=50,loop=5:50,setpts=N/30/TB",
+          folder / "clean.mp4"});
+  Ffmpeg({"-i", folder / "clean.mp4", "-vf",
+          "drawbox=color=black:t=fill:enable='eq(n,100)+between(n,200,229)'",
+          folder / "buggy.mp4"});
+  const Outcome trained = Glitchwatch(
+      {"train", "clean.mp4", "-o", "game.gwm", "--steps", "200", "--size", "64x48"}, folder);
+  if (trained.status != 0) throw std::runtime_error(trained.error);
+}
+
 }  // namespace glitchwatch

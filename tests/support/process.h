@@ -39,6 +39,10 @@ Outcome Glitchwatch(std::vector<std::string> arguments, const std::filesystem::p
 // Throws if ffmpeg fails.
 void Ffmpeg(std::vector<std::string> arguments);
 
+// Makes a game so small that seconds of training learn it. Writes into `folder` clean.mp4, its
+// model game.gwm, and buggy.mp4, which is black in frame 100 and from frame 200 to 229.
+void TrainOnALoop(const std::filesystem::path& folder);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_TESTS_SUPPORT_PROCESS_H_
