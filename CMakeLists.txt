@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(glitchwatch VERSION 0.1.0 LANGUAGES C CXX)
+file(STRINGS VERSION version)
+project(glitchwatch VERSION ${version} LANGUAGES C CXX)
 
 option(GLITCHWATCH_CUDA "Require a LibTorch with CUDA" OFF)
 option(GLITCHWATCH_WERROR "Treat warnings as errors" $ENV{GLITCHWATCH_WERROR})
+# Most of the time goes on libraries' headers, so this builds and lints three times as fast.
+option(CMAKE_UNITY_BUILD "Compile each folder's files together" ON)
 option(BUILD_TESTING "Build the tests" ON)
 set(GLITCHWATCH_LINK_FOLDER "" CACHE PATH "A folder that gets a link to the program once it is built")
 
@@ -10,15 +13,15 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_PCH_WARN_INVALID OFF)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 find_program(CCACHE ccache)
 if(CCACHE)
   # Relative paths let one cache serve every checkout.
-  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}" compiler_check=content
-    sloppiness=pch_defines,time_macros,include_file_mtime,include_file_ctime)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}" "base_dir=${PROJECT_SOURCE_DIR}" compiler_check=content)
 endif()
 
 include(cmake/dependencies.cmake)
@@ -26,26 +29,29 @@ include(cmake/dependencies.cmake)
 add_library(glitchwatch_options INTERFACE)
 target_include_directories(glitchwatch_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(glitchwatch_options INTERFACE
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers -fpch-preprocess $<$<BOOL:${GLITCHWATCH_WERROR}>:-Werror>)
+  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${GLITCHWATCH_WERROR}>:-Werror>)
 
-# Targets with the usual flags reuse this one's precompiled headers. A file with other flags parses them.
-file(CONFIGURE OUTPUT empty.cc CONTENT "")
-add_library(glitchwatch_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cc")
-target_link_libraries(glitchwatch_headers PRIVATE glitchwatch_options absl::statusor)
-target_precompile_headers(glitchwatch_headers PRIVATE cmake/common_headers.h)
+# Files that the compiler is to vectorise.
+function(glitchwatch_vectorise)
+  set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+endfunction()
 
-# The library glitchwatch::NAME, for the folder of that name.
+# The library glitchwatch::NAME, of every .cc file under this folder unless SOURCES names them.
 function(glitchwatch_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;EXCLUDE;PUBLIC;PRIVATE")
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cc)
+    list(REMOVE_ITEM arg_SOURCES "" ${arg_EXCLUDE})
+  endif()
   add_library(glitchwatch_${name} STATIC ${arg_SOURCES})
   add_library(glitchwatch::${name} ALIAS glitchwatch_${name})
   target_link_libraries(glitchwatch_${name}
     PUBLIC glitchwatch_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  target_precompile_headers(glitchwatch_${name} REUSE_FROM glitchwatch_headers)
 endfunction()
 
 # Each folder depends only on those before it.
-foreach(folder base frame media models analysis pipeline training eval report scan categories proto server client bench cli examples)
+foreach(folder base frame media models analysis inspectors pipeline report training eval scan
+               categories proto server client watch bench cli examples)
   add_subdirectory(${folder})
 endforeach()
 

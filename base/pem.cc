@@ -11,6 +11,9 @@
 namespace glitchwatch {
 namespace {
 
+// gRPC's threads outlive main, and would race with OpenSSL's clean-up at exit.
+[[maybe_unused]] const int kNoCleanUpAtExit = OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
+
 constexpr uint64_t kLargestPemFile = 4 << 20;
 
 absl::StatusOr<std::string> ReadPem(const std::filesystem::path& path) {

@@ -9,15 +9,15 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 
-#define GW_RETURN_IF_ERROR(expression)                                  \
-  do {                                                                  \
-    if (const absl::Status gw_status = (expression); !gw_status.ok()) { \
-      return gw_status;                                                 \
-    }                                                                   \
-  } while (false)
-
 #define GW_JOIN_INNER(a, b) a##b
 #define GW_JOIN(a, b) GW_JOIN_INNER(a, b)
+
+#define GW_RETURN_IF_ERROR(expression) \
+  GW_RETURN_IF_ERROR_AS(GW_JOIN(gw_status, __COUNTER__), expression)
+#define GW_RETURN_IF_ERROR_AS(name, expression)                            \
+  do {                                                                     \
+    if (const absl::Status name = (expression); !(name).ok()) return name; \
+  } while (false)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
 #define GW_ASSIGN_OR_RETURN(target, expression)              \

@@ -5,9 +5,11 @@
 #include <bit>
 #include <cmath>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 
 namespace glitchwatch {
@@ -58,6 +60,23 @@ absl::StatusOr<std::string> PlainText(std::string_view bytes) {
     return absl::InvalidArgumentError("is not UTF-8 text; save it as UTF-8");
   return absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"),
                              {{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}});
+}
+
+std::optional<double> ParseNumber(std::string_view text) {
+  double value = 0;
+  if (!absl::SimpleAtod(absl::StrReplaceAll(text, {{",", "."}}), &value) || !std::isfinite(value))
+    return std::nullopt;
+  return value;
+}
+
+std::optional<double> ParseSeconds(std::string_view text) {
+  double seconds = 0;
+  for (const std::string_view part : absl::StrSplit(text, absl::MaxSplits(':', 2))) {
+    const std::optional<double> value = ParseNumber(part);
+    if (!value.has_value() || std::signbit(*value) || *value > 1e12) return std::nullopt;
+    seconds = 60 * seconds + *value;
+  }
+  return seconds;
 }
 
 std::string ClockTime(double seconds) {

@@ -2,6 +2,7 @@
 #define GLITCHWATCH_BASE_TEXT_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,6 +20,12 @@ std::string EscapeMarkup(std::string_view text);
 // A text file's bytes without what editors add: a byte-order mark, carriage returns, no-break
 // spaces.
 absl::StatusOr<std::string> PlainText(std::string_view bytes);
+
+// With a decimal point or comma. Never infinite.
+std::optional<double> ParseNumber(std::string_view text);
+
+// As 83.5, 1:23.5 or 0:01:23.5. Never negative.
+std::optional<double> ParseSeconds(std::string_view text);
 
 // As 1:23.50, or 1:02:03.50 from an hour on.
 std::string ClockTime(double seconds);

@@ -12,7 +12,6 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr int kBenchFormat = 1;
 constexpr std::array<std::pair<const char*, double>, 4> kPercentiles = {
     {{"p50", 50}, {"p90", 90}, {"p99", 99}, {"max", 100}}};
 

@@ -8,6 +8,8 @@
 
 namespace glitchwatch {
 
+inline constexpr int kBenchFormat = 1;
+
 std::vector<std::string> LoadTable(const LoadOptions& options, const LoadResult& result);
 
 // docs/deployment.md describes the fields.

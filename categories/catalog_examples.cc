@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "analysis/event_tracker.h"
 #include "analysis/features.h"
 #include "base/status.h"
 #include "categories/cluster_json.h"
@@ -52,7 +53,8 @@ absl::StatusOr<Point> Embed(const Catalog::Entry& entry, Engine& engine) {
 
 absl::StatusOr<std::optional<Catalog::Entry>> WorstEvent(Engine& engine, const fs::path& path,
                                                          const Progress& progress) {
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording, Recording::Open(path));
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
+                      Recording::Open(path, ReadOptions().For(engine.model().spec.size)));
   PictureKeeper keeper;
   Curve curve;
   std::optional<Catalog::Entry> worst;
@@ -62,10 +64,11 @@ absl::StatusOr<std::optional<Catalog::Entry>> WorstEvent(Engine& engine, const f
       OpenLocalStream(engine, kExampleFalseAlarmsPerHour, [&](const Result& result) {
         std::optional<Pictures> pictures = keeper.Follow(result);
         if (const Score* score = std::get_if<Score>(&result))
-          curve.Add({score->time, score->regularity});
+          curve.Add({score->time, static_cast<float>(score->regularity)});
         if (!pictures.has_value()) return;
         const Event& event = std::get<EventClosed>(result).event;
-        if (event.min_regularity >= least_regularity) return;
+        if (event.inspector != kRegularityInspector || event.min_regularity >= least_regularity)
+          return;
         least_regularity = event.min_regularity;
         worst = {.source = Source(path.string(), event),
                  .curve = event.curve,
@@ -141,20 +144,28 @@ absl::StatusOr<std::vector<Catalog::Entry>> ExamplesFromCluster(const fs::path& 
     }
     const StoredScan& scan = scans.at(key.folder);
     const auto stored = std::ranges::find_if(scan.events, [&key](const StoredEvent& event) {
-      return event.input == key.input && event.event.first_frame == key.first_frame;
+      return event.input == key.input && event.event.first_frame == key.first_frame &&
+             event.event.inspector == key.inspector;
     });
     if (stored == scan.events.end())
       return About(key.folder.string(),
                    absl::NotFoundError("has changed since it was clustered; run cluster again"));
-    GW_ASSIGN_OR_RETURN(Pictures pictures, scan.LoadPictures(*stored));
-    if (pictures.frames.empty()) continue;
-    entries.push_back({.category = category,
-                       .source = Source(key.input, stored->event),
-                       .curve = stored->event.curve,
-                       .video_curve = scan.video_curves.at(key.input),
-                       .frames = std::move(pictures.frames)});
+    GW_ASSIGN_OR_RETURN(Catalog::Entry entry, ExampleFromScan(scan, *stored, category));
+    if (!entry.frames.empty()) entries.push_back(std::move(entry));
   }
+  if (entries.empty())
+    return absl::InvalidArgumentError("that group was found by a rule, which names it already");
   return entries;
+}
+
+absl::StatusOr<Catalog::Entry> ExampleFromScan(const StoredScan& scan, const StoredEvent& stored,
+                                               const std::string& category) {
+  GW_ASSIGN_OR_RETURN(Pictures pictures, scan.LoadPictures(stored));
+  return Catalog::Entry{.category = category,
+                        .source = Source(stored.input, stored.event),
+                        .curve = stored.event.curve,
+                        .video_curve = scan.video_curves.at(stored.input),
+                        .frames = std::move(pictures.frames)};
 }
 
 }  // namespace glitchwatch

@@ -10,6 +10,7 @@
 #include "base/progress.h"
 #include "categories/catalog.h"
 #include "pipeline/engine.h"
+#include "report/stored_scan.h"
 
 namespace glitchwatch {
 
@@ -22,6 +23,10 @@ absl::Status UseCatalog(const std::filesystem::path& path, Engine& engine);
 absl::StatusOr<std::vector<Catalog::Entry>> ExamplesFromClips(
     Engine& engine, std::span<const std::filesystem::path> inputs, const std::string& category,
     const Progress& progress);
+
+// It has no frames unless the network found the event.
+absl::StatusOr<Catalog::Entry> ExampleFromScan(const StoredScan& scan, const StoredEvent& stored,
+                                               const std::string& category);
 
 // Up to ten events of one cluster in a file that `cluster --json` wrote.
 absl::StatusOr<std::vector<Catalog::Entry>> ExamplesFromCluster(

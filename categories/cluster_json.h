@@ -19,6 +19,7 @@ absl::StatusOr<Baseline> LoadBaseline(const std::filesystem::path& path);
 struct EventKey {
   std::filesystem::path folder;
   std::string input;
+  std::string inspector;
   int64_t first_frame = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/event_tracker.h"
 #include "analysis/features.h"
 #include "analysis/namer.h"
 #include "base/status.h"
@@ -19,14 +20,12 @@ constexpr size_t kSampledFromACluster = 40;
 constexpr size_t kSampledFromNoise = 500;
 
 absl::Status LoadScans(const ClusterOptions& options, Clustering& result) {
-  std::set<std::filesystem::path> seen;
-  for (const std::filesystem::path& folder : options.folders) {
-    std::error_code ignored;
-    if (!seen.insert(std::filesystem::weakly_canonical(folder, ignored)).second) continue;
+  for (const std::filesystem::path& folder : FindScans(options.folders)) {
     GW_ASSIGN_OR_RETURN(StoredScan scan, StoredScan::Load(folder));
-    if (result.scans.empty()) result.baseline.model_hash = scan.model_hash;
+
+    if (result.scans.empty()) result.baseline.model_hash = scan.summary.model.hash;
     if (options.grouping.method == Method::kDefault &&
-        scan.model_hash != result.baseline.model_hash) {
+        scan.summary.model.hash != result.baseline.model_hash) {
       return absl::FailedPreconditionError(absl::StrCat(
           folder.string(), ": was scanned with another model than ",
           options.folders.front().string(), "; scan with one model, or use --method event-curve"));
@@ -42,7 +41,8 @@ absl::Status LoadScans(const ClusterOptions& options, Clustering& result) {
 
 struct Points {
   std::vector<Point> points;
-  std::vector<size_t> of_member;  // A recording's events share its point when videos are clustered.
+  // A recording's events share its point when videos are clustered. A rule's event has none.
+  std::vector<std::optional<size_t>> of_member;
 };
 
 absl::StatusOr<Points> MakePoints(const Clustering& result, Method method) {
@@ -50,6 +50,10 @@ absl::StatusOr<Points> MakePoints(const Clustering& result, Method method) {
   std::set<std::pair<size_t, std::string_view>> recordings;
   for (const Clustering::Member& member : result.members) {
     const StoredEvent& stored = result.EventOf(member);
+    if (stored.event.inspector != kRegularityInspector) {
+      made.of_member.emplace_back();
+      continue;
+    }
     if (method == Method::kDefault) {
       made.points.push_back(EventPoint(stored.event.embedding, stored.event.curve));
     } else if (method == Method::kEventCurve) {
@@ -61,9 +65,22 @@ absl::StatusOr<Points> MakePoints(const Clustering& result, Method method) {
       return About(result.scans[member.scan].folder.string(),
                    absl::DataLossError("its embeddings are damaged; scan again"));
     }
-    made.of_member.push_back(made.points.size() - 1);
+    made.of_member.emplace_back(made.points.size() - 1);
   }
   return made;
+}
+
+// The events of each rule are one group, after those of the network.
+void PlaceMembers(const Points& points, const Grouping& grouping, Clustering& result) {
+  std::map<std::string, int> rules;
+  for (size_t i = 0; i < result.members.size(); ++i) {
+    const std::string& inspector = result.EventOf(result.members[i]).event.inspector;
+    result.members[i].cluster =
+        points.of_member[i].has_value()
+            ? grouping.clusters[*points.of_member[i]]
+            : rules.try_emplace(inspector, grouping.count + rules.size()).first->second;
+  }
+  result.clusters.resize(grouping.count + rules.size());
 }
 
 // The commonest text, the first in order on a tie.
@@ -91,8 +108,9 @@ void NameCluster(const Clustering& result, const Points& points, std::span<const
   std::map<std::string, int> categories;
   for (const size_t member : cluster.members) {
     const Event& event = result.EventOf(result.members[member]).event;
+    const std::optional<size_t> point = points.of_member[member];
     const std::optional<Naming> by_curve =
-        Name(curves, points.points[points.of_member[member]], HUGE_VALF);
+        point.has_value() ? Name(curves, points.points[*point], HUGE_VALF) : std::nullopt;
     ++looks[event.look];
     ++categories[by_curve.has_value() ? by_curve->category : event.category.value_or("")];
   }
@@ -103,8 +121,10 @@ void NameCluster(const Clustering& result, const Points& points, std::span<const
 
 std::vector<Point> Sample(const Clustering::Cluster& cluster, const Points& points, size_t most) {
   std::vector<Point> sample;
-  for (const size_t i : EvenSample(cluster.members.size(), most))
-    sample.push_back(points.points[points.of_member[cluster.members[i]]]);
+  for (const size_t i : EvenSample(cluster.members.size(), most)) {
+    if (const std::optional<size_t> point = points.of_member[cluster.members[i]])
+      sample.push_back(points.points[*point]);
+  }
   return sample;
 }
 
@@ -163,12 +183,10 @@ absl::StatusOr<Clustering> ClusterScans(const ClusterOptions& options) {
   GW_ASSIGN_OR_RETURN(const Points points, MakePoints(result, options.grouping.method));
   const Grouping grouping = Group(points.points, options.grouping);
   result.baseline.eps = grouping.eps;
-  result.clusters.resize(grouping.count);
-
+  PlaceMembers(points, grouping, result);
   std::vector<std::pair<double, size_t>> worst_first;
   for (size_t i = 0; i < result.members.size(); ++i) {
-    result.members[i].cluster = grouping.clusters[points.of_member[i]];
-    worst_first.emplace_back(result.EventOf(result.members[i]).event.min_regularity, i);
+    worst_first.emplace_back(-result.EventOf(result.members[i]).event.severity, i);
   }
   std::ranges::sort(worst_first);
   for (const auto& [regularity, i] : worst_first) {
@@ -182,9 +200,11 @@ absl::StatusOr<Clustering> ClusterScans(const ClusterOptions& options) {
   for (Clustering::Cluster& cluster : result.clusters) {
     NameCluster(result, points, curves, cluster);
     const std::vector<Point> sample = Sample(cluster, points, kSampledFromACluster);
-    if (options.earlier.has_value())
-      cluster.is_new =
-          IsNew(sample, *options.earlier, std::max(grouping.eps, options.earlier->eps));
+    if (options.earlier.has_value()) {
+      cluster.is_new = sample.empty() ? !options.earlier->looks.contains(cluster.look)
+                                      : IsNew(sample, *options.earlier,
+                                              std::max(grouping.eps, options.earlier->eps));
+    }
     kept.insert(kept.end(), sample.begin(), sample.end());
   }
   return result;

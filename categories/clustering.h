@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,7 +21,8 @@ struct Baseline {
   Method method = Method::kDefault;
   std::string model_hash;
   float eps = 0;
-  std::vector<Point> points;  // A sample of each cluster, and of the noise.
+  std::vector<Point> points;    // A sample of each cluster, and of the noise.
+  std::set<std::string> looks;  // Of its clusters. Those that rules found have no points.
 };
 
 struct Clustering {

@@ -1,9 +1,11 @@
-add_executable(glitchwatch category_commands.cc commands.cc console.cc flags.cc main.cc
-  server_commands.cc)
-target_precompile_headers(glitchwatch REUSE_FROM glitchwatch_headers)
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(glitchwatch ${sources})
+# Flags are parsed once, and CLI11 takes three times as long to compile when optimised.
+target_compile_options(glitchwatch PRIVATE -O0)
 target_compile_definitions(glitchwatch PRIVATE GLITCHWATCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(glitchwatch PRIVATE
-  glitchwatch::bench glitchwatch::categories glitchwatch::client glitchwatch::eval glitchwatch::scan glitchwatch::server glitchwatch::training
+  glitchwatch::bench glitchwatch::categories glitchwatch::eval glitchwatch::scan glitchwatch::server
+  glitchwatch::watch
   CLI11::CLI11 absl::log_globals absl::log_initialize)
 
 if(GLITCHWATCH_LINK_FOLDER)
@@ -13,3 +15,8 @@ if(GLITCHWATCH_LINK_FOLDER)
             "${GLITCHWATCH_LINK_FOLDER}/glitchwatch"
     VERBATIM)
 endif()
+
+add_dependencies(glitchwatch glitchwatch_c glitchwatch_preload)
+# Installed, it still finds its libraries where it was built. tools/package.sh copies those too.
+set_target_properties(glitchwatch PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}" INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS glitchwatch)

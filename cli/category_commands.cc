@@ -14,13 +14,11 @@
 namespace glitchwatch {
 namespace {
 
-using Action = CatalogCommand::Action;
-
 constexpr size_t kMostGroupsPrinted = 30;
 
 absl::StatusOr<std::vector<Catalog::Entry>> NewExamples(const CatalogCommand& command,
                                                         Console& console) {
-  if (command.action == Action::kName)
+  if (command.action == CatalogCommand::Action::kName)
     return ExamplesFromCluster(command.clusters, command.group, command.category);
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
                       Engine::Load(command.model, command.compute));
@@ -29,13 +27,22 @@ absl::StatusOr<std::vector<Catalog::Entry>> NewExamples(const CatalogCommand& co
 
 // Returns how many examples changed.
 absl::StatusOr<int> Edit(const CatalogCommand& command, Catalog& catalog, Console& console) {
-  if (command.action == Action::kRename) return catalog.Rename(command.which, command.category);
-  if (command.action == Action::kRemove) return catalog.Remove(command.which);
+  if (command.action == CatalogCommand::Action::kRename)
+    return catalog.Rename(command.which, command.category);
+  if (command.action == CatalogCommand::Action::kRemove) return catalog.Remove(command.which);
   GW_ASSIGN_OR_RETURN(std::vector<Catalog::Entry> added, NewExamples(command, console));
   return catalog.Add(std::move(added));
 }
 
 }  // namespace
+
+absl::StatusOr<ExitStatus> Run(const LearnOptions& options, Console& console) {
+  GW_ASSIGN_OR_RETURN(const Learned learned, Learn(options));
+  for (const std::string& note : learned.notes) console.Note("not taken: " + note);
+  console.Print(absl::StrCat("Excused ", Counted(learned.excused, "event"), " and named ",
+                             learned.named, "."));
+  return ExitStatus::kSuccess;
+}
 
 absl::StatusOr<ExitStatus> Run(const ClusterCommand& command, Console& console) {
   ClusterOptions options = {command.folders, command.grouping};
@@ -68,17 +75,18 @@ absl::StatusOr<ExitStatus> Run(const ClusterCommand& command, Console& console) 
 }
 
 absl::StatusOr<ExitStatus> Run(const CatalogCommand& command, Console& console) {
-  const bool adding = command.action == Action::kAdd || command.action == Action::kName;
+  const bool adding = command.action == CatalogCommand::Action::kAdd ||
+                      command.action == CatalogCommand::Action::kName;
   GW_ASSIGN_OR_RETURN(Catalog catalog, adding ? Catalog::LoadOrStart(command.catalog)
                                               : Catalog::Load(command.catalog));
-  if (command.action == Action::kList) {
+  if (command.action == CatalogCommand::Action::kList) {
     std::ranges::stable_sort(catalog.entries, {}, &Catalog::Entry::category);
     for (const Catalog::Entry& entry : catalog.entries)
       console.Print(absl::StrFormat("#%-4d %-24s %s", entry.id, entry.category, entry.source));
   } else {
     GW_ASSIGN_OR_RETURN(const int changed, Edit(command, catalog, console));
     GW_RETURN_IF_ERROR(catalog.Save(command.catalog));
-    const char* verb = command.action == Action::kRemove ? "Removed" : "Renamed";
+    const char* verb = command.action == CatalogCommand::Action::kRemove ? "Removed" : "Renamed";
     console.Print(absl::StrFormat("%s %s.", adding ? "Took" : verb, Counted(changed, "example")));
   }
   console.Print(absl::StrFormat("%s holds %s.", command.catalog.string(),

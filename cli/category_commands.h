@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "categories/clustering.h"
+#include "categories/marks.h"
 #include "cli/console.h"
 #include "cli/exit_status.h"
 #include "models/compute.h"
@@ -36,6 +37,7 @@ struct CatalogCommand {
   int group = 0;
 };
 
+absl::StatusOr<ExitStatus> Run(const LearnOptions& options, Console& console);
 absl::StatusOr<ExitStatus> Run(const ClusterCommand& command, Console& console);
 absl::StatusOr<ExitStatus> Run(const CatalogCommand& command, Console& console);
 

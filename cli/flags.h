@@ -1,15 +1,13 @@
 #ifndef GLITCHWATCH_CLI_FLAGS_H_
 #define GLITCHWATCH_CLI_FLAGS_H_
 
-#include <variant>
-
-#include "cli/commands.h"
-#include "cli/console.h"
+#include "cli/command.h"
 
 namespace glitchwatch {
 
-// The command to run or, after printing help, the version or a mistake, the status to exit with.
-std::variant<Command, ExitStatus> ParseFlags(int argc, const char* const* argv, Console& console);
+// The command that the arguments ask for. After printing help, the version or a mistake, one that
+// only gives the status to exit with.
+Command ParseFlags(int argc, const char* const* argv, Console& console);
 
 }  // namespace glitchwatch
 

@@ -5,12 +5,11 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
-#include <variant>
+#include <thread>
 
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
 #include "base/status.h"
-#include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/flags.h"
 
@@ -49,6 +48,8 @@ void QuietenGrpc() {
 void KeepFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
+  // And each of gRPC's many threads would keep freed memory of its own.
+  mallopt(M_ARENA_MAX, static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, 8U)));
 }
 
 ExitStatus Main(int argc, const char* const* argv) {
@@ -57,13 +58,9 @@ ExitStatus Main(int argc, const char* const* argv) {
   QuietenGrpc();
   KeepFreedMemory();
   Console console(stop_requested);
-  const absl::StatusOr<ExitStatus> outcome =
-      Catching(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<ExitStatus> {
-        const std::variant<Command, ExitStatus> parsed = ParseFlags(argc, argv, console);
-        if (const auto* status = std::get_if<ExitStatus>(&parsed)) return *status;
-        return std::visit([&](const auto& command) { return Run(command, console); },
-                          std::get<Command>(parsed));
-      });
+  const absl::StatusOr<ExitStatus> outcome = Catching(
+      absl::StatusCode::kInternal, [&] { return ParseFlags(argc, argv, console)(console); });
+
   if (!outcome.ok()) console.Error(outcome.status().message());
   return outcome.value_or(ExitStatus::kError);
 }

@@ -14,6 +14,20 @@
 
 namespace glitchwatch {
 
+namespace {
+
+absl::StatusOr<ExitStatus> BenchStages(const BenchCommand& command, Console& console) {
+  StageOptions options = command.stages;
+  options.input = command.load.input;
+  options.seconds = command.seconds.value_or(options.seconds);
+  GW_ASSIGN_OR_RETURN(const StageResult result, MeasureStages(options, console.progress()));
+  for (const std::string& line : result.Table()) console.Print(line);
+  if (!command.json.empty()) GW_RETURN_IF_ERROR(WriteFileAtomically(command.json, result.Json()));
+  return ExitStatus::kSuccess;
+}
+
+}  // namespace
+
 absl::StatusOr<Client> Remote::Connect() const {
   ClientOptions options = client;
   if (!token_file.empty()) {
@@ -30,12 +44,14 @@ absl::StatusOr<StreamOpener> Remote::Opener(Console& console) const {
   };
   GW_ASSIGN_OR_RETURN(const Client connected, Connect());
   return [connected, shared = std::make_shared<Shared>(stream), patience = stream.reconnect_seconds,
-          &console](const std::string& name, ResultCallback on_result) {
+          &console](const StreamRequest& request, ResultCallback on_result) {
     std::unique_lock lock(shared->mutex);
     StreamOptions options = shared->options;
     if (!options.model_hash.empty()) lock.unlock();
-    options.name = name;
-    options.on_reconnect = [&console, name](const absl::Status& cause) {
+    options.name = request.name;
+    options.tags = request.tags;
+    options.heat_maps = request.heat_maps;
+    options.on_reconnect = [&console, name = request.name](const absl::Status& cause) {
       console.Note(absl::StrCat(name, ": reconnected after: ", cause.message()));
     };
     absl::StatusOr<std::unique_ptr<FrameStream>> opened =
@@ -85,7 +101,9 @@ absl::StatusOr<ExitStatus> Run(const HealthCommand& command, Console& console) {
 
 absl::StatusOr<ExitStatus> Run(const BenchCommand& command, Console& console) {
   if (!command.json.empty()) GW_RETURN_IF_ERROR(PrepareToWrite(command.json));
+  if (command.remote.address.empty()) return BenchStages(command, console);
   LoadOptions options = command.load;
+  options.seconds = command.seconds.value_or(options.seconds);
   options.stream = command.remote.stream;
   GW_ASSIGN_OR_RETURN(
       const LoadResult result,

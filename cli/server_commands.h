@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "bench/load.h"
+#include "bench/stage_speed.h"
 #include "cli/console.h"
 #include "cli/exit_status.h"
 #include "client/client.h"
@@ -36,7 +37,9 @@ struct HealthCommand {
 
 struct BenchCommand {
   Remote remote;
-  LoadOptions load;
+  LoadOptions load;     // With a server,
+  StageOptions stages;  // and without.
+  std::optional<double> seconds;
   std::filesystem::path json;
 };
 

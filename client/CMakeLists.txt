@@ -2,3 +2,5 @@ glitchwatch_library(client
   SOURCES client.cc connection.cc journal.cc remote_stream.cc
   PUBLIC glitchwatch::frame
   PRIVATE glitchwatch::proto)
+add_subdirectory(c)
+add_subdirectory(preload)

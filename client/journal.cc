@@ -12,7 +12,9 @@ namespace {
 constexpr size_t kLongestHop = 17;
 
 size_t PixelBytes(const v1::WatchRequest& request) {
-  return request.frame().images(0).data().size();
+  size_t bytes = 0;
+  for (const v1::Image& image : request.frame().images()) bytes += image.data().size();
+  return bytes;
 }
 
 }  // namespace

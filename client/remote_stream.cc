@@ -1,6 +1,7 @@
 #include "client/remote_stream.h"
 
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -52,6 +53,27 @@ v1::WatchRequest OpenRequest(const StreamOptions& options) {
   return request;
 }
 
+v1::WatchRequest FrameRequestWithoutImages(const Frame& frame) {
+  v1::WatchRequest request;
+  v1::Frame& message = *request.mutable_frame();
+  message.set_index(frame.index);
+  message.set_game_time(frame.time);
+  message.set_showing(static_cast<v1::Showing>(frame.showing));
+  if (frame.wall_time.has_value() && std::isless(std::abs(*frame.wall_time), 1e11)) {
+    const double whole = std::floor(*frame.wall_time);
+    message.mutable_wall_time()->set_seconds(static_cast<int64_t>(whole));
+    message.mutable_wall_time()->set_nanos(static_cast<int32_t>((*frame.wall_time - whole) * 1e9));
+  }
+  if (frame.sound.has_value()) {
+    message.mutable_sound()->set_level(frame.sound->level);
+    message.mutable_sound()->set_clipped(frame.sound->clipped);
+  }
+  if (frame.context == nullptr) return request;
+  for (const auto& [key, value] : *frame.context)
+    (*message.mutable_context())[Printable(key)] = Printable(value);
+  return request;
+}
+
 // The pusher adds to a journal. One thread opens calls and reads them, and another writes to each.
 class RemoteStream final : public FrameStream {
  public:
@@ -95,13 +117,18 @@ class RemoteStream final : public FrameStream {
 
   absl::Status Push(const Frame& frame) override {
     GW_RETURN_IF_ERROR(About(absl::StrCat("frame ", frame.index), Validate(frame.image)));
-    v1::WatchRequest request;
+    if (frame.unshadowed.has_value())
+      GW_RETURN_IF_ERROR(About(absl::StrCat("frame ", frame.index), Validate(*frame.unshadowed)));
+    v1::WatchRequest request = FrameRequestWithoutImages(frame);
     v1::Frame& message = *request.mutable_frame();
-    message.set_index(frame.index);
-    message.set_game_time(frame.time);
+    // The edges of shadows need every pixel.
     *message.add_images() =
-        shrink_ ? ToProto(Shrink(frame.image, model_.input_size, model_.channels).View())
-                : ToProto(frame.image);
+        shrink_ && !frame.unshadowed.has_value()
+            ? ToProto(Shrink(frame.image, model_.input_size, model_.channels).View())
+            : ToProto(frame.image);
+    if (frame.unshadowed.has_value())
+      (*message.add_images() = ToProto(*frame.unshadowed)).set_name(kUnshadowedImage);
+
     return Send(std::move(request));
   }
 
@@ -180,7 +207,7 @@ class RemoteStream final : public FrameStream {
 
   // Whether a server still owes a reply. Called with mutex_ held.
   bool Owed() const {
-    return journal_.unscored() > 0 || (!token_.empty() && (finishing_ || journal_.EndsWithCut()));
+    return journal_.unscored() > 0 || (events_open_ > 0 && (finishing_ || journal_.EndsWithCut()));
   }
 
   absl::Status Run() {
@@ -236,21 +263,27 @@ class RemoteStream final : public FrameStream {
     call_->WritesDone();
   }
 
+  // A new call sends again the events that came after the last score.
+  template <typename Kind>
+  void Report(const v1::Event& event, std::map<std::string, int64_t>& latest, int change) {
+    const auto [known, first] = latest.try_emplace(event.inspector(), event.first_frame());
+    if (!first && known->second >= event.first_frame()) return;
+    known->second = event.first_frame();
+    events_open_ += change;
+    on_result_(Kind{FromProto(event)});
+  }
+
   absl::Status ReadResults() {
-    // Held back until its score comes: a new call would send it again.
-    std::optional<Event> opened;
     for (v1::WatchResponse response; call_->Read(&response);) {
-      if (response.has_event_opened()) opened = FromProto(response.event_opened());
-      if (response.has_event_closed()) {
-        token_.clear();
-        on_result_(EventClosed{FromProto(response.event_closed())});
-      }
+      if (response.has_event_opened())
+        Report<EventOpened>(response.event_opened(), last_opened_, 1);
+      if (response.has_event_closed())
+        Report<EventClosed>(response.event_closed(), last_closed_, -1);
       if (!response.has_score()) continue;
       absl::Status in_turn;
       Update([&] { in_turn = journal_.MarkScored(response.score().frame()); });
       GW_RETURN_IF_ERROR(in_turn);
       token_ = response.resume_token();
-      if (opened.has_value()) on_result_(EventOpened{*std::exchange(opened, std::nullopt)});
       on_result_(FromProto(response.score()));
     }
     return absl::OkStatus();
@@ -267,6 +300,8 @@ class RemoteStream final : public FrameStream {
   // The reader's.
   v1::WatchRequest open_;
   std::string token_;
+  std::map<std::string, int64_t> last_opened_, last_closed_;  // First frames, by inspector.
+  int events_open_ = 0;
 
   std::mutex mutex_;  // Guards changes to all below.
   std::condition_variable changed_;

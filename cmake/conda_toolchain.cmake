@@ -15,7 +15,7 @@ if(_prefix AND EXISTS "${_prefix}/bin/x86_64-conda-linux-gnu-g++")
   set(CMAKE_CXX_COMPILER "${_prefix}/bin/x86_64-conda-linux-gnu-g++")
   set(CMAKE_MAKE_PROGRAM "${_prefix}/bin/ninja" CACHE FILEPATH "The build tool")
   list(PREPEND CMAKE_PREFIX_PATH "${_prefix}")
-  # So that programs run with no environment activated, and when docker/stage.sh has moved them.
+  # So that programs run with no environment activated, and when tools/package.sh has moved them.
   set(CMAKE_BUILD_RPATH "$ORIGIN/../lib;${_prefix}/lib")
   if(GLITCHWATCH_CUDA)
     set(CMAKE_CUDA_COMPILER "${_prefix}/bin/nvcc")

@@ -10,7 +10,7 @@ RUN apt-get update \
 ARG FLAVOUR=cpu
 WORKDIR /source
 COPY . .
-RUN docker/stage.sh "$FLAVOUR" /opt/glitchwatch
+RUN tools/package.sh "$FLAVOUR" /opt/glitchwatch
 
 FROM debian:12-slim
 COPY --from=build /opt/glitchwatch /opt/glitchwatch

@@ -14,6 +14,9 @@ dependencies:
   - libgrpc=1.80
   - libprotobuf=6.33
   - libabseil=20260107
+  - libgl-devel=1.7
+  - sdl2=2
+  - libhwy=1.4
   - libarchive=3.8
   - libjpeg-turbo=3
   - libpng=1.6
@@ -23,6 +26,8 @@ dependencies:
   - cli11=2.7
   - nlohmann_json=3.12
   - gtest=1.18
+  - python=3.14
+  - pytest=8
   - cuda-version=13.0
   - cuda-nvcc-tools
   - cuda-nvcc-impl

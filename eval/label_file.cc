@@ -9,9 +9,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/csv_table.h"
 #include "base/read_file.h"
 #include "base/status.h"
-#include "eval/csv_table.h"
 
 namespace glitchwatch {
 namespace {

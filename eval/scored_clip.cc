@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
+#include "eval/score_cache.h"
 #include "media/recording.h"
 #include "pipeline/local_stream.h"
 
@@ -66,7 +67,9 @@ ScoredFrame Join(const Truth& truth, const Seen& seen) {
 absl::StatusOr<ScoredClip> ScoreClip(Engine& engine, const LabelledClip& clip,
                                      const ScoringOptions& options, const Progress& progress) {
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
-                      Recording::Open(clip.path, options.image_rate));
+                      Recording::Open(clip.path, ReadOptions{.image_rate = options.image_rate,
+                                                             .threads = engine.compute().threads}
+                                                     .For(engine.model().spec.size)));
   std::vector<Seen> seen;
   GW_ASSIGN_OR_RETURN(
       const std::unique_ptr<FrameStream> stream,
@@ -77,13 +80,14 @@ absl::StatusOr<ScoredClip> ScoreClip(Engine& engine, const LabelledClip& clip,
                        .frames_labelled = clip.kind.empty() || clip.labels.has_value()};
   std::vector<Truth> truths;
   GW_RETURN_IF_ERROR(ForEachFrame(*recording, progress, [&](const DecodedFrame& frame) {
-    Truth& truth = truths.emplace_back(frame.time, frame.image.size);
+    Truth& truth = truths.emplace_back(frame.time, frame.source_size.value_or(frame.image.size));
     if (clip.labels.has_value()) {
       truth.label = clip.labels->At(frame.index, frame.time);
     } else if (frame.mask.has_value() && !clip.kind.empty()) {
       truth.label = LabelFromMask(*frame.mask, options.mask_threshold);
       scored.frames_labelled = true;
     }
+    if (frame.after_cut) GW_RETURN_IF_ERROR(stream->Cut());
     return stream->Push(frame.View());
   }));
   GW_RETURN_IF_ERROR(stream->Finish());
@@ -112,7 +116,13 @@ absl::StatusOr<std::vector<ScoredClip>> ScoreClips(Engine& engine,
                             static_cast<double>(clips.size() - scored.size()) /
                             static_cast<double>(scored.size());
     progress.update(update);
+    const ScoreCache cache(engine, clip, options);
+    if (std::optional<ScoredClip> kept = cache.Load()) {
+      scored.push_back(*std::move(kept));
+      continue;
+    }
     GW_ASSIGN_OR_RETURN(scored.emplace_back(), ScoreClip(engine, clip, options, progress));
+    GW_RETURN_IF_ERROR(cache.Save(scored.back()));
   }
   return scored;
 }

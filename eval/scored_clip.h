@@ -37,6 +37,7 @@ struct ScoringOptions {
   double image_rate = kDefaultImageRate;
   // A frame with a mask is buggy when more than this many of its pixels are set.
   int mask_threshold = 0;
+  std::filesystem::path cache;  // A folder for ScoreCache. May be empty.
 };
 
 // Sends each recording through the pipeline that scans use, and joins its scores to its labels.

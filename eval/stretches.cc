@@ -33,16 +33,17 @@ std::vector<Event> FindEvents(const ScoredClip& clip, const Thresholds& threshol
   const ResultCallback keep = [&events](const Result& result) {
     if (const auto* closed = std::get_if<EventClosed>(&result)) events.push_back(closed->event);
   };
-  EventTracker tracker(thresholds);
+  EventTracker tracker({});
   int64_t index = 0;
   for (const ScoredFrame& frame : clip.frames) {
-    tracker.Add({.frame = index++,
-                 .time = frame.time,
-                 .regularity = frame.regularity,
-                 .warming_up = frame.warming_up,
-                 .embedding = frame.embedding},
-                keep);
+    const Score score = {.frame = index++,
+                         .time = frame.time,
+                         .regularity = frame.regularity,
+                         .warming_up = frame.warming_up,
+                         .embedding = frame.embedding};
+    tracker.Add(score, JudgeRegularity(score, thresholds), nullptr, keep);
   }
+
   tracker.Flush(keep);
   return events;
 }

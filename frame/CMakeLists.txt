@@ -1,4 +1,2 @@
-glitchwatch_library(frame
-  SOURCES image.cc shrink.cc
-  PUBLIC glitchwatch::base)
-set_source_files_properties(shrink.cc PROPERTIES COMPILE_OPTIONS -O3)
+glitchwatch_library(frame PUBLIC glitchwatch::base)
+glitchwatch_vectorise(shrink.cc)

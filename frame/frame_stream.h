@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/status.h"
@@ -11,16 +13,34 @@
 
 namespace glitchwatch {
 
+// What a frame shows, as far as its sender knows.
+enum class Showing : uint8_t {
+  kPlay,
+  kLoading,  // Not judged, unless it lasts too long.
+  kSkipped,  // Not judged.
+};
+
+// The sound that played since the frame before. Full scale is 1.
+struct Sound {
+  float level = 0;    // Root mean square.
+  float clipped = 0;  // The share of samples at full scale.
+};
+
 struct Frame {
   int64_t index = 0;  // Must rise. After a gap, a new window starts.
   double time = 0;    // Seconds of game time.
   ImageView image;
+  std::optional<double> wall_time;  // Seconds, from any start.
+  Showing showing = Showing::kPlay;
+  std::optional<Sound> sound;
+  std::optional<ImageView> unshadowed;  // The same frame, drawn without shadows.
+  std::shared_ptr<const Context> context;
 };
 
 // What a stream's user may need to know about its model.
 struct ModelInfo {
   std::string name;
-  std::string hash;  // SHA-256 of the model file.
+  std::string hash;  // SHA-256 of the model file. Empty when there is no model.
   std::string preset;
   Size input_size;
   int channels = 1;

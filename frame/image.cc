@@ -1,13 +1,16 @@
 #include "frame/image.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 
 namespace glitchwatch {
 
-int BytesPerPixel(PixelFormat format) {
-  if (format == PixelFormat::kGray) return 1;
-  return format == PixelFormat::kRgb || format == PixelFormat::kBgr ? 3 : 4;
+Size FitWithin(Size size, int longest_side) {
+  const int longest = std::max({size.width, size.height, longest_side});
+  return {std::max(1, size.width * longest_side / longest),
+          std::max(1, size.height * longest_side / longest)};
 }
 
 absl::Status ValidateSize(Size size) {

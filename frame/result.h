@@ -2,6 +2,8 @@
 #define GLITCHWATCH_FRAME_RESULT_H_
 
 #include <cstdint>
+#include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +13,15 @@
 #include "frame/image.h"
 
 namespace glitchwatch {
+
+// Free text about a stream or a frame, such as build, level and position.
+using Context = std::map<std::string, std::string>;
+
+// The regularity of every frame and event when there is no model.
+inline constexpr double kNoRegularity = std::numeric_limits<double>::quiet_NaN();
+
+// Clean play is above this in about nine frames of ten.
+inline constexpr double kUnusualRegularity = 0.83;
 
 // How suspect each cell of the picture is, from 0 to 255. Row by row from the top left.
 struct HeatMap {
@@ -34,6 +45,10 @@ struct Score {
   double reconstruction_error = 0;
   // Fewer frames than the model's history came before this one, so its window was padded.
   bool warming_up = false;
+  // It is not play but a loading screen, a menu or a skipped range. Its regularity is 1.
+  bool ignored = false;
+  // Since the frame before, by the wall clock if there is one. 0 after a cut.
+  double frame_seconds = 0;
   Signals signals;        // Not sent over the network.
   std::string_view look;  // As an event's, in static text. Not sent over the network.
   HeatMap heat_map;
@@ -46,6 +61,8 @@ struct Region {
   double top = 0;
   double right = 1;
   double bottom = 1;
+
+  bool operator==(const Region&) const = default;
 };
 
 // One stretch of frames that went wrong. In a stream, `inspector` and `first_frame` identify it.
@@ -56,6 +73,8 @@ struct Event {
   double start_time = 0;
   double end_time = 0;  // The time of the last frame.
   double min_regularity = 1;
+  double severity = 0;  // From 0 to 1. It orders the events of different inspectors.
+  Context context;      // The stream's tags, and the context of the first frame.
   // From a catalog, when it has an example near enough. The confidence is from 0 to 1.
   std::optional<std::string> category;
   std::optional<double> confidence;
@@ -63,13 +82,14 @@ struct Event {
   std::vector<float> curve;      // Its regularity from first frame to last, resampled.
   std::vector<float> embedding;  // The mean of its frames', the worse ones counting more.
 
-  // The frame with the lowest regularity, and what was seen in it.
+  // The frame that shows it best, and what was seen in it.
   int64_t worst_frame = 0;
   Region region;
   HeatMap heat_map;
 };
 
-// Comes just before the score of the event's first frame, and describes that frame alone.
+// Comes just before the score of the frame that made its inspector sure, and describes the event so
+// far. Events of different inspectors may overlap.
 struct EventOpened {
   Event event;
 };
@@ -79,6 +99,14 @@ struct EventClosed {
 
 // What a stream of frames yields, in order.
 using Result = std::variant<Score, EventOpened, EventClosed>;
+
+// Null for a score.
+template <typename AnyResult>
+auto* EventOf(AnyResult& result) {
+  auto* opened = std::get_if<EventOpened>(&result);
+  auto* closed = std::get_if<EventClosed>(&result);
+  return opened != nullptr ? &opened->event : (closed != nullptr ? &closed->event : nullptr);
+}
 
 }  // namespace glitchwatch
 

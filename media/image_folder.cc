@@ -1,10 +1,13 @@
 #include "media/image_folder.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 #include <vector>
 
 #include "base/read_file.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "media/find_recordings.h"
 #include "media/mat.h"
 #include "opencv2/core/utils/logger.hpp"
@@ -12,6 +15,53 @@
 
 namespace glitchwatch {
 namespace {
+
+// The last number in a file's name, or 0.
+double NumberOf(const std::filesystem::path& file) {
+  constexpr std::string_view kDigits = "0123456789";
+  std::string stem = file.stem().string();
+  stem.resize(stem.find_last_of(kDigits) + 1);
+  return ParseNumber(stem.substr(stem.find_last_not_of(kDigits) + 1)).value_or(0);
+}
+
+// Names that count up by more than this have frames missing between them. Times in names jitter.
+double LongestStep(const std::vector<std::filesystem::path>& files) {
+  std::vector<double> steps;
+  for (size_t i = 1; i < files.size(); ++i)
+    steps.push_back(NumberOf(files[i]) - NumberOf(files[i - 1]));
+  std::ranges::sort(steps);
+  const double usual = steps.empty() ? 0 : steps[(steps.size() - 1) / 2];
+  return usual <= 0 ? HUGE_VAL : (usual == 1 ? 1 : 3 * usual);
+}
+
+class ImageFolder final : public Recording {
+ public:
+  ImageFolder(std::vector<std::filesystem::path> files, double rate)
+      : files_(std::move(files)), rate_(rate), longest_step_(LongestStep(files_)) {}
+
+  absl::StatusOr<std::optional<DecodedFrame>> Next() override {
+    if (next_ == std::ssize(files_)) return std::nullopt;
+    GW_ASSIGN_OR_RETURN(Image image, ReadImage(files_[next_]));
+    const int64_t index = next_++;
+    return DecodedFrame{
+        .index = index,
+        .time = static_cast<double>(index) / rate_,
+        .image = std::move(image),
+        .after_cut =
+            index > 0 && NumberOf(files_[index]) - NumberOf(files_[index - 1]) > longest_step_};
+  }
+
+  double frame_rate() const override { return rate_; }
+  std::optional<int64_t> expected_frames() const override { return std::ssize(files_); }
+
+ private:
+  const std::vector<std::filesystem::path> files_;
+  const double rate_;
+  const double longest_step_;
+  int64_t next_ = 0;
+};
+
+}  // namespace
 
 absl::StatusOr<Image> ReadImage(const std::filesystem::path& file) {
   GW_RETURN_IF_ERROR(NonEmptyFileSize(file).status());
@@ -25,29 +75,6 @@ absl::StatusOr<Image> ReadImage(const std::filesystem::path& file) {
   if (!image.ok()) return About(file.string(), image.status());
   return image;
 }
-
-class ImageFolder final : public Recording {
- public:
-  ImageFolder(std::vector<std::filesystem::path> files, double rate)
-      : files_(std::move(files)), rate_(rate) {}
-
-  absl::StatusOr<std::optional<DecodedFrame>> Next() override {
-    if (next_ == std::ssize(files_)) return std::nullopt;
-    GW_ASSIGN_OR_RETURN(Image image, ReadImage(files_[next_]));
-    const int64_t index = next_++;
-    return DecodedFrame{index, static_cast<double>(index) / rate_, std::move(image)};
-  }
-
-  double frame_rate() const override { return rate_; }
-  std::optional<int64_t> expected_frames() const override { return std::ssize(files_); }
-
- private:
-  const std::vector<std::filesystem::path> files_;
-  const double rate_;
-  int64_t next_ = 0;
-};
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Recording>> OpenImageFolder(const std::filesystem::path& folder,
                                                            double rate) {

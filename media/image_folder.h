@@ -5,6 +5,9 @@
 
 namespace glitchwatch {
 
+// As RGB. An error names the file.
+absl::StatusOr<Image> ReadImage(const std::filesystem::path& file);
+
 // The images directly in `folder`, in natural order, `rate` to the second. Other files are ignored.
 absl::StatusOr<std::unique_ptr<Recording>> OpenImageFolder(const std::filesystem::path& folder,
                                                            double rate);

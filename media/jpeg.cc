@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "frame/shrink.h"
 #include "media/compressed_image.h"
 #include "media/mat.h"
 #include "opencv2/imgcodecs.hpp"
@@ -12,16 +11,11 @@
 
 namespace glitchwatch {
 
-Size FitWithin(Size size, int longest_side) {
-  const int longest = std::max({size.width, size.height, longest_side});
-  return {std::max(1, size.width * longest_side / longest),
-          std::max(1, size.height * longest_side / longest)};
-}
-
 std::string EncodeJpeg(const Image& picture, int longest_side) {
   cv::Mat bgr;
-  cv::cvtColor(AsMat(Shrink(picture.View(), FitWithin(picture.size, longest_side), 3)), bgr,
-               cv::COLOR_RGB2BGR);
+  const Size size = FitWithin(picture.size, longest_side);
+  cv::resize(AsMat(picture), bgr, {size.width, size.height}, 0, 0, cv::INTER_AREA);
+  if (picture.channels == 3) cv::cvtColor(bgr, bgr, cv::COLOR_RGB2BGR);
   std::vector<uint8_t> bytes;
   cv::imencode(".jpg", bgr, bytes, {cv::IMWRITE_JPEG_QUALITY, 90});
   return absl::Base64Escape({reinterpret_cast<const char*>(bytes.data()), bytes.size()});

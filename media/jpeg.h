@@ -16,9 +16,6 @@ std::string EncodeJpeg(const Image& picture, int longest_side = kLargestFrameSid
 // To RGB.
 absl::StatusOr<Image> DecodeJpeg(std::string_view base64);
 
-// The size with the same shape and no side over `longest_side`.
-Size FitWithin(Size size, int longest_side);
-
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_MEDIA_JPEG_H_

@@ -3,15 +3,18 @@
 #include "base/status.h"
 #include "media/episode.h"
 #include "media/image_folder.h"
+#include "media/live_source.h"
 #include "media/video_file.h"
 
 namespace glitchwatch {
 
 absl::StatusOr<std::unique_ptr<Recording>> Recording::Open(const std::filesystem::path& path,
-                                                           double image_rate) {
+                                                           const ReadOptions& options) {
+  if (IsLiveSource(path.string())) return OpenLiveSource(path, options);
   std::error_code ignored;
-  if (std::filesystem::is_directory(path, ignored)) return OpenImageFolder(path, image_rate);
-  return IsEpisode(path) ? OpenEpisode(path, image_rate) : OpenVideoFile(path, image_rate);
+  if (std::filesystem::is_directory(path, ignored))
+    return OpenImageFolder(path, options.image_rate);
+  return IsEpisode(path) ? OpenEpisode(path, options.image_rate) : OpenVideoFile(path, options);
 }
 
 absl::Status ForEachFrame(Recording& recording, const Progress& progress,

@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_MEDIA_RECORDING_H_
 #define GLITCHWATCH_MEDIA_RECORDING_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -17,22 +18,62 @@ namespace glitchwatch {
 // The rate given to pictures that carry no times.
 inline constexpr double kDefaultImageRate = 30;
 
+struct ReadOptions {
+  double image_rate = kDefaultImageRate;
+  // A large video is reduced by a whole factor as it is decoded, but not to a longest side below
+  // this.
+  int enough_side = 480;
+  int threads = 1;  // For decoding large video.
+  bool sound = false;
+  bool remove_bars = true;
+  // For live streams.
+  double reconnect_seconds = 20;
+  const std::atomic<bool>* stop = nullptr;
+
+  // These options, with enough pixels for a model of that size.
+  ReadOptions For(Size model) const {
+    ReadOptions options = *this;
+    options.enough_side = std::max({enough_side, 2 * model.width, 2 * model.height});
+    return options;
+  }
+};
+
 struct DecodedFrame {
   int64_t index = 0;  // From 0.
   double time = 0;    // Seconds since the first frame.
   Image image;        // RGB.
   // RGB, and not black where a bug shows. Only labelled episodes have one.
   std::optional<Image> mask;
+  std::optional<Size> source_size;  // Where the image may have been reduced.
+  std::optional<Sound> sound;
+  std::optional<double> wall_time;
+  Showing showing = Showing::kPlay;
+  std::shared_ptr<const Context> context;
+  bool after_cut = false;  // Frames are missing before it.
 
-  Frame View() const { return {index, time, image.View()}; }
+  Frame View() const {
+    return {.index = index,
+            .time = time,
+            .image = image.View(),
+            .wall_time = wall_time,
+            .showing = showing,
+            .sound = sound,
+            .context = context};
+  }
 };
 
-// A video file, a folder of images or a World of Bugs episode, read once from start to end. Errors
-// name the file.
+// Something that went wrong with the source itself, such as a game that crashed.
+struct Incident {
+  std::string inspector;
+  std::string look;
+};
+
+// A video file, a live stream, a folder of images or a World of Bugs episode, read once from start
+// to end. Errors name the file.
 class Recording {
  public:
   static absl::StatusOr<std::unique_ptr<Recording>> Open(const std::filesystem::path& path,
-                                                         double image_rate = kDefaultImageRate);
+                                                         const ReadOptions& options = {});
   virtual ~Recording() = default;
 
   // Nothing at the end. A damaged recording yields the frames it has, then kDataLoss.
@@ -41,6 +82,10 @@ class Recording {
   virtual double frame_rate() const = 0;
   // From the header, where there is one. Good for progress only.
   virtual std::optional<int64_t> expected_frames() const = 0;
+  // What was done to its pictures that a user should know, once the first has been read.
+  virtual std::vector<std::string> notes() const { return {}; }
+  // Known once it has ended.
+  virtual std::vector<Incident> incidents() const { return {}; }
 };
 
 // Gives each frame to `use`, until the end, an error from either, or a request to stop.

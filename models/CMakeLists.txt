@@ -1,8 +1,12 @@
-glitchwatch_library(models
-  SOURCES batcher.cc calibration.cc compute.cc conv_lstm.cc default_network.cc input_planes.cc
-          layers.cc look.cc lstm_gates.cc model.cc model_file.cc motion.cc network.cc paper_network.cc parameters.cc safetensors.cc
-          scorer.cc
-  PUBLIC glitchwatch::frame absl::any_invocable
-  PRIVATE torch nlohmann_json::nlohmann_json)
-set_source_files_properties(input_planes.cc lstm_gates.cc motion.cc
-  PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+glitchwatch_library(models EXCLUDE device/cuda_queue.cc
+  PUBLIC glitchwatch::frame absl::any_invocable absl::function_ref
+  PRIVATE torch hwy::hwy nlohmann_json::nlohmann_json)
+glitchwatch_vectorise(cpu/cpu_network.cc input_planes.cc motion.cc)
+set_source_files_properties(cpu/kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+if(GLITCHWATCH_CUDA)
+  target_sources(glitchwatch_models PRIVATE device/cuda_queue.cc device/launch.cu)
+  target_compile_definitions(glitchwatch_models PRIVATE GLITCHWATCH_CUDA)
+  set_source_files_properties(device/launch.cu PROPERTIES COMPILE_OPTIONS --expt-relaxed-constexpr)
+  set_target_properties(glitchwatch_models PROPERTIES CUDA_STANDARD 20 CUDA_RUNTIME_LIBRARY Shared)
+endif()

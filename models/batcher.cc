@@ -1,5 +1,7 @@
 #include "models/batcher.h"
 
+#include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "base/status.h"
@@ -7,10 +9,11 @@
 namespace glitchwatch {
 
 Batcher::Batcher(std::unique_ptr<Scorer> scorer, const Compute& compute)
-    : scorer_(std::move(scorer)) {
+    : scorer_(std::move(scorer)),
+      largest_batch_(scorer_ != nullptr ? scorer_->largest_batch() : 1) {
   // The network is too small to split one operation among cores; whole batches run side by side.
-  // On a GPU, one worker prepares a batch while the other's runs.
-  const int workers = compute.cuda_device.has_value() ? 2 : compute.threads;
+  const int workers = compute.cuda_device.has_value() ? kGpuWorkers : compute.threads;
+
   for (int i = 0; i < workers; ++i) workers_.emplace_back([this] { Work(); });
 }
 
@@ -40,7 +43,7 @@ std::optional<Batcher::Batch> Batcher::Take() {
   work_came_.wait(lock, [this] { return stopping_ || !busy_lanes_.empty(); });
   if (busy_lanes_.empty()) return std::nullopt;
   Batch batch{.number = taken_++, .observer = observer_};
-  for (int room = scorer_->largest_batch(); room > 0 && !busy_lanes_.empty();) {
+  for (int room = largest_batch_; room > 0 && !busy_lanes_.empty();) {
     std::shared_ptr<Lane> lane = std::move(busy_lanes_.front());
     busy_lanes_.pop_front();
     if (!lane->waiting_.front().window.empty()) --room;
@@ -62,6 +65,20 @@ void Batcher::PassTurn(uint64_t& counter) {
   turn_passed_.notify_all();
 }
 
+absl::Status Batcher::InPieces(size_t total, absl::FunctionRef<absl::Status(size_t, size_t)> work) {
+  for (size_t first = 0; first < total;) {
+    const size_t count = std::min<size_t>(total - first, largest_batch_);
+    const absl::Status status = work(first, count);
+    if (absl::IsResourceExhausted(status) && count > 1) {
+      largest_batch_ = static_cast<int>(count / 2);
+      continue;
+    }
+    GW_RETURN_IF_ERROR(status);
+    first += count;
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::vector<RawScore>> Batcher::Score(const Batch& batch) {
   const Stopwatch stopwatch;
   Report report;
@@ -74,12 +91,25 @@ absl::StatusOr<std::vector<RawScore>> Batcher::Score(const Batch& batch) {
     std::vector<const CachedFrame*>& window = windows.emplace_back();
     for (const std::shared_ptr<CachedFrame>& frame : job.window) window.push_back(frame.get());
   }
-  const absl::Status encoded = scorer_->Encode(fresh);
+  const absl::Status encoded = InPieces(fresh.size(), [&](size_t first, size_t count) {
+    return scorer_->Encode(std::span(fresh).subspan(first, count));
+  });
   // These windows may hold frames that an earlier batch is still encoding.
   AwaitTurn(encoded_, batch.number);
   PassTurn(encoded_);
   GW_RETURN_IF_ERROR(encoded);
-  absl::StatusOr<std::vector<RawScore>> scores = scorer_->Score(windows);
+  const auto unencoded = [](const CachedFrame* frame) { return frame->encoding == nullptr; };
+  if (std::ranges::any_of(windows | std::views::join, unencoded))
+    return absl::InternalError("a frame of the window was not encoded");
+
+  std::vector<RawScore> scores;
+  GW_RETURN_IF_ERROR(InPieces(windows.size(), [&](size_t first, size_t count) -> absl::Status {
+    GW_ASSIGN_OR_RETURN(std::vector<RawScore> some,
+                        scorer_->Score(std::span(windows).subspan(first, count)));
+    std::ranges::move(some, std::back_inserter(scores));
+    return absl::OkStatus();
+  }));
+
   report.scoring_seconds = stopwatch.Seconds();
   if (batch.observer && !windows.empty()) batch.observer(report);
   return scores;

@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_MODELS_BATCHER_H_
 #define GLITCHWATCH_MODELS_BATCHER_H_
 
+#include <atomic>
 #include <condition_variable>
 #include <cstdint>
 #include <deque>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include "absl/functional/any_invocable.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/stopwatch.h"
 #include "models/compute.h"
@@ -47,6 +49,7 @@ class Batcher {
   };
   using Observer = std::function<void(const Report&)>;
 
+  // With no scorer, every window must be empty.
   Batcher(std::unique_ptr<Scorer> scorer, const Compute& compute);
   // Finishes the work that was submitted.
   ~Batcher();
@@ -66,11 +69,14 @@ class Batcher {
   void Work();
   std::optional<Batch> Take();
   absl::StatusOr<std::vector<RawScore>> Score(const Batch& batch);
+  // Calls work(first, count) until all are done. When memory runs out, batches shrink for good.
+  absl::Status InPieces(size_t total, absl::FunctionRef<absl::Status(size_t, size_t)> work);
   // Waits until `counter`, which counts batches, has reached `number`.
   void AwaitTurn(const uint64_t& counter, uint64_t number);
   void PassTurn(uint64_t& counter);
 
   const std::unique_ptr<Scorer> scorer_;
+  std::atomic<int> largest_batch_;
   std::mutex mutex_;  // Guards all below, and the lanes.
   std::condition_variable work_came_;
   std::condition_variable turn_passed_;

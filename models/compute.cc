@@ -28,6 +28,17 @@ bool CpuHasBf16() {
 #endif
 }
 
+absl::StatusOr<Precision> ChoosePrecision(const std::string& name, bool gpu) {
+  if (name == "auto")
+    return gpu ? Precision::kFp16 : (CpuHasBf16() ? Precision::kBf16 : Precision::kFp32);
+  for (const Precision precision : {Precision::kFp32, Precision::kBf16, Precision::kFp16}) {
+    if (name == PrecisionName(precision) && (gpu || precision != Precision::kFp16))
+      return precision;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("--precision must be auto, fp32, bf16 or, on a GPU, fp16, not '", name, "'"));
+}
+
 absl::StatusOr<std::optional<int>> ChooseDevice(const std::string& name) {
   if (name == "cpu") return std::nullopt;
   int index = 0;
@@ -53,25 +64,24 @@ absl::StatusOr<std::optional<int>> ChooseDevice(const std::string& name) {
 
 }  // namespace
 
+std::string_view PrecisionName(Precision precision) {
+  return precision == Precision::kFp32 ? "fp32" : (precision == Precision::kBf16 ? "bf16" : "fp16");
+}
+
 std::string Compute::Describe() const {
   const std::string where =
       cuda_device.has_value()
           ? absl::StrCat("cuda:", *cuda_device)
           : absl::StrCat(threads, threads == 1 ? " CPU thread" : " CPU threads");
-  return absl::StrCat(where, precision == Precision::kBf16 ? ", bf16" : ", fp32");
+  return absl::StrCat(where, ", ", PrecisionName(precision));
 }
 
 absl::StatusOr<Compute> ChooseCompute(const ComputeOptions& options) {
   Compute compute{.threads = options.threads > 0 ? options.threads : UsableCores()};
   GW_ASSIGN_OR_RETURN(compute.cuda_device, ChooseDevice(options.device));
-  if (options.precision != "auto" && options.precision != "fp32" && options.precision != "bf16") {
-    return absl::InvalidArgumentError(
-        absl::StrCat("--precision must be auto, fp32 or bf16, not '", options.precision, "'"));
-  }
-  const bool bf16_is_faster = !compute.cuda_device.has_value() && CpuHasBf16();
-  if (options.precision == "bf16" || (options.precision == "auto" && bf16_is_faster)) {
-    compute.precision = Precision::kBf16;
-  }
+  GW_ASSIGN_OR_RETURN(compute.precision,
+                      ChoosePrecision(options.precision, compute.cuda_device.has_value()));
+
   if (compute.cuda_device.has_value()) {
     // TF32 keeps ten bits of mantissa, too few for what fp32 promises.
     at::globalContext().setAllowTF32CuDNN(false);

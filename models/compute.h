@@ -9,12 +9,17 @@
 
 namespace glitchwatch {
 
-enum class Precision : uint8_t { kFp32, kBf16 };
+enum class Precision : uint8_t { kFp32, kBf16, kFp16 };
+
+std::string_view PrecisionName(Precision precision);
+
+// On a GPU, one worker prepares and copies a batch while the other's runs.
+inline constexpr int kGpuWorkers = 2;
 
 // What the user asked for.
 struct ComputeOptions {
   std::string device = "auto";     // auto, cpu, cuda or cuda:N
-  std::string precision = "auto";  // auto, fp32 or bf16
+  std::string precision = "auto";  // auto, fp32, bf16 or fp16
   int threads = 0;                 // 0 is one for each core that this process may use.
 };
 

@@ -1,15 +1,12 @@
 #include "models/conv_lstm.h"
 
 #include "ATen/TensorOperators.h"
-#include "ATen/ops/empty_like.h"
-#include "ATen/ops/zeros.h"
-#include "models/lstm_gates.h"
 
 namespace glitchwatch {
 namespace {
 
-// Each updates `cell`, which is undefined at first, and returns the hidden state. All in fp32.
-at::Tensor PlainStep(const at::Tensor& sums, at::Tensor& cell) {
+// Updates `cell`, which is undefined at first, and returns the hidden state. All in fp32.
+at::Tensor Step(const at::Tensor& sums, at::Tensor& cell) {
   const int64_t channels = sums.size(1) / 4;
   const std::vector<at::Tensor> gates = sums.split(channels, 1);
   const auto dense = [](const at::Tensor& gate) {
@@ -20,23 +17,13 @@ at::Tensor PlainStep(const at::Tensor& sums, at::Tensor& cell) {
   return dense(gates[2]).sigmoid() * cell.tanh();
 }
 
-at::Tensor FusedStep(const at::Tensor& sums, at::Tensor& cell) {
-  const at::Tensor pixels = sums.permute({0, 2, 3, 1}).contiguous();
-  const int64_t channels = sums.size(1) / 4;
-  if (!cell.defined()) cell = at::zeros({sums.size(0), sums.size(2), sums.size(3), channels});
-  const at::Tensor hidden = at::empty_like(cell);
-  StepLstmGates(cell.numel() / channels, channels, pixels.const_data_ptr<float>(),
-                cell.mutable_data_ptr<float>(), hidden.mutable_data_ptr<float>());
-  return hidden.permute({0, 3, 1, 2});
-}
-
 }  // namespace
 
 ConvLstm::ConvLstm(Parameters& parameters, const std::string& name, int64_t in, int64_t hidden,
                    int64_t input_kernel)
     : input_(parameters, name + ".input", {in, 4 * hidden, input_kernel}),
-      recurrent_(parameters, name + ".recurrent", {.in = hidden, .out = 4 * hidden, .bias = false}),
-      fused_(!parameters.training() && parameters.device().is_cpu()) {
+      recurrent_(parameters, name + ".recurrent",
+                 {.in = hidden, .out = 4 * hidden, .bias = false}) {
   if (parameters.training()) return;
   input_.Settle(parameters.type());
   recurrent_.Settle(parameters.type());
@@ -49,8 +36,7 @@ std::vector<at::Tensor> ConvLstm::Run(std::span<const at::Tensor> steps) const {
   for (const at::Tensor& input : steps) {
     const at::Tensor sums =
         (hidden.empty() ? input : recurrent_(hidden.back()).add_(input)).to(at::kFloat);
-    hidden.push_back(
-        (fused_ ? FusedStep(sums, cell) : PlainStep(sums, cell)).to(input.scalar_type()));
+    hidden.push_back(Step(sums, cell).to(input.scalar_type()));
   }
   return hidden;
 }

@@ -22,6 +22,8 @@ class ConvLstm {
 
   // [batch, in, height, width] to [batch, 4 * hidden, height, width]
   at::Tensor InputGates(const at::Tensor& x) const { return input_(x); }
+  // The rest of the gates, from the hidden state of the step before.
+  at::Tensor RecurrentGates(const at::Tensor& hidden) const { return recurrent_(hidden); }
 
   // Runs from a zero state over each step's InputGates. Returns each step's hidden state,
   // [batch, hidden, height, width].
@@ -30,7 +32,6 @@ class ConvLstm {
  private:
   Conv input_;
   Conv recurrent_;
-  bool fused_;
 };
 
 }  // namespace glitchwatch

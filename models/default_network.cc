@@ -9,24 +9,12 @@
 #include "ATen/ops/cat.h"
 #include "ATen/ops/empty.h"
 #include "ATen/ops/pixel_unshuffle.h"
-#include "ATen/ops/upsample_nearest2d.h"
 #include "ATen/ops/zeros.h"
-#include "models/conv_lstm.h"
+#include "models/default_layers.h"
 #include "models/input_planes.h"
-#include "models/layers.h"
 
 namespace glitchwatch {
 namespace {
-
-constexpr int kCellSide = 8;
-constexpr int64_t kFeatures = 48;
-constexpr int64_t kContext = 64;
-constexpr int64_t kHidden = 16;
-constexpr int64_t kHead = 32;
-constexpr int64_t kRebuiltSide = 4;  // The decoder rebuilds each cell at half its size.
-constexpr int64_t kRebuilt = kRebuiltSide * kRebuiltSide;
-constexpr double kSuspectShare = 0.03;
-constexpr double kFamilyWeight = 0.6;  // In the embedding, where the other parts have 1.
 
 // A cell or a frame is faulty when this share of its pixels changed, and clean when the fault did
 // not touch it. The loss says nothing about those between.
@@ -36,8 +24,8 @@ constexpr float kFaultyFrameShare = 0.004F;
 // The mean of each frame's highest cells: [frames, ...] to [frames].
 at::Tensor TopMean(const at::Tensor& cells, double share) {
   const at::Tensor flat = cells.flatten(1);
-  const int64_t count =
-      std::max<int64_t>(1, std::llround(share * static_cast<double>(flat.size(1))));
+  const int count = TopCount(share, static_cast<int>(flat.size(1)));
+
   return std::get<0>(flat.topk(count, 1)).mean(1);
 }
 
@@ -53,45 +41,33 @@ class DefaultNetwork final : public Network {
   DefaultNetwork(const ModelSpec& spec, Parameters& p)
       : size_(spec.size),
         planes_(InputPlaneCount(spec.channels)),
-        rows_((size_.height + kCellSide - 1) / kCellSide),
-        columns_((size_.width + kCellSide - 1) / kCellSide),
+        rows_(spec.Cells().height),
+        columns_(spec.Cells().width),
         device_(p.device()),
         type_(p.type()),
-        half_(p, "encoder.half", {planes_, 16, 3, 2}),
-        quarter_(p, "encoder.quarter", {16, 32, 3, 2}),
-        eighth_(p, "encoder.eighth", {32, kFeatures, 3, 2}),
-        place_(p.Weight("encoder.place", {1, rows_, columns_, kFeatures}, {})),
-        local_(p, "encoder.local", {kFeatures, kFeatures}),
-        context_down_(p, "context.down", {kFeatures, kContext, 3, 2}),
-        context_wide_(p, "context.wide", {kContext, kContext}),
-        context_whole_(p, "context.whole", {kContext, kContext, 1}),
-        context_up_(p, "context.up", {kContext, kFeatures, 1}),
-        merge_(p, "encoder.merge", {kFeatures, kFeatures}),
-        lstm_(p, "lstm", kFeatures, kHidden, 1),
-        decoder_(p, "decoder.hidden", {kHidden, 32}),
-        rebuild_(p, "decoder.out", {32, kRebuilt, 1}),
-        head_(p, "head.hidden", {kFeatures + kHidden, kHead, 1}),
-        cells_(p, "head.cells", {kHead, 1, 1}, /*first_bias=*/-2),
-        family_(p, "head.family", {kHead, kFamilyCount, 1}) {}
+        layers_(spec, p) {}
 
   Encoding Encode(std::span<const FramePair> frames) const override {
     const at::Tensor input = InputPlanes(frames);
-    const at::Tensor features = Features(input.to(type_));
-    return {features, lstm_.InputGates(features), Picture(input.narrow(1, 0, 1))};
+    const at::Tensor features = layers_.Features(input.to(type_));
+    return {features, layers_.lstm().InputGates(features), Picture(input.narrow(1, 0, 1))};
   }
 
   Reading Read(const Windows& windows) const override {
     const int last = windows.Length() - 1;
-    const at::Tensor hidden = lstm_.Run(windows.GatherAll(&Encoding::gates)).back();
+    const at::Tensor hidden = layers_.lstm().Run(windows.GatherAll(&Encoding::gates)).back();
     const at::Tensor features = windows.Gather(last, &Encoding::features);
-    const at::Tensor head = Head(features, hidden);
-    const at::Tensor logits = cells_(head).squeeze(1);
-    const at::Tensor error = (Rebuild(hidden) - windows.Gather(last, &Encoding::picture)).square();
+    const at::Tensor head = layers_.Head(features, hidden);
+    const at::Tensor logits =
+        layers_.Faults(head).squeeze(1).masked_fill(windows.ignored, kIgnoredLogit);
+    const at::Tensor error = (layers_.Rebuild(hidden) - windows.Gather(last, &Encoding::picture))
+                                 .square()
+                                 .masked_fill(windows.ignored, 0);
     const at::Tensor heat = logits.sigmoid();
     const auto pool = [&heat](const at::Tensor& maps) { return WhereHot(maps, heat); };
-    const at::Tensor family = pool(family_(head).softmax(1));
+    const at::Tensor family = pool(layers_.Families(head).softmax(1));
     return {.fault = TopMean(logits, kSuspectShare),
-            .unfamiliarity = TopMean(error.mean(1), 0.1).sqrt(),
+            .unfamiliarity = TopMean(error.mean(1), kUnfamiliarShare).sqrt(),
             .reconstruction_error = error.flatten(1).sum(1).sqrt(),
             .heat = heat,
             .embedding =
@@ -103,11 +79,11 @@ class DefaultNetwork final : public Network {
 
   // Every frame of a window is judged, with the state that the frames up to it have left.
   at::Tensor Loss(std::span<const Example> examples) const override {
-    const at::Tensor features = Features(InputPlanes(ShownFrames(examples)).to(type_));
-    const at::Tensor hidden =
-        at::cat(lstm_.Run(lstm_.InputGates(features).split(std::ssize(examples))));
-    const at::Tensor head = Head(features, hidden);
-    const at::Tensor logits = cells_(head);
+    const at::Tensor features = layers_.Features(InputPlanes(ShownFrames(examples)).to(type_));
+    const at::Tensor hidden = at::cat(
+        layers_.lstm().Run(layers_.lstm().InputGates(features).split(std::ssize(examples))));
+    const at::Tensor head = layers_.Head(features, hidden);
+    const at::Tensor logits = layers_.Faults(head);
 
     const Targets targets = MakeTargets(examples);
     const at::Tensor faulty = targets.changed >= kFaultyCellShare;
@@ -116,9 +92,10 @@ class DefaultNetwork final : public Network {
     const at::Tensor frame_loss = FaultLoss(TopMean(logits, kSuspectShare),
                                             targets.changed.flatten(1).mean(1) >= kFaultyFrameShare,
                                             touched.flatten(1).any(1));
-    const at::Tensor family_fit = (family_(head).log_softmax(1) * targets.family).sum(1, true);
+    const at::Tensor family_fit =
+        (layers_.Families(head).log_softmax(1) * targets.family).sum(1, true);
     const at::Tensor family_loss = -(family_fit * faulty).sum() / (faulty.sum() + 1);
-    const at::Tensor rebuild_loss = (Rebuild(hidden) - targets.picture).abs().mean();
+    const at::Tensor rebuild_loss = (layers_.Rebuild(hidden) - targets.picture).abs().mean();
     return cell_loss + 0.5 * frame_loss + 0.05 * family_loss + 0.3 * rebuild_loss;
   }
 
@@ -138,20 +115,10 @@ class DefaultNetwork final : public Network {
     const size_t each = size_.Area() * planes_;
     float* out = input.mutable_data_ptr<float>();
     for (const FramePair& frame : frames) {
-      WriteInputPlanes(*frame.image, *frame.previous, {out, each});
+      WriteInputPlanes(*frame.image, *frame.previous, out, size_.width * planes_);
       out += each;
     }
     return input.to(device_).permute({0, 3, 1, 2});
-  }
-
-  // [frames, kFeatures, rows, columns]
-  at::Tensor Features(const at::Tensor& input) const {
-    const at::Tensor coarse =
-        eighth_(quarter_(half_(input))) + place_.permute({0, 3, 1, 2}).to(type_);
-    const at::Tensor local = coarse + local_(coarse);
-    const at::Tensor wide = context_wide_(context_down_(local));
-    const at::Tensor context = context_up_(wide + context_whole_(wide.mean({2, 3}, true)));
-    return merge_(local + at::upsample_nearest2d(context, {rows_, columns_}));
   }
 
   // [frames, 1, height, width] to [frames, kRebuilt, rows, columns]
@@ -159,14 +126,6 @@ class DefaultNetwork final : public Network {
     const at::Tensor half = at::adaptive_avg_pool2d(
         brightness.contiguous(), {rows_ * kRebuiltSide, columns_ * kRebuiltSide});
     return at::pixel_unshuffle(half, kRebuiltSide).contiguous(at::MemoryFormat::ChannelsLast);
-  }
-
-  // The last layers run in fp32, since nothing after them averages their rounding away.
-  at::Tensor Rebuild(const at::Tensor& hidden) const {
-    return rebuild_(decoder_(hidden).to(at::kFloat));
-  }
-  at::Tensor Head(const at::Tensor& features, const at::Tensor& hidden) const {
-    return head_(at::cat({features, hidden}, 1)).to(at::kFloat);
   }
 
   Targets MakeTargets(std::span<const Example> examples) const {
@@ -204,17 +163,7 @@ class DefaultNetwork final : public Network {
   const int64_t planes_, rows_, columns_;
   const at::Device device_;
   const at::ScalarType type_;
-  const ConvBlock half_, quarter_, eighth_;
-  const at::Tensor
-      place_;  // A learned offset for each cell, so that the HUD is known by its place.
-  const ConvBlock local_, context_down_, context_wide_;
-  const Conv context_whole_;
-  const ConvBlock context_up_, merge_;
-  const ConvLstm lstm_;
-  const ConvBlock decoder_;
-  const Conv rebuild_;
-  const ConvBlock head_;
-  const Conv cells_, family_;
+  const DefaultLayers layers_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "frame/image.h"
+#include "models/default_shape.h"
 
 namespace glitchwatch {
 
@@ -22,7 +23,7 @@ enum class Family : uint8_t {
   kBlank,
   kExposure,  // On the whole frame.
 };
-inline constexpr int kFamilyCount = static_cast<int>(Family::kExposure) + 1;
+static_assert(static_cast<int>(Family::kExposure) + 1 == kFamilyCount);
 
 // What a fault did to a pixel. A touched pixel is inside the fault but looks much as it did.
 enum class Mark : uint8_t { kClean, kTouched, kChanged };

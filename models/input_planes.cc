@@ -2,88 +2,102 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <vector>
 
+#include "base/cpu_clones.h"
 #include "frame/shrink.h"
 #include "models/motion.h"
+#include "models/plane_values.h"
 
 namespace glitchwatch {
 namespace {
 
-constexpr int kRadius = 2;  // Of the local mean.
-
 const std::array<float, 256>& LogTable() {
   static const std::array<float, 256> kTable = [] {
     std::array<float, 256> table{};
-    for (size_t i = 0; i < table.size(); ++i) table[i] = std::log((static_cast<float>(i) + 8) / 60);
+    for (int level = 0; level < 256; ++level) table[level] = LogLevel(level);
     return table;
   }();
   return kTable;
 }
 
-// The mean of the square around row `y`'s pixels. The picture's edge repeats outwards.
-void LocalMeans(std::span<const float> plane, Size size, int y, std::vector<float>& columns,
-                std::vector<float>& means) {
-  const size_t width = size.width;
-  std::ranges::fill(columns, 0.F);
-  for (int row = y - kRadius; row <= y + kRadius; ++row) {
-    const float* values = &plane[std::clamp(row, 0, size.height - 1) * width];
-    for (size_t x = 0; x < width; ++x) columns[x + kRadius] += values[x];
-  }
-  std::fill_n(columns.begin(), kRadius, columns[kRadius]);
-  std::fill_n(columns.rbegin(), kRadius, columns[width + kRadius - 1]);
-  constexpr int kSide = 2 * kRadius + 1;
-  for (size_t x = 0; x < width; ++x) {
-    float sum = 0;
-    for (int i = 0; i < kSide; ++i) sum += columns[x + i];
-    means[x] = sum * (1.F / (kSide * kSide));
-  }
-}
-
-std::vector<uint8_t> Brightness(const Image& image) {
+// The image's own pixels if it is gray, or else `gray`.
+std::span<const uint8_t> Brightness(const Image& image, std::vector<uint8_t>& gray) {
   if (image.channels == 1) return image.pixels;
-  std::vector<uint8_t> gray(image.size.Area());
+  gray.resize(image.size.Area());
   for (size_t i = 0; i < gray.size(); ++i)
     gray[i] = Gray(image.pixels[3 * i], image.pixels[3 * i + 1], image.pixels[3 * i + 2]);
   return gray;
 }
 
-float Clipped(float change) { return std::min(std::abs(change) * 12, 1.5F) - 0.75F; }
+void Logarithms(std::span<const uint8_t> levels, float* out) {
+  std::ranges::transform(levels, out, [&log = LogTable()](uint8_t level) { return log[level]; });
+}
+
+// `columns` holds the sums down each column of the local mean's square, with a margin.
+template <ptrdiff_t kPlanes>
+[[gnu::always_inline]] inline void WriteRow(ptrdiff_t width, const float* __restrict now,
+                                            const float* __restrict columns,
+                                            const float* __restrict before,
+                                            const float* __restrict followed,
+                                            float* __restrict out) {
+  for (ptrdiff_t x = 0; x < width; ++x) {
+    float square = 0;
+    for (int i = 0; i < kMeanSide; ++i) square += columns[x + i];
+    WriteGrayPlanes(now[x], square, before[x], followed[x], out + x * kPlanes);
+  }
+}
+
+struct Buffers {
+  std::vector<uint8_t> gray, gray_before, followed;
+  std::vector<float> now, columns, row_before, row_followed;
+};
 
 }  // namespace
 
 void WriteLogBrightness(const Image& image, std::span<float> plane) {
-  std::ranges::transform(Brightness(image), plane.begin(),
-                         [&log = LogTable()](uint8_t level) { return log[level]; });
+  std::vector<uint8_t> gray;
+  Logarithms(Brightness(image, gray), plane.data());
 }
 
-void WriteInputPlanes(const Image& image, const Image& previous, std::span<float> planes) {
-  const std::array<float, 256>& log = LogTable();
-  const size_t width = image.size.width;
-  const std::vector<uint8_t> before = Brightness(previous);
-  const std::vector<uint8_t> followed = FollowMotion(Brightness(image), before, image.size);
-  std::vector<float> now(image.size.Area());
-  std::vector<float> columns(width + size_t{2} * kRadius);
-  std::vector<float> means(width);
-  WriteLogBrightness(image, now);
+GW_CLONE_FOR_AVX2
+void WriteInputPlanes(const Image& image, const Image& previous, float* planes,
+                      ptrdiff_t row_stride) {
+  thread_local Buffers buffers;
+  auto& [gray, gray_before, followed, now, columns, row_before, row_followed] = buffers;
+  const ptrdiff_t width = image.size.width;
+  const std::span<const uint8_t> levels = Brightness(image, gray);
+  const std::span<const uint8_t> before = Brightness(previous, gray_before);
+  followed.resize(levels.size());
+  now.resize(levels.size());
+  for (std::vector<float>* row : {&columns, &row_before, &row_followed})
+    row->resize(width + kMeanSide - 1);
+  FollowMotion(levels, before, image.size, followed);
+  Logarithms(levels, now.data());
 
-  float* out = planes.data();
-  for (int y = 0; y < image.size.height; ++y) {
-    LocalMeans(now, image.size, y, columns, means);
-    for (size_t x = 0, at = y * width; x < width; ++x, ++at) {
-      const float change = now[at] - log[before[at]];
-      const float unexplained = now[at] - log[followed[at]];
-      *out++ = now[at];
-      *out++ = 6 * (now[at] - means[x]);
-      *out++ = 2 * change;
-      *out++ = Clipped(change);
-      *out++ = 6 * unexplained;
-      *out++ = Clipped(unexplained);
-      if (image.channels == 1) continue;
-      const uint8_t* rgb = &image.pixels[3 * at];
-      *out++ = 3 * (log[rgb[0]] - log[rgb[1]]);
-      *out++ = 3 * (log[rgb[2]] - log[rgb[1]]);
+  for (int y = 0; y < image.size.height; ++y, planes += row_stride) {
+    std::ranges::fill(columns, 0.F);
+    float* sums = &columns[kMeanRadius];
+    for (int row = y - kMeanRadius; row <= y + kMeanRadius; ++row) {
+      std::transform(sums, sums + width, &now[std::clamp(row, 0, image.size.height - 1) * width],
+                     sums, std::plus());
+    }
+    std::fill_n(sums - kMeanRadius, kMeanRadius, sums[0]);
+    std::fill_n(sums + width, kMeanRadius, sums[width - 1]);
+    Logarithms(before.subspan(y * width, width), row_before.data());
+    Logarithms(std::span(followed).subspan(y * width, width), row_followed.data());
+    if (image.channels == 1) {
+      WriteRow<InputPlaneCount(1)>(width, &now[y * width], columns.data(), row_before.data(),
+                                   row_followed.data(), planes);
+      continue;
+    }
+    WriteRow<InputPlaneCount(3)>(width, &now[y * width], columns.data(), row_before.data(),
+                                 row_followed.data(), planes);
+    const std::array<float, 256>& log = LogTable();
+    for (ptrdiff_t x = 0; x < width; ++x) {
+      const uint8_t* rgb = &image.pixels[3 * (y * width + x)];
+      WriteHuePlanes(log[rgb[0]], log[rgb[1]], log[rgb[2]],
+                     planes + x * InputPlaneCount(3) + InputPlaneCount(1));
     }
   }
 }

@@ -12,8 +12,10 @@ namespace glitchwatch {
 // that change; the same two once motion is followed; and for colour, two planes that give the hue.
 constexpr int InputPlaneCount(int channels) { return channels == 1 ? 6 : 8; }
 
-// Writes [height, width, InputPlaneCount]. Both images have one size and one number of channels.
-void WriteInputPlanes(const Image& image, const Image& previous, std::span<float> planes);
+// Writes [height, width, InputPlaneCount], with rows `row_stride` floats apart. Both images have
+// one size and one number of channels.
+void WriteInputPlanes(const Image& image, const Image& previous, float* planes,
+                      ptrdiff_t row_stride);
 
 // Writes the first plane alone, [height, width]. It runs from about -2 to 1.5.
 void WriteLogBrightness(const Image& image, std::span<float> plane);

@@ -6,11 +6,11 @@
 #include "ATen/ops/batch_norm.h"
 #include "ATen/ops/conv2d.h"
 #include "ATen/ops/layer_norm.h"
+#include "models/default_shape.h"
 
 namespace glitchwatch {
 namespace {
 
-constexpr double kBatchNormEpsilon = 1e-5;
 constexpr double kBatchNormMomentum = 0.03;
 constexpr double kChannelNormEpsilon = 1e-3;  // Keras's, which the paper used.
 

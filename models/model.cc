@@ -42,7 +42,7 @@ int ModelSpec::Depth() const {
 absl::Status Validate(const ModelSpec& spec) {
   GW_RETURN_IF_ERROR(CheckRange("the input width", spec.size.width, 32, 512));
   GW_RETURN_IF_ERROR(CheckRange("the input height", spec.size.height, 32, 512));
-  GW_RETURN_IF_ERROR(CheckRange("the window", spec.window, 1, 32));
+  GW_RETURN_IF_ERROR(CheckRange("the window", spec.window, 1, kLongestWindow));
   GW_RETURN_IF_ERROR(CheckRange("the step", spec.step, 1, 8));
   GW_RETURN_IF_ERROR(CheckRange("the frame rate", spec.frame_rate, 0.01, 1000));
   if (spec.channels != 1 && spec.channels != 3) {
@@ -52,6 +52,23 @@ absl::Status Validate(const ModelSpec& spec) {
     return absl::InvalidArgumentError("the paper preset needs an input size in multiples of 8");
   }
   return absl::OkStatus();
+}
+
+Array Model::IgnoredCells() const {
+  const auto [columns, rows] = spec.Cells();
+  Array ignored = {{rows, columns}};
+  // A cell sees its neighbours' pixels too.
+  const auto near = [](int cell, int pixels, double from, double to) {
+    return (cell + 2) * kCellSide > from * pixels && (cell - 1) * kCellSide < to * pixels;
+  };
+  for (int i = 0; i < rows * columns; ++i) {
+    const bool masked = std::ranges::any_of(masks, [&](const Region& mask) {
+      return near(i % columns, spec.size.width, mask.left, mask.right) &&
+             near(i / columns, spec.size.height, mask.top, mask.bottom);
+    });
+    ignored.values.push_back(masked ? 1 : 0);
+  }
+  return ignored;
 }
 
 ModelInfo Model::Info() const {

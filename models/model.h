@@ -7,10 +7,12 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "frame/allowances.h"
 #include "frame/frame_stream.h"
 #include "frame/image.h"
 #include "models/arrays.h"
 #include "models/calibration.h"
+#include "models/default_shape.h"
 
 namespace glitchwatch {
 
@@ -18,6 +20,8 @@ enum class Preset : uint8_t { kDefault, kPaper };
 
 std::string_view PresetName(Preset preset);
 std::optional<Preset> ParsePreset(std::string_view name);
+
+inline constexpr int kLongestWindow = 32;
 
 // The shape of a network and of what it is fed.
 struct ModelSpec {
@@ -28,6 +32,8 @@ struct ModelSpec {
   int step = 1;  // Every `step`th frame is scored; the others repeat the score before them.
   double frame_rate = 30;
 
+  // The size of its heat map.
+  Size Cells() const { return {CellsAcross(size.width), CellsAcross(size.height)}; }
   // Seconds between the frames of a window.
   double Interval() const { return step / frame_rate; }
   // How many scored frames, the newest included, the lasting signal looks at.
@@ -52,11 +58,21 @@ struct Model {
   Calibration calibration;
   TrainingRecord training;
   Arrays weights;
+  Allowances allowances;
+  // A little of its footage, for adapting it without forgetting. See training/memory.h.
+  std::string memory;
+  // The hashes of earlier files with the same weights.
+  std::vector<std::string> ancestors;
+
+  // Parts of the picture that do not count. From the configuration, and not stored.
+  std::vector<Region> masks;
   // From the file it was loaded from.
   std::string name;
   std::string hash;
 
   ModelInfo Info() const;
+  // [rows, columns], 1 for each cell that lies in a mask or beside one.
+  Array IgnoredCells() const;
 };
 
 }  // namespace glitchwatch

@@ -19,6 +19,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, fault, lasting_fault, unfamiliar
                                    blank)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRecord, seed, steps, frames)
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Excuse, embedding, views)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Allowances, longest_seconds, excuses)
+
 namespace {
 
 using Json = nlohmann::json;
@@ -69,7 +72,9 @@ absl::StatusOr<Model> Decode(const Json& about, std::string_view bytes) {
   if (!std::ranges::is_sorted(model.calibration.peaks, std::greater())) {
     return absl::DataLossError("its calibration is damaged");
   }
-  GW_ASSIGN_OR_RETURN(model.weights, DecodeSafetensorsArrays(bytes));
+  model.allowances = about.value("allowances", Allowances());
+  model.ancestors = about.value("ancestors", model.ancestors);
+  GW_ASSIGN_OR_RETURN(model.weights, DecodeSafetensorsArrays(bytes, &model.memory));
   if (about.at("weights_checksum") != Checksum(model.weights)) {
     return absl::DataLossError("its weights are damaged; copy the file again");
   }
@@ -93,8 +98,10 @@ std::string EncodeModel(const Model& model) {
                         {"shrink_version", kShrinkVersion}}},
                       {"calibration", model.calibration},
                       {"training", model.training},
+                      {"allowances", model.allowances},
+                      {"ancestors", model.ancestors},
                       {"weights_checksum", Checksum(model.weights)}};
-  return EncodeSafetensors(about.dump(), model.weights);
+  return EncodeSafetensors(about.dump(), model.weights, model.memory);
 }
 
 absl::StatusOr<Model> DecodeModel(std::string_view bytes) {

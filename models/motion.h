@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "frame/image.h"
 
@@ -13,9 +12,9 @@ namespace glitchwatch {
 // differs is what camera motion does not explain: flicker, leaping geometry, tears. A small
 // network cannot learn this search, since a fast turn moves the picture by a quarter of its width.
 //
-// Both are gray, of `size`. The search is in integers, so every machine finds the same result.
-std::vector<uint8_t> FollowMotion(std::span<const uint8_t> current,
-                                  std::span<const uint8_t> previous, Size size);
+// All three are gray, of `size`. The search is in integers, so every machine finds the same result.
+void FollowMotion(std::span<const uint8_t> current, std::span<const uint8_t> previous, Size size,
+                  std::span<uint8_t> followed);
 
 }  // namespace glitchwatch
 

@@ -37,7 +37,7 @@ std::vector<FramePair> ShownFrames(std::span<const Example> examples) {
 }
 
 at::Tensor WhereHot(const at::Tensor& features, const at::Tensor& heat) {
-  const at::Tensor weights = heat.flatten(1).square().clamp_min(1e-30).unsqueeze(1);
+  const at::Tensor weights = heat.flatten(1).square().clamp_min(kLeastCellWeight).unsqueeze(1);
   return weights.bmm(features.to(at::kFloat).flatten(2).transpose(1, 2))
       .squeeze(1)
       .div(weights.sum(2));

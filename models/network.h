@@ -39,6 +39,7 @@ struct Reading {
 // Some windows of encoded frames.
 struct Windows {
   std::vector<std::vector<const Encoding*>> frames;  // [windows][position], oldest first
+  at::Tensor ignored;  // [rows, columns], true for the cells that are masked
 
   int Length() const { return static_cast<int>(frames.front().size()); }
   // One part of the frame at `position` in each window: [windows, channels, height, width].

@@ -18,8 +18,6 @@
 namespace glitchwatch {
 namespace {
 
-constexpr int64_t kCellSide = 8;
-
 enum class Direction : uint8_t { kDown, kUp };
 
 // A strided convolution, or its transpose, with TensorFlow's "same" padding, then ChannelNorm.
@@ -90,8 +88,11 @@ class PaperNetwork final : public Network {
   }
 
   Reading Read(const Windows& windows) const override {
-    const std::vector<at::Tensor> errors =
+    std::vector<at::Tensor> errors =
         SquaredErrors(windows.GatherAll(&Encoding::gates), windows.GatherAll(&Encoding::picture));
+    const at::Tensor ignored =
+        windows.ignored.repeat_interleave(kCellSide, 0).repeat_interleave(kCellSide, 1);
+    for (at::Tensor& error : errors) error.masked_fill_(ignored, 0);
     const at::Tensor distance = at::cat(errors, 1).flatten(1).sum(1).sqrt();
     const at::Tensor cells = at::avg_pool2d(errors.back(), kCellSide).mean(1);
     const at::Tensor heat = cells / (cells.amax({1, 2}, true) + 1e-12);

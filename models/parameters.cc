@@ -7,6 +7,15 @@
 #include "c10/util/accumulate.h"
 
 namespace glitchwatch {
+namespace {
+
+// Gradients would underflow in fp16, so mixed-precision training is always in bf16.
+at::ScalarType ActivationType(Precision precision, bool training) {
+  if (precision == Precision::kFp32) return at::kFloat;
+  return precision == Precision::kFp16 && !training ? at::kHalf : at::kBFloat16;
+}
+
+}  // namespace
 
 at::Tensor ToTensor(const Array& array) {
   return at::tensor(at::ArrayRef<float>(array.values)).reshape(array.shape);
@@ -25,7 +34,7 @@ Parameters::Parameters(Arrays stored, bool training, uint64_t seed, const Comput
       device_(compute.cuda_device.has_value()
                   ? at::Device(at::kCUDA, static_cast<at::DeviceIndex>(*compute.cuda_device))
                   : at::Device(at::kCPU)),
-      type_(compute.precision == Precision::kBf16 ? at::kBFloat16 : at::kFloat) {}
+      type_(ActivationType(compute.precision, training)) {}
 
 Parameters Parameters::ForTraining(const Arrays& stored, uint64_t seed, const Compute& compute) {
   return {stored, true, seed, compute};

@@ -16,9 +16,10 @@ using Json = nlohmann::json;
 static_assert(std::endian::native == std::endian::little);
 
 constexpr const char* kMetadata = "__metadata__";
+constexpr const char* kMemory = "memory";
 constexpr const char* kOurKey = "glitchwatch";
 constexpr size_t kLengthBytes = sizeof(uint64_t);
-constexpr uint64_t kLargestHeader = 4 << 20;
+constexpr uint64_t kLargestHeader = 16 << 20;
 
 absl::Status Foreign() {
   return absl::InvalidArgumentError("was not written by glitchwatch train");
@@ -66,7 +67,8 @@ absl::StatusOr<Array> DecodeArray(const Json& entry, std::string_view data, uint
 
 }  // namespace
 
-std::string EncodeSafetensors(std::string_view metadata, const Arrays& arrays) {
+std::string EncodeSafetensors(std::string_view metadata, const Arrays& arrays,
+                              std::string_view memory) {
   Json header = {{kMetadata, {{kOurKey, metadata}}}};
   std::string data;
   for (const auto& [name, array] : arrays) {
@@ -75,6 +77,12 @@ std::string EncodeSafetensors(std::string_view metadata, const Arrays& arrays) {
                 array.values.size() * sizeof(float));
     header[name] = {
         {"dtype", "F32"}, {"shape", array.shape}, {"data_offsets", {begin, data.size()}}};
+  }
+  if (!memory.empty()) {
+    header[kMemory] = {{"dtype", "U8"},
+                       {"shape", {memory.size()}},
+                       {"data_offsets", {data.size(), data.size() + memory.size()}}};
+    data += memory;
   }
   std::string text = header.dump();
   text.resize((text.size() + 7) / 8 * 8, ' ');  // Aligns the data.
@@ -92,13 +100,20 @@ absl::StatusOr<std::string> DecodeSafetensorsMetadata(std::string_view bytes) {
   }
 }
 
-absl::StatusOr<Arrays> DecodeSafetensorsArrays(std::string_view bytes) {
+absl::StatusOr<Arrays> DecodeSafetensorsArrays(std::string_view bytes, std::string* memory) {
   GW_ASSIGN_OR_RETURN(const Parts parts, Split(bytes));
   Arrays arrays;
   uint64_t budget = parts.data.size();
   try {
     for (const auto& [name, entry] : parts.header.items()) {
       if (name == kMetadata) continue;
+      if (name == kMemory && memory != nullptr) {
+        const uint64_t begin = entry.at("data_offsets").at(0);
+        const uint64_t end = entry.at("data_offsets").at(1);
+        if (begin > end || end > parts.data.size()) return CutShort();
+        *memory = parts.data.substr(begin, end - begin);
+        continue;
+      }
       GW_ASSIGN_OR_RETURN(arrays[name], DecodeArray(entry, parts.data, budget));
     }
   } catch (const Json::exception&) {

@@ -4,25 +4,20 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "frame/image.h"
 #include "frame/result.h"
-#include "models/compute.h"
 #include "models/example.h"
-#include "models/model.h"
 
 namespace glitchwatch {
-
-class Network;
-struct Encoding;
 
 // A frame at the model's size, which keeps its encoding for all the windows that hold it.
 struct CachedFrame {
   std::shared_ptr<const Image> image;
   std::shared_ptr<const Image> previous;
-  std::shared_ptr<const Encoding> encoding;  // Set by Scorer::Encode.
+  std::shared_ptr<const void> encoding;  // Set by Scorer::Encode, and known to that scorer alone.
 };
 
 // The network's view of one window's last frame, before smoothing and calibration.
@@ -35,24 +30,26 @@ struct RawScore {
   std::optional<Family> family;  // The made-up fault that it most resembles.
 };
 
-// Runs a trained network, and keeps LibTorch out of everything above it. Thread-safe.
+// Runs a trained network, and keeps LibTorch out of everything above it. Thread-safe. Running out
+// of memory is kResourceExhausted, and a smaller batch may then succeed.
 class Scorer {
  public:
-  static absl::StatusOr<std::unique_ptr<Scorer>> Create(const Model& model, const Compute& compute);
-  ~Scorer();
+  // The model's number of encoded frames, oldest first.
+  using Window = std::vector<const CachedFrame*>;
 
-  int largest_batch() const;
+  virtual ~Scorer() = default;
 
-  absl::Status Encode(std::span<CachedFrame* const> frames) const;
-  // Each window has the model's number of encoded frames, oldest first.
-  absl::StatusOr<std::vector<RawScore>> Score(
-      std::span<const std::vector<const CachedFrame*>> windows) const;
+  // More at once than this cost memory and gain no speed.
+  virtual int largest_batch() const = 0;
 
- private:
-  explicit Scorer(std::unique_ptr<Network> network);
-
-  const std::unique_ptr<Network> network_;
+  // Each takes at least one and at most largest_batch().
+  virtual absl::Status Encode(std::span<CachedFrame* const> frames) const = 0;
+  virtual absl::StatusOr<std::vector<RawScore>> Score(std::span<const Window> windows) const = 0;
 };
+
+// For scorers.
+HeatMap ToHeatMap(std::span<const float> heat, Size cells);
+absl::Status CheckFinite(const RawScore& score);
 
 }  // namespace glitchwatch
 

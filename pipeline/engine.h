@@ -9,18 +9,29 @@
 
 #include "absl/status/statusor.h"
 #include "analysis/namer.h"
+#include "inspectors/config.h"
 #include "models/batcher.h"
+#include "models/choose_scorer.h"
 #include "models/compute.h"
 #include "models/model.h"
 
 namespace glitchwatch {
 
-// A model ready to score, shared by any number of streams. It must outlive them. Thread-safe.
+// A model ready to score, and the inspectors beside it, shared by any number of streams. It must
+// outlive them. Thread-safe.
 class Engine {
  public:
-  static absl::StatusOr<std::unique_ptr<Engine>> Create(Model model, const Compute& compute);
+  static absl::StatusOr<std::unique_ptr<Engine>> Create(Model model, const Compute& compute,
+                                                        Config config = Config::Default());
+  // With an empty path there is no model, and only the inspectors that need none find anything.
   static absl::StatusOr<std::unique_ptr<Engine>> Load(const std::filesystem::path& path,
-                                                      const ComputeOptions& options);
+                                                      const ComputeOptions& options,
+                                                      Config config = Config::Default());
+
+  bool has_model() const { return !model_.weights.empty(); }
+  const Config& config() const { return config_; }
+  // For the user, if not empty.
+  const std::string& warning() const { return warning_; }
 
   const Model& model() const { return model_; }
   const Compute& compute() const { return compute_; }
@@ -32,10 +43,12 @@ class Engine {
   int frames_in_flight() const { return frames_in_flight_; }
 
  private:
-  Engine(Model model, const Compute& compute, std::unique_ptr<Scorer> scorer);
+  Engine(Model model, const Compute& compute, Config config, ChosenScorer chosen);
 
   const Model model_;
   const Compute compute_;
+  const Config config_;
+  const std::string warning_;
   const int frames_in_flight_;
   std::vector<NamedPoint> examples_;
   Batcher batcher_;

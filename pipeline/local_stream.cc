@@ -12,17 +12,19 @@ namespace {
 
 class LocalStream final : public FrameStream {
  public:
-  LocalStream(Engine& engine, const Thresholds& thresholds, ResultCallback on_result)
+  LocalStream(Engine& engine, const Thresholds& thresholds, const Context& tags,
+              ResultCallback on_result)
       : model_(engine.model().Info()),
         thresholds_(thresholds),
         on_result_(std::move(on_result)),
-        room_(engine.frames_in_flight()),
+        one_thread_(engine.compute().threads == 1 && !engine.compute().cuda_device.has_value()),
+        room_(one_thread_ ? 1 : engine.frames_in_flight()),
         pipeline_(
             engine, thresholds,
             {.result = [this](Result result) { OnResult(std::move(result)); },
              .failed = [this](const absl::Status& status) { Update([&] { failure_ = status; }); },
              .finished = [this] { Update([this] { finished_ = true; }); }},
-            {}) {}
+            {.tags = tags}) {}
 
   ~LocalStream() override { Finish().IgnoreError(); }
 
@@ -37,8 +39,10 @@ class LocalStream final : public FrameStream {
     }
     GW_RETURN_IF_ERROR(CheckOpen());
     GW_RETURN_IF_ERROR(pipeline_.Push(frame));
-    const std::scoped_lock lock(mutex_);
+    std::unique_lock lock(mutex_);
     --room_;
+    // With one thread, the caller must not decode the next frame while this one is scored.
+    if (one_thread_) changed_.wait(lock, [this] { return room_ > 0 || !failure_.ok(); });
     return absl::OkStatus();
   }
 
@@ -76,6 +80,7 @@ class LocalStream final : public FrameStream {
   const ModelInfo model_;
   const Thresholds thresholds_;
   const ResultCallback on_result_;
+  const bool one_thread_;
   bool finishing_ = false;
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -89,10 +94,11 @@ class LocalStream final : public FrameStream {
 
 absl::StatusOr<std::unique_ptr<FrameStream>> OpenLocalStream(Engine& engine,
                                                              double false_alarms_per_hour,
-                                                             ResultCallback on_result) {
+                                                             ResultCallback on_result,
+                                                             const Context& tags) {
   GW_ASSIGN_OR_RETURN(const Thresholds thresholds,
                       ChooseThresholds(engine.model().calibration, false_alarms_per_hour));
-  return std::make_unique<LocalStream>(engine, thresholds, std::move(on_result));
+  return std::make_unique<LocalStream>(engine, thresholds, tags, std::move(on_result));
 }
 
 }  // namespace glitchwatch

@@ -12,7 +12,8 @@ namespace glitchwatch {
 // A stream scored in this process. `engine` must outlive it.
 absl::StatusOr<std::unique_ptr<FrameStream>> OpenLocalStream(Engine& engine,
                                                              double false_alarms_per_hour,
-                                                             ResultCallback on_result);
+                                                             ResultCallback on_result,
+                                                             const Context& tags = {});
 
 }  // namespace glitchwatch
 

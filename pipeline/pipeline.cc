@@ -39,18 +39,21 @@ float LastingFault(std::span<const std::shared_ptr<PickedFrame>> frames) {
 }  // namespace
 
 Pipeline::Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks,
-                   const Resumption& from)
+                   const Start& start)
     : engine_(engine),
       callbacks_(std::move(callbacks)),
-      last_scored_before_(from.last_scored),
+      tags_(start.tags),
+      last_scored_before_(start.last_scored),
       picker_(engine.model().spec),
-      event_may_be_open_(from.open_event.has_value()),
-      tracker_(thresholds, from.open_event) {}
+      event_may_be_open_(start.last_scored >= 0),
+      panel_(engine.config(), engine.model().allowances, thresholds, start.state) {}
 
 absl::Status Pipeline::Check(const Frame& frame) const {
   GW_RETURN_IF_ERROR(Validate(frame.image));
+  if (frame.unshadowed.has_value())
+    GW_RETURN_IF_ERROR(About("its unshadowed image", Validate(*frame.unshadowed)));
   if (frame.index < 0) return absl::InvalidArgumentError("its index is negative");
-  if (!std::isless(std::abs(frame.time), 1e12))
+  if (!std::isless(std::abs(frame.time) + std::abs(frame.wall_time.value_or(0)), 1e12))
     return absl::InvalidArgumentError("its time is not a number of seconds below 1e12");
   if (last_pushed_.has_value() && frame.index <= last_pushed_->index) {
     return absl::InvalidArgumentError(
@@ -69,24 +72,29 @@ absl::Status Pipeline::Push(const Frame& frame) {
                                                 : frame.index - 1 <= last_scored_before_;
   if (!follows) StartWindow(/*close_event=*/frame.index > last_scored_before_);
   event_may_be_open_ = true;
-  const Position position = {frame.index, frame.time};
+  Position position = {frame.index, frame.time, frame.wall_time};
+  if (window_started_) {
+    const bool by_wall = frame.wall_time.has_value() && last_pushed_->wall_time.has_value();
+    position.frame_seconds = std::max(0.0, by_wall ? *frame.wall_time - *last_pushed_->wall_time
+                                                   : frame.time - last_pushed_->time);
+  }
   last_pushed_ = position;
 
   const ModelSpec& spec = engine_.model().spec;
+  const auto picture = std::make_shared<const Image>(Shrink(frame.image, spec.size, spec.channels));
   WindowPicker::Pick pick;
-  if (!window_started_ || frame.index % spec.step == 0) {
-    pick = picker_.Add(Shrink(frame.image, spec.size, spec.channels), frame.time);
-    window_started_ = true;
-  }
+  if (engine_.has_model() && (!window_started_ || frame.index % spec.step == 0))
+    pick = picker_.Add(picture, frame.time);
+  window_started_ = true;
   Batcher::Window window(pick.window.begin(), pick.window.end());
-  engine_.batcher().Submit(lane_, std::move(window),
-                           [this, position, pick = std::move(pick)](absl::StatusOr<RawScore> raw) {
-                             Deliver(position, pick, std::move(raw));
-                           });
+  engine_.batcher().Submit(
+      lane_, std::move(window),
+      [this, position, pick = std::move(pick), observation = Observation::Of(frame, picture)](
+          absl::StatusOr<RawScore> raw) { Deliver(position, pick, observation, std::move(raw)); });
   return absl::OkStatus();
 }
 
-void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick,
+void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
                        absl::StatusOr<RawScore> raw) {
   if (failed_) return;
   if (!raw.ok()) {
@@ -111,15 +119,18 @@ void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick,
   }
   last_score_.frame = position.index;
   last_score_.time = position.time;
-  if (position.index <= last_scored_before_) return emit_(last_score_);
-  tracker_.Add(last_score_, emit_);
+  last_score_.frame_seconds = position.frame_seconds;
+  if (position.index > last_scored_before_) return panel_.Add(last_score_, frame, emit_);
+  panel_.Recall(frame);
+  emit_(last_score_);
 }
 
 void Pipeline::Emit(Result result) const {
-  if (auto* opened = std::get_if<EventOpened>(&result))
-    Categorise(engine_.examples(), opened->event);
-  if (auto* closed = std::get_if<EventClosed>(&result))
-    Categorise(engine_.examples(), closed->event);
+  if (Event* event = EventOf(result)) {
+    Categorise(engine_.examples(), *event);
+    event->context.insert(tags_.begin(), tags_.end());
+  }
+
   callbacks_.result(std::move(result));
 }
 
@@ -134,7 +145,7 @@ void Pipeline::StartWindow(bool close_event) {
   // So a flood of cuts queues nothing.
   if (!close_event || !std::exchange(event_may_be_open_, false)) return;
   InTurn([this] {
-    if (!failed_) tracker_.Flush(emit_);
+    if (!failed_) panel_.Cut(emit_);
   });
 }
 

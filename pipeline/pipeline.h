@@ -7,14 +7,14 @@
 #include <optional>
 
 #include "absl/status/status.h"
-#include "analysis/event_tracker.h"
 #include "frame/frame_stream.h"
+#include "inspectors/panel.h"
 #include "pipeline/engine.h"
 #include "pipeline/window_picker.h"
 
 namespace glitchwatch {
 
-// The one path that every frame takes: shrink, pick a window, score, calibrate, find events. No
+// The one path that every frame takes: shrink, pick a window, score, calibrate, inspect. No
 // method waits, so the owner must bound the frames in flight by counting the scores that return.
 // One thread at a time may call it. It must not be destroyed between the first Push and `finished`.
 class Pipeline {
@@ -28,35 +28,38 @@ class Pipeline {
     std::function<void()> finished;
   };
 
-  // Where another pipeline left off. Frames up to `last_scored` are pushed again only to fill the
-  // window: their scores come back, and play no part in events.
-  struct Resumption {
+  struct Start {
+    Context tags;  // They go in the context of each event.
+    // Where another pipeline left off. Frames up to `last_scored` are pushed again only to fill the
+    // window: their scores come back, and play no part in events.
     int64_t last_scored = -1;
-    std::optional<Event> open_event;
+    WatchState state;
   };
 
-  Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks,
-           const Resumption& from);
+  Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks, const Start& start);
 
   // A refused frame changes nothing. Each accepted frame yields one Score.
   absl::Status Push(const Frame& frame);
   void Cut();
   void Finish();
-  // Like Finish, but leaves an open event for a later pipeline to close.
+  // Like Finish, but leaves open events for a later pipeline to close.
   void Suspend();
 
-  // For a Resumption after the current result. Call it from within that result's callback.
-  const std::optional<Event>& open_event() const { return tracker_.open(); }
+  // For a Start after the current score. Call it from within that score's callback.
+  WatchState State() const { return panel_.State(); }
 
  private:
   struct Position {
     int64_t index = 0;
     double time = 0;
+    std::optional<double> wall_time;
+    double frame_seconds = 0;
   };
 
   absl::Status Check(const Frame& frame) const;
-  void Deliver(Position position, const WindowPicker::Pick& pick, absl::StatusOr<RawScore> raw);
-  // Gives events their categories on their way out.
+  void Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
+               absl::StatusOr<RawScore> raw);
+  // Gives events their categories and tags on their way out.
   void Emit(Result result) const;
   void StartWindow(bool close_event);
   // Runs `action` on a worker once everything pushed so far has been delivered.
@@ -64,6 +67,7 @@ class Pipeline {
 
   Engine& engine_;
   const Callbacks callbacks_;
+  const Context tags_;
   const int64_t last_scored_before_;
   const ResultCallback emit_ = [this](Result result) { Emit(std::move(result)); };
   const std::shared_ptr<Batcher::Lane> lane_ = std::make_shared<Batcher::Lane>();
@@ -75,8 +79,8 @@ class Pipeline {
   bool event_may_be_open_;
 
   // Used by the workers, one at a time.
-  EventTracker tracker_;
-  Score last_score_;
+  Panel panel_;
+  Score last_score_ = {.regularity = kNoRegularity};
   bool failed_ = false;
 };
 

@@ -14,7 +14,7 @@ constexpr double kTieSeconds = 1e-6;
 
 }  // namespace
 
-WindowPicker::Pick WindowPicker::Add(Image image, double time) {
+WindowPicker::Pick WindowPicker::Add(std::shared_ptr<const Image> image, double time) {
   const auto miss = [&](const Entry& entry) {
     return std::abs(time - spec_.Interval() - entry.time);
   };
@@ -24,7 +24,7 @@ WindowPicker::Pick WindowPicker::Add(Image image, double time) {
   }
 
   auto frame = std::make_shared<PickedFrame>();
-  frame->image = std::make_shared<const Image>(std::move(image));
+  frame->image = std::move(image);
   Entry entry{.time = time};
   if (recent_.empty()) {
     frame->previous = frame->image;

@@ -28,7 +28,7 @@ class WindowPicker {
 
   explicit WindowPicker(const ModelSpec& spec) : spec_(spec) {}
 
-  Pick Add(Image image, double time);
+  Pick Add(std::shared_ptr<const Image> image, double time);
   // Forgets every frame.
   void Reset() { recent_.clear(); }
 

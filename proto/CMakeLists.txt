@@ -6,9 +6,10 @@ function(generate name)
     COMMAND protobuf::protoc "--proto_path=${CMAKE_CURRENT_SOURCE_DIR}"
             "--cpp_out=${CMAKE_CURRENT_BINARY_DIR}" "--grpc_out=${CMAKE_CURRENT_BINARY_DIR}"
             "--plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>" ${name}.proto
-    DEPENDS ${name}.proto
+    DEPENDS ${name}.proto glitchwatch/v1/watch.proto
     VERBATIM)
-  set_source_files_properties("${stem}.pb.cc" "${stem}.grpc.pb.cc" PROPERTIES COMPILE_OPTIONS "-w;-O1")
+  set_source_files_properties("${stem}.pb.cc" PROPERTIES COMPILE_OPTIONS "-w;-O1")
+  set_source_files_properties("${stem}.grpc.pb.cc" PROPERTIES COMPILE_OPTIONS "-w;-O0")
 endfunction()
 
 generate(glitchwatch/v1/watch)
@@ -18,8 +19,10 @@ glitchwatch_library(proto
   PUBLIC glitchwatch::frame gRPC::grpc++ protobuf::libprotobuf)
 target_include_directories(glitchwatch_proto SYSTEM PUBLIC "${CMAKE_CURRENT_BINARY_DIR}")
 
-# For the server alone: in a game, it could clash with the game's own copy.
+# For the server alone. In a game, the health service could clash with the game's own copy.
 generate(grpc/health/v1/health)
-glitchwatch_library(health_proto
+generate(glitchwatch/v1/resume_token)
+glitchwatch_library(server_proto
   SOURCES "${CMAKE_CURRENT_BINARY_DIR}/grpc/health/v1/health.pb.cc"
+          "${CMAKE_CURRENT_BINARY_DIR}/glitchwatch/v1/resume_token.pb.cc"
   PUBLIC glitchwatch::proto)

@@ -19,9 +19,6 @@ constexpr auto kFormats = std::to_array<std::pair<PixelFormat, v1::PixelFormat>>
     {PixelFormat::kBgra, v1::PIXEL_FORMAT_BGRA},
 });
 
-constexpr std::string_view kTokenVersion = "1";
-constexpr size_t kLargestToken = 16 << 10;
-
 // Scores and events carry what the network saw under the same names.
 template <typename Plain, typename Message>
 void WriteView(const Plain& from, Message& to) {
@@ -119,6 +116,8 @@ v1::Score ToProto(const Score& score) {
   message.set_time(score.time);
   message.set_regularity(score.regularity);
   message.set_warming_up(score.warming_up);
+  message.set_ignored(score.ignored);
+  message.set_frame_seconds(score.frame_seconds);
   message.set_reconstruction_error(score.reconstruction_error);
   WriteView(score, message);
   return message;
@@ -130,6 +129,8 @@ Score FromProto(const v1::Score& score) {
           .regularity = score.regularity(),
           .reconstruction_error = score.reconstruction_error(),
           .warming_up = score.warming_up(),
+          .ignored = score.ignored(),
+          .frame_seconds = score.frame_seconds(),
           .heat_map = ReadHeatMap(score.heat_map()),
           .embedding = {score.embedding().begin(), score.embedding().end()}};
 }
@@ -142,6 +143,8 @@ v1::Event ToProto(const Event& event) {
   message.set_start_time(event.start_time);
   message.set_end_time(event.end_time);
   message.set_min_regularity(event.min_regularity);
+  message.set_severity(event.severity);
+  message.mutable_context()->insert(event.context.begin(), event.context.end());
   if (event.category.has_value()) message.set_category(*event.category);
   if (event.confidence.has_value()) message.set_confidence(*event.confidence);
   message.set_look(event.look);
@@ -164,6 +167,8 @@ Event FromProto(const v1::Event& event) {
           .start_time = event.start_time(),
           .end_time = event.end_time(),
           .min_regularity = event.min_regularity(),
+          .severity = event.severity(),
+          .context = {event.context().begin(), event.context().end()},
           .category = event.has_category() ? std::optional(event.category()) : std::nullopt,
           .confidence = event.has_confidence() ? std::optional(event.confidence()) : std::nullopt,
           .look = event.look(),
@@ -172,27 +177,6 @@ Event FromProto(const v1::Event& event) {
           .worst_frame = event.worst_frame(),
           .region = {region.left(), region.top(), region.right(), region.bottom()},
           .heat_map = ReadHeatMap(event.heat_map())};
-}
-
-std::string ToResumeToken(const Event& open) {
-  return absl::StrCat(kTokenVersion, ToProto(open).SerializeAsString());
-}
-
-absl::StatusOr<Event> FromResumeToken(std::string_view token) {
-  v1::Event message;
-  const bool parsed = token.size() <= kLargestToken && absl::ConsumePrefix(&token, kTokenVersion) &&
-                      message.ParseFromString(token);
-  const Event event = FromProto(message);
-  const auto usable = [](double value) { return std::isless(std::abs(value), 1e12); };
-  const Region& region = event.region;
-  const auto numbers = {event.start_time, event.end_time, event.min_regularity, region.left,
-                        region.top,       region.right,   region.bottom};
-  if (parsed && event.first_frame >= 0 && event.last_frame >= event.first_frame &&
-      !event.curve.empty() && std::ranges::all_of(numbers, usable) &&
-      std::ranges::all_of(event.curve, usable) && std::ranges::all_of(event.embedding, usable)) {
-    return event;
-  }
-  return absl::InvalidArgumentError("the resume token is damaged, or is of a newer server");
 }
 
 }  // namespace glitchwatch

@@ -9,6 +9,8 @@
 
 namespace glitchwatch {
 
+inline constexpr std::string_view kUnshadowedImage = "unshadowed";
+
 // Between the plain types and their messages.
 
 v1::Image ToProto(const ImageView& image);
@@ -26,10 +28,6 @@ Score FromProto(const v1::Score& score);
 
 v1::Event ToProto(const Event& event);
 Event FromProto(const v1::Event& event);
-
-// Carries an EventTracker's open event from one server to another.
-std::string ToResumeToken(const Event& open);
-absl::StatusOr<Event> FromResumeToken(std::string_view token);
 
 }  // namespace glitchwatch
 

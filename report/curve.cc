@@ -1,9 +1,16 @@
 #include "report/curve.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace glitchwatch {
 namespace {
 
-Curve::Point Lower(Curve::Point a, Curve::Point b) { return b.regularity < a.regularity ? b : a; }
+Curve::Point Lower(Curve::Point a, Curve::Point b) {
+  Curve::Point lower = b.regularity < a.regularity ? b : a;
+  lower.frame_seconds = std::max(a.frame_seconds, b.frame_seconds);
+  return lower;
+}
 
 }  // namespace
 
@@ -24,7 +31,7 @@ void Curve::Add(Point point) {
 std::vector<float> Curve::Regularities() const {
   std::vector<float> values;
   values.reserve(points_.size());
-  for (const Point& point : points_) values.push_back(static_cast<float>(point.regularity));
+  for (const Point& point : points_) values.push_back(std::fmin(point.regularity, 1.F));
   return values;
 }
 

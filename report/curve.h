@@ -1,26 +1,27 @@
 #ifndef GLITCHWATCH_REPORT_CURVE_H_
 #define GLITCHWATCH_REPORT_CURVE_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <vector>
 
 namespace glitchwatch {
 
-// A regularity curve in bounded memory. Once it is long, each point is the lowest of a run of
-// frames, so a one-frame dip still shows.
+// A recording's regularity and frame times in bounded memory. Once it is long, each point is the
+// worst of a run of frames, so a one-frame dip or hitch still shows.
 class Curve {
  public:
-  static constexpr size_t kMostPoints = 2000;
+  static constexpr size_t kMostPoints = 8192;
 
   struct Point {
     double time = 0;
-    double regularity = 1;
+    float regularity = 1;  // Not a number if there is no model.
+    float frame_seconds = 0;
   };
 
   void Add(Point point);
-  const std::vector<Point>& points() const { return points_; }
 
+  const std::vector<Point>& points() const { return points_; }
+  // With 1 where there is none.
   std::vector<float> Regularities() const;
 
  private:

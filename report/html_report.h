@@ -1,25 +1,16 @@
 #ifndef GLITCHWATCH_REPORT_HTML_REPORT_H_
 #define GLITCHWATCH_REPORT_HTML_REPORT_H_
 
-#include <cstddef>
-#include <map>
-#include <string>
-#include <tuple>
+#include <filesystem>
 
-#include "report/evidence.h"
+#include "absl/status/status.h"
 #include "report/summary.h"
 
 namespace glitchwatch {
 
-// Orders events from the worst: regularity, then the input's number, then the event's in it.
-using EventRank = std::tuple<double, size_t, size_t>;
-
-// The report has room for the pictures of a few hundred events.
-void KeepIfAmongWorst(const EventRank& rank, Pictures pictures,
-                      std::map<EventRank, Pictures>& kept);
-
-// One page that needs no other file and runs no script. Events not in `pictures` are only listed.
-std::string HtmlReport(const Summary& summary, const std::map<EventRank, Pictures>& pictures);
+// Writes report.html in `folder`: one page that needs no other file. The pictures come from the
+// evidence there or, for a merged input, in its own folder. The worst events get them first.
+absl::Status WriteHtmlReport(const Summary& summary, const std::filesystem::path& folder);
 
 }  // namespace glitchwatch
 

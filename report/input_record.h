@@ -6,12 +6,10 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "base/scratch_file.h"
-#include "frame/frame_stream.h"
+#include "report/captioned_video.h"
 #include "report/evidence.h"
-#include "report/html_report.h"
 #include "report/scores_csv.h"
 #include "report/summary.h"
 
@@ -21,17 +19,31 @@ namespace glitchwatch {
 // with the number of events, and not with the number of frames.
 class InputRecord {
  public:
+  struct Options {
+    std::string name;
+    std::string test_name;  // By default, the name.
+    Context tags;
+    size_t history = kLongHistory;
+    std::filesystem::path video;  // Where a captioned copy goes. Empty for none.
+  };
+
   // Its scratch files go on the disk of `folder`.
   static absl::StatusOr<std::unique_ptr<InputRecord>> Create(const std::filesystem::path& folder,
-                                                             const std::string& name);
+                                                             const Options& options);
 
   // Call once, before the first result.
-  void SetThresholds(const Thresholds& thresholds) { release_ = thresholds.release; }
+  void SetThresholds(const Thresholds& thresholds);
+
   // Call with each frame before it is pushed. May run beside Add.
-  void OfferPicture(const Image& frame) { keeper_.Offer(frame); }
+  void OfferPicture(Image frame) { keeper_.Offer(std::move(frame)); }
   void Add(const Result& result);
+
+  // An event that is known only at the end, such as a crash. It is pictured by the last frames.
+  void AddAtEnd(std::string inspector, std::string look);
+
   // `status` is why the input was not scanned to its end.
-  void End(absl::Status status);
+  void End(absl::Status status, std::vector<std::string> notes = {});
+
   // Forgets what it has gathered, and goes on.
   void Discard();
 
@@ -41,16 +53,21 @@ class InputRecord {
  private:
   friend class OutputFolder;
 
-  InputRecord(std::string name, ScratchFile rows, ScratchFile evidence);
+  InputRecord(const Options& options, ScratchFile rows, ScratchFile evidence);
+  void AddScore(const Score& score);
+  void FoldMisfits();
+  // Leaves it empty, and ready to go on.
+  InputSummary TakeSummary();
 
   InputSummary summary_;
   ScoreRows rows_;
   ScratchFile evidence_;
-  std::vector<uint64_t> evidence_offsets_;
-  std::map<EventRank, Pictures> pictures_;  // Of the worst events only.
   PictureKeeper keeper_;
+  FrameTimes frame_times_;
+  std::optional<CaptionedVideo> video_;
   double release_ = 0;
-  std::optional<Event> open_event_;
+  Score last_score_;
+  std::map<std::string, Event> open_events_;  // By inspector.
 };
 
 }  // namespace glitchwatch

@@ -7,7 +7,8 @@
 
 namespace glitchwatch {
 
-// One test case for each recording: a failure if it has events, an error if it was not all read.
+// One test case for each recording: a failure if an event of it fails, an error if it was not all
+// read. And one for each known bug, which is skipped if it was seen.
 std::string JunitXml(const Summary& summary);
 
 }  // namespace glitchwatch

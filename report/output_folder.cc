@@ -4,8 +4,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "media/find_recordings.h"
+#include "report/diagram.h"
 #include "report/events_json.h"
+#include "report/evidence_json.h"
+#include "report/html_report.h"
 #include "report/junit.h"
+#include "report/markdown_summary.h"
 
 namespace glitchwatch {
 
@@ -27,13 +32,9 @@ void OutputFolder::SetModel(const ModelInfo& model, const Thresholds& thresholds
 }
 
 absl::Status OutputFolder::Append(InputRecord& record) {
-  for (const uint64_t offset : std::exchange(record.evidence_offsets_, {}))
-    evidence_offsets_.push_back(evidence_.size() + offset);
-  for (auto& [rank, pictures] : std::exchange(record.pictures_, {})) {
-    KeepIfAmongWorst({std::get<0>(rank), summary_.inputs.size(), std::get<2>(rank)},
-                     std::move(pictures), pictures_);
-  }
-  summary_.inputs.push_back(std::exchange(record.summary_, {.input = record.summary_.input}));
+  for (KeptEvent& event : summary_.inputs.emplace_back(record.TakeSummary()).events)
+    event.evidence_offset += evidence_.size();
+
   absl::Status status = record.rows_.Drain(record.summary_.input,
                                            [this](std::string_view row) { scores_.Write(row); });
   status.Update(
@@ -41,14 +42,46 @@ absl::Status OutputFolder::Append(InputRecord& record) {
   return status;
 }
 
-absl::Status OutputFolder::Commit() {
+absl::Status OutputFolder::WriteFeatures() const {
+  GW_ASSIGN_OR_RETURN(AtomicFile features, AtomicFile::Create(folder_ / "features.jsonl"));
+  features.Write(EvidenceHeader(summary_.model));
+  for (const InputSummary& input : summary_.inputs) features.Write(FeatureLines(input));
+  return features.Commit();
+}
+
+absl::Status OutputFolder::WriteDiagrams() const {
+  const std::filesystem::path diagrams = folder_ / "diagrams";
+  // An earlier scan's would pass for this one's.
+  for (const std::filesystem::path& old : ListFolder(diagrams).value_or(FolderListing()).images) {
+    const std::string name = old.filename().string();
+    std::error_code ignored;
+    if (name.find_first_not_of("0123456789") == 4 && name[4] == '-')
+      std::filesystem::remove(old, ignored);
+  }
+  for (size_t i = 0; i < summary_.inputs.size() && summary_.HasModel(); ++i) {
+    const InputSummary& input = summary_.inputs[i];
+    if (input.frames == 0) continue;
+    GW_RETURN_IF_ERROR(MakeFolder(diagrams));
+    GW_RETURN_IF_ERROR(
+        WriteFileAtomically(diagrams / (FileStem(i + 1, input.input) + ".png"), Diagram(input)));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status OutputFolder::Commit(const Policy& policy) {
+  Triage(policy, summary_);
   GW_RETURN_IF_ERROR(scores_.Commit());
   GW_RETURN_IF_ERROR(evidence_.Commit());
-  GW_RETURN_IF_ERROR(
-      WriteFileAtomically(folder_ / "features.jsonl", FeaturesJsonl(summary_, evidence_offsets_)));
-  GW_RETURN_IF_ERROR(WriteFileAtomically(folder_ / "report.html", HtmlReport(summary_, pictures_)));
-  GW_RETURN_IF_ERROR(WriteFileAtomically(folder_ / "junit.xml", JunitXml(summary_)));
-  return WriteFileAtomically(folder_ / "events.json", EventsJson(summary_));
+  GW_RETURN_IF_ERROR(WriteFeatures());
+  GW_RETURN_IF_ERROR(WriteDiagrams());
+  return WriteVerdict(summary_, folder_);
+}
+
+absl::Status WriteVerdict(const Summary& summary, const std::filesystem::path& folder) {
+  GW_RETURN_IF_ERROR(WriteHtmlReport(summary, folder));
+  GW_RETURN_IF_ERROR(WriteFileAtomically(folder / "junit.xml", JunitXml(summary)));
+  GW_RETURN_IF_ERROR(WriteFileAtomically(folder / "summary.md", MarkdownSummary(summary)));
+  return WriteFileAtomically(folder / "events.json", EventsJson(summary, folder));
 }
 
 }  // namespace glitchwatch

@@ -2,37 +2,42 @@
 #define GLITCHWATCH_REPORT_OUTPUT_FOLDER_H_
 
 #include <filesystem>
-#include <map>
-#include <vector>
 
 #include "base/atomic_file.h"
 #include "report/input_record.h"
+#include "report/triage.h"
 
 namespace glitchwatch {
 
-// Writes everything that a scan leaves in its folder. Nothing there changes before Commit.
+// Writes everything that a scan leaves in its folder. Nothing there changes before Commit, but for
+// captioned videos.
 class OutputFolder {
  public:
   static absl::StatusOr<OutputFolder> Create(const std::filesystem::path& folder);
 
   // Call once, before the first Append.
   void SetModel(const ModelInfo& model, const Thresholds& thresholds);
-  // Takes all that the record has gathered. The record can go on, and keeps an open event.
+
+  // Takes all that the record has gathered. The record can go on, and keeps its open events.
   absl::Status Append(InputRecord& record);
-  absl::Status Commit();
+
+  absl::Status Commit(const Policy& policy = {});
 
   const Summary& summary() const { return summary_; }
 
  private:
   OutputFolder(std::filesystem::path folder, AtomicFile scores, AtomicFile evidence);
+  absl::Status WriteFeatures() const;
+  absl::Status WriteDiagrams() const;
 
   std::filesystem::path folder_;
   AtomicFile scores_;
   AtomicFile evidence_;
-  std::vector<uint64_t> evidence_offsets_;
   Summary summary_;
-  std::map<EventRank, Pictures> pictures_;
 };
+
+// The files that state the verdict: report.html, junit.xml, summary.md and, last, events.json.
+absl::Status WriteVerdict(const Summary& summary, const std::filesystem::path& folder);
 
 }  // namespace glitchwatch
 

@@ -16,7 +16,8 @@ struct Row {
   double time;
   double regularity;
   double error;
-  int64_t warming_up;
+  int32_t warming_up;
+  int32_t ignored;
 };
 
 std::string Quoted(std::string_view field) {
@@ -27,8 +28,12 @@ std::string Quoted(std::string_view field) {
 }  // namespace
 
 void ScoreRows::Add(const Score& score) {
-  const Row row = {score.frame, score.time, score.regularity, score.reconstruction_error,
-                   score.warming_up ? 1 : 0};
+  const Row row = {score.frame,
+                   score.time,
+                   score.regularity,
+                   score.reconstruction_error,
+                   score.warming_up ? 1 : 0,
+                   score.ignored ? 1 : 0};
   least_error_ = std::min(least_error_, row.error);
   greatest_error_ = std::max(greatest_error_, row.error);
   scratch_.Append({reinterpret_cast<const char*>(&row), sizeof row});
@@ -43,8 +48,10 @@ absl::Status ScoreRows::Drain(std::string_view input,
     Row row = {};
     std::memcpy(&row, bytes.data(), sizeof row);
     const double paper = greatest > 0 ? 1 - (row.error - least) / greatest : 1;
-    write(absl::StrFormat("%s,%d,%.6f,%.10g,%.7g,%d\n", name, row.frame, row.time, row.regularity,
-                          paper, row.warming_up));
+    const std::string regularities =
+        std::isnan(row.regularity) ? "," : absl::StrFormat("%.10g,%.7g", row.regularity, paper);
+    write(absl::StrFormat("%s,%d,%.6f,%s,%d,%d\n", name, row.frame, row.time, regularities,
+                          row.warming_up, row.ignored));
   });
 }
 

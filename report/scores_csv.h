@@ -11,7 +11,7 @@
 namespace glitchwatch {
 
 inline constexpr std::string_view kScoresHeader =
-    "input,frame,time,regularity,paper_regularity,warming_up\n";
+    "input,frame,time,regularity,paper_regularity,warming_up,ignored\n";
 
 // One input's rows of scores.csv. paper_regularity needs its least and greatest error, so they wait
 // on disk until it ends.

@@ -1,3 +1,1 @@
-glitchwatch_library(scan
-  SOURCES scan.cc
-  PUBLIC glitchwatch::media glitchwatch::report)
+glitchwatch_library(scan PUBLIC glitchwatch::inspectors glitchwatch::report)

@@ -3,34 +3,42 @@
 
 #include <filesystem>
 #include <functional>
-#include <memory>
-#include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "base/progress.h"
-#include "frame/frame_stream.h"
-#include "media/recording.h"
-#include "report/summary.h"
+#include "inspectors/config.h"
+#include "report/triage.h"
+#include "scan/scan_input.h"
 
 namespace glitchwatch {
 
-// Opens a stream for one recording, in this process or on a server. Called from any thread.
-using StreamOpener = std::function<absl::StatusOr<std::unique_ptr<FrameStream>>(
-    const std::string& name, ResultCallback)>;
-
-struct ScanOptions {
-  std::vector<std::filesystem::path> inputs;
-  std::filesystem::path output;
-  double image_rate = kDefaultImageRate;
-  int jobs = 1;  // How many recordings are scanned at once.
+// What one recording asks of its stream.
+struct StreamRequest {
+  std::string name;
+  Context tags;
+  bool heat_maps = false;
 };
 
-// Scans each recording and writes the output folder. Each job decodes while its stream's threads
-// score. An input that fails is recorded in the summary, and the others are still scanned. An error
-// means that no results were written.
-absl::StatusOr<Summary> Scan(const ScanOptions& options, const StreamOpener& open_stream,
-                             const Progress& progress);
+// Opens a stream for one recording, in this process or on a server. Called from any thread.
+using StreamOpener = std::function<absl::StatusOr<std::unique_ptr<FrameStream>>(
+    const StreamRequest&, ResultCallback)>;
+
+struct ScanOptions {
+  std::filesystem::path output;
+  ReadOptions reading;
+  int jobs = 1;  // How many recordings are scanned at once.
+  Context tags;
+  Config config;  // For its skipped ranges. The rest is the stream's affair.
+  Policy policy;
+  bool captioned_videos = false;
+  std::filesystem::path unshadowed;  // The only input again, drawn without shadows.
+};
+
+// Scans each input and writes the output folder. Each job decodes while its stream's threads score.
+// An input that fails is recorded in the summary, and the others are still scanned. An error means
+// that no results were written.
+absl::StatusOr<Summary> Scan(std::span<const ScanInput> inputs, const ScanOptions& options,
+                             const StreamOpener& open_stream, const Progress& progress);
 
 }  // namespace glitchwatch
 

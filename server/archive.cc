@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <random>
-#include <regex>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "absl/time/time.h"
 #include "base/status.h"
 #include "frame/shrink.h"
-#include "media/jpeg.h"
 #include "report/output_folder.h"
 
 namespace glitchwatch {
@@ -33,8 +32,14 @@ std::string NewId() {
 
 // Only these are ever removed.
 bool IsPart(const fs::path& folder) {
-  static const std::regex kName(R"(\d{8}T\d{6}Z-[0-9a-f]{8}-\d{4,})");
-  return std::regex_match(folder.filename().string(), kName);
+  std::string name = folder.filename().string();
+  std::ranges::replace_if(
+      name,
+      [](char letter) { return absl::ascii_isdigit(letter) || (letter >= 'a' && letter <= 'f'); },
+      '0');
+  constexpr std::string_view kShape = "00000000T000000Z-00000000-0000";
+  return name.starts_with(kShape) &&
+         name.find_first_not_of('0', kShape.size()) == std::string::npos;
 }
 
 std::vector<fs::path> Entries(const fs::path& folder) {
@@ -50,7 +55,8 @@ uint64_t FolderBytes(const fs::path& folder) {
   uint64_t bytes = 0;
   for (const fs::path& file : Entries(folder)) {
     std::error_code error;
-    if (const uint64_t size = fs::file_size(file, error); !error) bytes += size;
+    const uint64_t size = fs::file_size(file, error);
+    bytes += !error ? size : (fs::is_symlink(file, error) ? 0 : FolderBytes(file));
   }
   return bytes;
 }
@@ -90,10 +96,11 @@ void Archive::Note(const absl::Status& status) {
   options_.log(absl::StrCat("warning: results were not kept: ", status.message()));
 }
 
-std::shared_ptr<Archive::Tape> Archive::Begin(const std::string& name, const ModelInfo& model,
+std::shared_ptr<Archive::Tape> Archive::Begin(const InputRecord::Options& stream,
+                                              const ModelInfo& model,
                                               const Thresholds& thresholds) {
   MakeFolder(options_.out).IgnoreError();  // Someone may have cleared it away.
-  absl::StatusOr<std::unique_ptr<InputRecord>> record = InputRecord::Create(options_.out, name);
+  absl::StatusOr<std::unique_ptr<InputRecord>> record = InputRecord::Create(options_.out, stream);
   Note(record.status());
   if (!record.ok()) return nullptr;
   (*record)->SetThresholds(thresholds);

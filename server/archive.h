@@ -32,7 +32,7 @@ class Archive {
                                                          Metrics& metrics);
 
   // Null if its results cannot be kept.
-  std::shared_ptr<Tape> Begin(const std::string& name, const ModelInfo& model,
+  std::shared_ptr<Tape> Begin(const InputRecord::Options& stream, const ModelInfo& model,
                               const Thresholds& thresholds);
   // Call with each frame that will get a score, before it is pushed.
   static void Offer(Tape& tape, const ImageView& image);

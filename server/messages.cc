@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "media/compressed_image.h"
 #include "proto/convert.h"
+#include "server/resume_token.h"
 
 namespace glitchwatch {
 namespace {
@@ -21,18 +22,17 @@ absl::StatusOr<Message> ReadOpen(const v1::Open& open) {
   OpenMessage message = {.model = open.model(),
                          .model_hash = open.model_hash(),
                          .name = open.name(),
-                         .tags = {open.tags().begin(), open.tags().end()},
+
                          .heat_maps = open.heat_maps(),
                          .embeddings = open.embeddings(),
-                         .resumable = open.resumable()};
+                         .resumable = open.resumable(),
+                         .start = {.tags = {open.tags().begin(), open.tags().end()}}};
   if (open.has_false_alarms_per_hour())
     message.false_alarms_per_hour = open.false_alarms_per_hour();
-  if (open.has_resume()) message.resume.last_scored = open.resume().last_scored_frame();
+  if (open.has_resume()) message.start.last_scored = open.resume().last_scored_frame();
   if (open.resume().token().empty()) return message;
-  GW_ASSIGN_OR_RETURN(message.resume.open_event, FromResumeToken(open.resume().token()));
-  if (message.resume.open_event->last_frame > message.resume.last_scored)
-    return absl::InvalidArgumentError(
-        "the resume token is of a later frame than last_scored_frame");
+  GW_ASSIGN_OR_RETURN(message.start.state,
+                      FromResumeToken(open.resume().token(), message.start.last_scored));
   return message;
 }
 
@@ -54,7 +54,7 @@ absl::StatusOr<ImageView> ReadImage(const v1::Image& image, Image& decoded) {
 
 }  // namespace
 
-absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Image& decoded) {
+absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decoded& decoded) {
   const auto picture = std::ranges::find_if(
       frame.images(), [](const v1::Image& image) { return image.name().empty(); });
   if (picture == frame.images().end())
@@ -65,22 +65,33 @@ absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Image
   if (context_bytes > kMostTextBytes || frame.context().size() > kMostContextEntries) {
     return absl::InvalidArgumentError("its context is over 64 KiB or 256 entries");
   }
-  FrameMessage message = {.index = frame.index(),
-                          .context = {frame.context().begin(), frame.context().end()}};
-  GW_ASSIGN_OR_RETURN(message.image, ReadImage(*picture, decoded));
-  if (frame.has_game_time()) {
-    message.time = frame.game_time();
-  } else if (frame.has_wall_time()) {
+  if (!v1::Showing_IsValid(frame.showing()))
+    return absl::InvalidArgumentError("what it is showing is unknown");
+
+  Frame plain = {.index = frame.index(), .showing = static_cast<Showing>(frame.showing())};
+  if (!frame.context().empty())
+    plain.context = std::make_shared<Context>(frame.context().begin(), frame.context().end());
+  if (frame.has_sound()) {
+    const auto share = [](float value) { return value > 0 ? std::min(value, 1.F) : 0; };
+    plain.sound = {share(frame.sound().level()), share(frame.sound().clipped())};
+  }
+  GW_ASSIGN_OR_RETURN(plain.image, ReadImage(*picture, decoded[0]));
+  if (const auto second = std::ranges::find(frame.images(), kUnshadowedImage, &v1::Image::name);
+      second != frame.images().end()) {
+    GW_ASSIGN_OR_RETURN(plain.unshadowed, ReadImage(*second, decoded[1]));
+  }
+  if (frame.has_wall_time()) {
     const google::protobuf::Timestamp& now = frame.wall_time();
     if (!first_wall_time_.has_value()) first_wall_time_ = now;
-    message.time = static_cast<double>(now.seconds()) -
-                   static_cast<double>(first_wall_time_->seconds()) +
-                   (1e-9 * now.nanos() - 1e-9 * first_wall_time_->nanos());
+    plain.wall_time = static_cast<double>(now.seconds()) -
+                      static_cast<double>(first_wall_time_->seconds()) +
+                      (1e-9 * now.nanos() - 1e-9 * first_wall_time_->nanos());
   }
-  return message;
+  plain.time = frame.has_game_time() ? frame.game_time() : plain.wall_time.value_or(0);
+  return FrameMessage{std::move(plain), frame.has_game_time() || frame.has_wall_time()};
 }
 
-absl::StatusOr<Message> Translator::Read(const v1::WatchRequest& request, Image& decoded) {
+absl::StatusOr<Message> Translator::Read(const v1::WatchRequest& request, Decoded& decoded) {
   if (request.has_open()) return ReadOpen(request.open());
   if (request.has_cut()) return CutMessage();
   if (!request.has_frame())
@@ -104,10 +115,9 @@ v1::WatchResponse Translator::Write(const Reply& reply) {
     v1::Event& event =
         began != nullptr ? *response.mutable_event_opened() : *response.mutable_event_closed();
     event = ToProto(began != nullptr ? began->event : std::get<EventClosed>(*result).event);
-    event.mutable_context()->insert(reply.context.begin(), reply.context.end());
   }
   response.set_model_id(model_id_);
-  if (reply.resumable.has_value()) response.set_resume_token(ToResumeToken(*reply.resumable));
+  if (reply.state.has_value()) response.set_resume_token(ToResumeToken(*reply.state));
   return response;
 }
 

@@ -45,7 +45,8 @@ absl::Status WarmUp(Engine& engine) {
 absl::StatusOr<std::unique_ptr<ModelStore>> ModelStore::Create(const ServerOptions& options,
                                                                Metrics& metrics) {
   GW_ASSIGN_OR_RETURN(const Compute compute, ChooseCompute(options.compute));
-  std::unique_ptr<ModelStore> store(new ModelStore(options, compute, metrics));
+  GW_ASSIGN_OR_RETURN(Config config, Config::Load(options.config));
+  std::unique_ptr<ModelStore> store(new ModelStore(options, compute, std::move(config), metrics));
   GW_ASSIGN_OR_RETURN(const auto found, store->Look());
   if (!store->folder_) {
     GW_RETURN_IF_ERROR(store->Load(found.begin()->first, found.begin()->second));
@@ -59,8 +60,13 @@ absl::StatusOr<std::unique_ptr<ModelStore>> ModelStore::Create(const ServerOptio
   return store;
 }
 
-ModelStore::ModelStore(const ServerOptions& options, const Compute& compute, Metrics& metrics)
-    : options_(options), compute_(compute), folder_(IsFolder(options.models)), metrics_(metrics) {}
+ModelStore::ModelStore(const ServerOptions& options, const Compute& compute, Config config,
+                       Metrics& metrics)
+    : options_(options),
+      compute_(compute),
+      config_(std::move(config)),
+      folder_(IsFolder(options.models)),
+      metrics_(metrics) {}
 
 absl::StatusOr<std::map<std::string, ModelStore::Files>> ModelStore::Look() const {
   std::map<std::string, Files> found;
@@ -86,7 +92,8 @@ absl::StatusOr<std::map<std::string, ModelStore::Files>> ModelStore::Look() cons
 absl::Status ModelStore::Load(const std::string& name, const Files& files) {
   stamps_tried_[name] = files.stamp;
   GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
-                      Engine::Load(files.model, options_.compute));
+                      Engine::Load(files.model, options_.compute, config_));
+  if (!engine->warning().empty()) options_.log(engine->warning());
 
   GW_RETURN_IF_ERROR(About(files.model.string(), WarmUp(*engine)));
   if (!files.catalog.empty()) GW_RETURN_IF_ERROR(UseCatalog(files.catalog, *engine));

@@ -42,7 +42,7 @@ class ModelStore {
     std::shared_ptr<Engine> previous;
   };
 
-  ModelStore(const ServerOptions& options, const Compute& compute, Metrics& metrics);
+  ModelStore(const ServerOptions& options, const Compute& compute, Config config, Metrics& metrics);
 
   absl::StatusOr<std::map<std::string, Files>> Look() const;
   absl::Status Load(const std::string& name, const Files& files);
@@ -50,6 +50,7 @@ class ModelStore {
 
   const ServerOptions& options_;
   const Compute compute_;
+  const Config config_;
   const bool folder_;
   Metrics& metrics_;
 

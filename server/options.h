@@ -24,6 +24,7 @@ struct SecurityOptions {
 struct ServerOptions {
   std::filesystem::path models;   // One model file, or a folder of them.
   std::filesystem::path catalog;  // For one file. In a folder, NAME.gwc goes with NAME.gwm.
+  std::filesystem::path config;   // Empty for the defaults.
   ComputeOptions compute;
   double reload_seconds = 1;  // How often the files are looked at.
 

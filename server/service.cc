@@ -38,7 +38,7 @@ class Call final : public grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchRes
     if (!ok) return context_.IsCancelled() ? OnCancel() : session_->Stop(absl::OkStatus());
     // Moved out, so that an idle stream does not keep a 4K frame's worth of memory.
     const v1::WatchRequest request = std::move(request_);
-    Image decoded;
+    Translator::Decoded decoded;
     session_->OnMessage(
         Catching(absl::StatusCode::kInternal, [&] { return translator_.Read(request, decoded); }));
   }

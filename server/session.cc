@@ -76,9 +76,9 @@ absl::Status Session::Open(const OpenMessage& open) {
   const std::string name = open.name.empty() ? absl::StrCat("stream ", number_)
                                              : Printable(open.name.substr(0, kLongestName));
   std::string line = absl::StrFormat("%s: '%s' on the model '%s' (%.12s)",
-                                     open.resume.last_scored < 0 ? "opened" : "resumed", name,
+                                     open.start.last_scored < 0 ? "opened" : "resumed", name,
                                      model.name, model.hash);
-  for (const auto& [key, value] : open.tags) absl::StrAppend(&line, " ", key, "=", value);
+  for (const auto& [key, value] : open.start.tags) absl::StrAppend(&line, " ", key, "=", value);
   Log(line);
 
   const std::scoped_lock lock(mutex_);
@@ -90,26 +90,33 @@ absl::Status Session::Open(const OpenMessage& open) {
       Pipeline::Callbacks{.result = [this](Result result) { OnResult(std::move(result)); },
                           .failed = [this](const absl::Status& status) { OnFailed(status); },
                           .finished = [this] { OnFinished(); }},
-      open.resume);
-  if (services_.archive != nullptr) tape_ = services_.archive->Begin(name, model, thresholds);
-  if (std::optional<Event> event = open.resume.open_event) {
-    Summarise(*event);
-    Keep(EventOpened{*event});
+      open.start);
+  if (services_.archive != nullptr) {
+    tape_ = services_.archive->Begin(
+        {.name = name,
+         .tags = open.start.tags,
+         .history = engine->config().screens.empty() ? kShortHistory : kLongHistory},
+        model, thresholds);
   }
+  for (const Streak& streak : open.start.state.streaks) {
+    if (streak.announced) Keep(EventOpened{Summarised(streak.event)});
+  }
+
   unsent_.push_back({Opened{model, thresholds}});
   return absl::OkStatus();
 }
 
-absl::Status Session::Push(FrameMessage& frame) {
-  const double time =
-      frame.time.value_or(static_cast<double>(frame.index) / engine_->model().spec.frame_rate);
-  if (tape_ != nullptr && frame.index > open_.resume.last_scored && Validate(frame.image).ok())
+absl::Status Session::Push(FrameMessage& message) {
+  Frame& frame = message.frame;
+  if (!message.timed)
+    frame.time = static_cast<double>(frame.index) / engine_->model().spec.frame_rate;
+  if (tape_ != nullptr && frame.index > open_.start.last_scored && Validate(frame.image).ok())
     Archive::Offer(*tape_, frame.image);
   {
     const std::scoped_lock lock(mutex_);
-    unscored_.push_back(std::move(frame.context));
+    ++unscored_;
   }
-  return pipeline_->Push({frame.index, time, frame.image});
+  return pipeline_->Push(frame);
 }
 
 void Session::Stop(const absl::Status& status) {
@@ -160,21 +167,20 @@ void Session::OnResult(Result result) {
   const std::scoped_lock lock(mutex_);
   Reply reply;
   if (Score* score = std::get_if<Score>(&result)) {
-    unscored_.pop_front();
-    if (score->frame <= open_.resume.last_scored) return Advance();
+    --unscored_;
+    if (score->frame <= open_.start.last_scored) return Advance();
     ++frames_;
     Keep(result);
     if (!open_.heat_maps) score->heat_map = {};
     if (!open_.embeddings) score->embedding = {};
-    if (open_.resumable) reply.resumable = pipeline_->open_event();
+    if (open_.resumable) reply.state = pipeline_->State();
   } else if (const auto* closed = std::get_if<EventClosed>(&result)) {
     ++events_;
     services_.metrics.EventClosed(engine_->model().name, closed->event);
     Keep(result);
-    reply.context = std::exchange(event_context_, {});
+
   } else {
     Keep(result);
-    reply.context = event_context_ = unscored_.front();
   }
   reply.content = std::move(result);
   unsent_.push_back(std::move(reply));
@@ -227,9 +233,8 @@ void Session::OnWritten(bool ok) {
 // Starts whatever may start now. Called with mutex_ held.
 void Session::Advance() {
   if (ended_) return;
-  const bool room =
-      engine_ == nullptr || (std::ssize(unscored_) + unkept_ < engine_->frames_in_flight() &&
-                             unsent_.size() < kMostUnsent);
+  const bool room = engine_ == nullptr || (unscored_ + unkept_ < engine_->frames_in_flight() &&
+                                           unsent_.size() < kMostUnsent);
   if (wants_read_ && room && !client_gone_ && !drained_) {
     wants_read_ = false;
     reading_.emplace();

@@ -19,26 +19,23 @@
 
 namespace glitchwatch {
 
-using Context = std::map<std::string, std::string>;
-
 // What a client sends. watch.proto explains the fields.
 struct OpenMessage {
   std::string model;
   std::string model_hash;
   std::string name;
-  Context tags;
+
   std::optional<double> false_alarms_per_hour;
   bool heat_maps = false;
   bool embeddings = false;
   bool resumable = false;
-  Pipeline::Resumption resume;
+  Pipeline::Start start;
 };
 struct FrameMessage {
-  int64_t index = 0;
-  std::optional<double> time;
-  ImageView image;
-  Context context;
+  Frame frame;
+  bool timed = false;  // Otherwise its time follows from its index.
 };
+
 struct CutMessage {};
 using Message = std::variant<OpenMessage, FrameMessage, CutMessage>;
 
@@ -48,8 +45,7 @@ struct Opened {
 };
 struct Reply {
   std::variant<Opened, Result> content;
-  Context context;                 // Of an event's first frame.
-  std::optional<Event> resumable;  // The event that is open after this score.
+  std::optional<WatchState> state;  // After this score, if the stream is resumable.
 };
 
 // The call that carries a session. No method may wait, or call the session before it returns.
@@ -93,7 +89,7 @@ class Session : public std::enable_shared_from_this<Session> {
   void Log(std::string_view text) const;
   absl::Status Handle(Message& message);
   absl::Status Open(const OpenMessage& open);
-  absl::Status Push(FrameMessage& frame);
+  absl::Status Push(FrameMessage& message);
   void EndInput(const absl::Status& status);
   void OnResult(Result result);
   void Keep(const Result& result);
@@ -115,11 +111,11 @@ class Session : public std::enable_shared_from_this<Session> {
   std::optional<Pipeline> pipeline_;
   bool input_ended_ = false;
 
-  std::mutex mutex_;              // Guards all below.
-  std::deque<Context> unscored_;  // One for each frame in the pipeline.
-  int unkept_ = 0;                // Results that wait for the archive.
+  std::mutex mutex_;  // Guards all below.
+  int unscored_ = 0;  // Frames in the pipeline.
+  int unkept_ = 0;    // Results that wait for the archive.
   std::deque<Reply> unsent_;
-  Context event_context_;
+
   absl::Status status_;
   int64_t frames_ = 0;
   int64_t events_ = 0;

@@ -14,11 +14,22 @@ add_executable(glitchwatch_tests ${sources})
 add_dependencies(glitchwatch_tests glitchwatch stream_frames)
 # Tests spend their time in the libraries, and compile twice as fast this way.
 target_compile_options(glitchwatch_tests PRIVATE -O0)
-target_precompile_headers(glitchwatch_tests PRIVATE ../cmake/common_headers.h <gtest/gtest.h>)
+set_target_properties(glitchwatch_tests PROPERTIES UNITY_BUILD_BATCH_SIZE 14)
 target_link_libraries(glitchwatch_tests PRIVATE
-  glitchwatch::categories glitchwatch::client glitchwatch::eval glitchwatch::proto glitchwatch::scan glitchwatch::server glitchwatch::training
-  glitchwatch_test_paths torch nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
+  glitchwatch::bench glitchwatch::c glitchwatch::categories glitchwatch::eval glitchwatch::proto glitchwatch::scan glitchwatch::server glitchwatch::watch
+  glitchwatch_test_paths hwy::hwy opencv_imgproc torch nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
 gtest_discover_tests(glitchwatch_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 120)
 
 add_test(NAME Setup.FindsAnInstallerAndChoosesABuild
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/tools/environment_test.sh")
+
+# Tests of whole commands are in Python, which needs no compiling.
+find_program(PYTHON python3 REQUIRED)
+file(GLOB scripts CONFIGURE_DEPENDS commands/test_*.py)
+foreach(script ${scripts})
+  get_filename_component(name "${script}" NAME_WE)
+  add_test(NAME Commands.${name}
+    COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands/run_pytest.sh" "${PYTHON}" "${script}")
+  set_tests_properties(Commands.${name} PROPERTIES COST 100 ENVIRONMENT
+    "GLITCHWATCH_PROGRAM=$<TARGET_FILE:glitchwatch>;GLITCHWATCH_FFMPEG=${FFMPEG};GLITCHWATCH_CMAKE=${CMAKE_COMMAND}")
+endforeach()

@@ -51,8 +51,9 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
   // The clips are thinned already.
   model.spec.frame_rate /= std::exchange(model.spec.step, 1);
   const ModelSpec spec = model.spec;
+  Config config = {.masks = model.masks};
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
-                      Engine::Create(std::move(model), compute));
+                      Engine::Create(std::move(model), compute, std::move(config)));
 
   ClipSignals signals;
   const auto keep = [&signals](const Result& result) {
@@ -68,8 +69,7 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
     return seconds.has_value() && stopwatch.Seconds() > *seconds && pushed > spec.Depth() + 1;
   };
   for (int64_t clip = 0; clip < std::ssize(clips) && !out_of_time(); ++clip) {
-    progress.update(
-        {absl::StrFormat("Calibrating on held-out clip %d of %d", clip + 1, clips.size())});
+    progress.update({absl::StrFormat("Scoring clean clip %d of %d", clip + 1, clips.size())});
     for (int64_t t = 0; t < std::ssize(clips[clip]) && !out_of_time(); ++t, ++pushed) {
       if (progress.StopRequested()) return absl::CancelledError("stopped");
       GW_RETURN_IF_ERROR(
@@ -88,8 +88,8 @@ std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips)
   if (spec.preset == Preset::kPaper) return blanks;  // It rebuilds black with ease.
   for (const Clip& clip : clips.first(std::min(clips.size(), kMostBlanks))) {
     blanks
-        .emplace_back(clip.begin(),
-                      clip.begin() + std::min<ptrdiff_t>(spec.Depth(), std::ssize(clip)))
+        .emplace_back(Clip{
+            {clip.begin(), clip.begin() + std::min<ptrdiff_t>(spec.Depth(), std::ssize(clip))}})
         .push_back(Image::Black(spec.size, spec.channels));
   }
   return blanks;
@@ -107,7 +107,7 @@ Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
     calibration.unfamiliarity =
         FitScale(signals, &Signals::unfamiliarity, 0.1, {.weight = 0.2, .handicap = 1.2});
   }
-  const int64_t radius = std::llround(EventTracker::kQuietSeconds / spec.Interval());
+  const int64_t radius = std::llround(kQuietSeconds / spec.Interval());
   for (const std::vector<Signals>& clip : signals) {
     std::vector<double> curve(clip.size());
     std::ranges::transform(clip, curve.begin(),

@@ -10,13 +10,18 @@
 #include "absl/status/statusor.h"
 #include "base/progress.h"
 #include "frame/image.h"
+#include "inspectors/config.h"
 #include "media/recording.h"
 #include "models/model.h"
+#include "report/known_bugs.h"
 
 namespace glitchwatch {
 
 // Consecutive frames at the model's size, one model interval apart.
-using Clip = std::vector<Image>;
+struct Clip : std::vector<Image> {
+  std::string source;  // The recording, and the time in it of the first frame.
+  double start = 0;
+};
 
 inline constexpr int kClipFrames = 150;
 inline constexpr int kFewestTrainingFrames = 240;
@@ -25,6 +30,8 @@ inline constexpr int kFewestTrainingFrames = 240;
 struct Footage {
   std::vector<Clip> training;
   std::vector<Clip> held_out;  // About a fifth, for calibration.
+  // By inspector: its longest event in the footage, for those that a game may set off on purpose.
+  std::map<std::string, double> longest_seconds;
 };
 
 int64_t CountFrames(std::span<const Clip> clips);
@@ -46,6 +53,9 @@ struct FootageLimits {
   size_t bytes = size_t{1} << 30;
   // Shared equally among the recordings; one that outlasts its share is read only in part.
   std::optional<double> seconds;
+  // Its skipped ranges and ignored screens are left out, as is any clip that may show a known bug.
+  Config config = Config::Default();
+  std::vector<KnownBug> known;
 };
 
 absl::StatusOr<Footage> ReadFootage(const Survey& survey, const ModelSpec& spec, uint64_t seed,

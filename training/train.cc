@@ -10,12 +10,17 @@
 #include "base/sha256.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
+#include "base/text.h"
 #include "models/model_file.h"
+#include "models/plain_scorer.h"
 #include "opencv2/core/utility.hpp"
 #include "training/calibrate.h"
 #include "training/checkpoint.h"
 #include "training/footage.h"
+#include "training/memory.h"
+#include "training/odd_moments.h"
 #include "training/sampler.h"
+#include "training/suspects.h"
 #include "training/trainer.h"
 
 namespace glitchwatch {
@@ -31,10 +36,14 @@ constexpr double kCalibrationShare = 0.2;
 // Left for starting the program and writing the model.
 constexpr double kSpareSeconds = 1.5;
 
-std::string Fingerprint(const TrainOptions& options, const Survey& survey, const ModelSpec& spec) {
-  std::string text = absl::StrCat(PresetName(spec.preset), " ", spec.size.width, " ",
-                                  spec.size.height, " ", spec.channels, " ", spec.window, " ",
-                                  spec.step, " ", spec.frame_rate, " ", options.seed);
+std::string Fingerprint(const TrainOptions& options, const Survey& survey, const Model& start) {
+  const ModelSpec& spec = start.spec;
+  std::string text = absl::StrCat(
+      PresetName(spec.preset), " ", spec.size.width, " ", spec.size.height, " ", spec.channels, " ",
+      spec.window, " ", spec.step, " ", spec.frame_rate, " ", options.seed, " ", start.hash, " ",
+      options.known.size(), " ", options.config.screens.size());
+  for (const Config::Skip& skip : options.config.skips)
+    absl::StrAppend(&text, "\n", skip.input, " ", skip.from, " ", skip.to);
   for (const fs::path& recording : survey.recordings) {
     std::error_code ignored;  // A folder of images has no size.
     absl::StrAppend(&text, "\n", fs::weakly_canonical(recording, ignored).filename().string(), " ",
@@ -77,17 +86,18 @@ absl::Status CheckOutput(const fs::path& output, const Survey& survey) {
 // One call of Train, from the moment its footage is in memory.
 class TrainingRun {
  public:
-  TrainingRun(const TrainOptions& options, const ModelSpec& spec, const Compute& compute,
+  TrainingRun(const TrainOptions& options, Model start, const Compute& compute,
               const Footage& footage, Checkpoint checkpoint, const Progress& progress)
       : options_(options),
         compute_(compute),
         footage_(footage),
         progress_(progress),
-        sampler_(spec, footage.training, options.seed),
-        model_{.spec = spec},
+        sampler_(start.spec, footage.training, options.seed),
+        model_(std::move(start)),
         checkpoint_(std::move(checkpoint)),
         steps_(options.steps) {
-    if (spec.preset == Preset::kPaper && !steps_.has_value())
+    if (checkpoint_.steps == 0) checkpoint_.state = model_.weights;
+    if (model_.spec.preset == Preset::kPaper && !steps_.has_value())
       steps_ = kPaperEpochs * sampler_.StepsPerEpoch();
   }
 
@@ -96,6 +106,7 @@ class TrainingRun {
     const Stopwatch stopwatch;
     GW_ASSIGN_OR_RETURN(trainer_,
                         Trainer::Create(model_.spec, compute_, options_.seed, checkpoint_.state));
+    const double total_seconds = seconds.value_or(0);
     std::optional<double> learning_seconds;
     double calibration_seconds = 0;
     if (seconds.has_value()) {
@@ -114,8 +125,13 @@ class TrainingRun {
     if (!signals.ok()) return absl::IsCancelled(signals.status()) ? Stopped() : signals.status();
     GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
                         Measure(EndInBlack(model_.spec, footage_.held_out), std::nullopt, {}));
-    model_.calibration = FitCalibration(model_.spec, *signals, blanks);
+    const std::vector<Moment> suspects = FindSuspects(model_.spec, *signals);
+    model_.calibration =
+        FitCalibration(model_.spec, Without(model_.spec, *signals, suspects), blanks);
     model_.training = {options_.seed, checkpoint_.steps, CountFrames(footage_.training)};
+    if (seconds.has_value()) seconds = std::max(0.0, total_seconds - stopwatch.Seconds());
+    GW_RETURN_IF_ERROR(ShowOddMoments(*signals, suspects, seconds));
+
     return std::move(model_);
   }
 
@@ -126,13 +142,36 @@ class TrainingRun {
     return MeasureSignals(model_, compute_, clips, seconds, progress);
   }
 
+  // The clips that were learned from get what time is left.
+  absl::Status ShowOddMoments(const ClipSignals& held_out, std::span<const Moment> suspects,
+                              std::optional<double> seconds) {
+    ClipSignals learned;
+    if (model_.spec.preset == Preset::kDefault) {
+      const absl::StatusOr<ClipSignals> measured = Measure(footage_.training, seconds, progress_);
+      GW_RETURN_IF_ERROR(absl::IsCancelled(measured.status()) ? Stopped() : measured.status());
+      learned = *measured;
+    }
+    const fs::path page = OddMomentsPath(options_.output);
+    const size_t more = FindSuspects(model_.spec, learned).size();
+    if (!suspects.empty() || more > 0) {
+      progress_.note(absl::StrCat("The footage may hold bugs: ",
+                                  Counted(static_cast<int64_t>(suspects.size() + more), "moment"),
+                                  " stood out, and did not count towards the threshold. See ",
+                                  page.string()));
+    }
+    return WriteFileAtomically(
+        page,
+        OddMomentsPage(model_, {{{footage_.held_out, held_out}, {footage_.training, learned}}}));
+  }
+
   // From one clip. The paper's network is too slow for even that, and gets the most it may.
   absl::StatusOr<double> EstimateCalibrationSeconds() {
     if (model_.spec.preset == Preset::kPaper) return HUGE_VAL;
     const std::span<const Clip> sample = std::span(footage_.held_out).first(1);
     const Stopwatch stopwatch;
     GW_RETURN_IF_ERROR(Measure(sample, std::nullopt, {}).status());
-    return 1.2 * stopwatch.Seconds() * static_cast<double>(CountFrames(footage_.held_out)) /
+    return stopwatch.Seconds() *
+           static_cast<double>(CountFrames(footage_.held_out) + CountFrames(footage_.training)) /
            static_cast<double>(CountFrames(sample));
   }
 
@@ -206,6 +245,24 @@ class TrainingRun {
   std::unique_ptr<Trainer> trainer_;
 };
 
+absl::StatusOr<Model> StartingModel(const TrainOptions& options, const Survey& survey) {
+  if (options.from.empty()) {
+    return Model{
+        .spec = {.preset = options.preset,
+                 .size = options.size.value_or(DefaultInputSize(options.preset, survey.size)),
+                 .channels = options.color ? 3 : 1,
+                 .window = options.window,
+                 .step = options.step,
+                 .frame_rate = survey.frame_rate}};
+  }
+  GW_ASSIGN_OR_RETURN(Model model, LoadModel(options.from));
+  GW_RETURN_IF_ERROR(About(options.from.string(), MakePlainScorer(model, {}).status()));
+  // These belong to the old weights.
+  model.ancestors.clear();
+  for (Excuse& excuse : model.allowances.excuses) excuse.embedding.clear();
+  return model;
+}
+
 void DescribeFootage(const Footage& footage, const ModelSpec& spec, const Compute& compute,
                      const Progress& progress) {
   const double training = static_cast<double>(CountFrames(footage.training)) * spec.Interval();
@@ -232,6 +289,8 @@ Size DefaultInputSize(Preset preset, Size footage) {
   return {side(footage.width), side(footage.height)};
 }
 
+fs::path OddMomentsPath(const fs::path& model) { return model.string() + ".html"; }
+
 absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progress) {
   const Stopwatch stopwatch;
   if (!std::isgreater(options.minutes.value_or(1), 0) || options.steps.value_or(1) < 1) {
@@ -240,30 +299,45 @@ absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progres
   cv::setNumThreads(0);  // Each shard has its own thread already.
   GW_ASSIGN_OR_RETURN(const Compute compute, ChooseCompute(options.compute));
   GW_ASSIGN_OR_RETURN(const Survey survey, SurveyRecordings(options.inputs, options.image_rate));
-  const ModelSpec spec = {
-      .preset = options.preset,
-      .size = options.size.value_or(DefaultInputSize(options.preset, survey.size)),
-      .channels = options.color ? 3 : 1,
-      .window = options.window,
-      .step = options.step,
-      .frame_rate = survey.frame_rate};
+  GW_ASSIGN_OR_RETURN(Model start, StartingModel(options, survey));
+  const ModelSpec spec = start.spec;
+
   GW_RETURN_IF_ERROR(Validate(spec));
   GW_RETURN_IF_ERROR(CheckOutput(options.output, survey));
 
   std::optional<double> seconds;
   if (options.minutes.has_value() ||
       (!options.steps.has_value() && spec.preset == Preset::kDefault)) {
-    seconds = 60 * options.minutes.value_or(kDefaultTrainingMinutes);
+    seconds = 60 * options.minutes.value_or(options.from.empty() ? kDefaultTrainingMinutes
+                                                                 : kDefaultAdaptingMinutes);
   }
-  FootageLimits limits;
+  FootageLimits limits = {.config = options.config, .known = options.known};
   if (seconds.has_value()) limits.seconds = kReadingShare * *seconds;
-  GW_ASSIGN_OR_RETURN(const Footage footage,
-                      ReadFootage(survey, spec, options.seed, limits, progress));
+  GW_ASSIGN_OR_RETURN(Footage footage, ReadFootage(survey, spec, options.seed, limits, progress));
   DescribeFootage(footage, spec, compute, progress);
 
+  absl::StatusOr<Footage> remembered = Recall(start.memory, spec);
+  GW_RETURN_IF_ERROR(About(options.from.string(), remembered.status()));
+  if (!options.from.empty() && start.memory.empty())
+    progress.note(
+        "That model remembers no footage, so it may forget its old levels; give their footage "
+        "too.");
+  GW_ASSIGN_OR_RETURN(start.memory,
+                      Remember(footage, *remembered, spec, options.remembered_seconds));
+  MixIn(*std::move(remembered), footage);
+  for (const auto& [inspector, longest] : footage.longest_seconds) {
+    double& allowed = start.allowances.longest_seconds[inspector];
+    allowed = std::max(allowed, longest);
+    progress.note(absl::StrFormat(
+        "The footage sets off the inspector '%s' for up to %.1f seconds; that is taken as normal.",
+        inspector, longest));
+  }
+
   const fs::path checkpoint = CheckpointPath(options.output);
-  TrainingRun run(options, spec, compute, footage,
-                  Resume(checkpoint, Fingerprint(options, survey, spec), progress), progress);
+  Checkpoint resumed = Resume(checkpoint, Fingerprint(options, survey, start), progress);
+  start.masks = options.config.masks;
+  TrainingRun run(options, std::move(start), compute, footage, std::move(resumed), progress);
+
   if (seconds.has_value()) *seconds -= stopwatch.Seconds() + kSpareSeconds;
   GW_ASSIGN_OR_RETURN(Model model, run.Finish(seconds));
   GW_RETURN_IF_ERROR(SaveModel(model, options.output));

@@ -8,17 +8,25 @@
 
 #include "absl/status/statusor.h"
 #include "base/progress.h"
+#include "inspectors/config.h"
 #include "media/recording.h"
 #include "models/compute.h"
 #include "models/model.h"
+#include "report/known_bugs.h"
 
 namespace glitchwatch {
 
 inline constexpr double kDefaultTrainingMinutes = 15;
+inline constexpr double kDefaultAdaptingMinutes = 5;
 
 struct TrainOptions {
   std::vector<std::filesystem::path> inputs;  // Bug-free recordings, or folders of them.
   std::filesystem::path output;
+  // A model to adapt. It sets the preset, size, window, step and colour.
+  std::filesystem::path from;
+  Config config = Config::Default();
+  std::vector<KnownBug> known;
+  double remembered_seconds = 60;  // Of footage, kept in the model for later adapting.
 
   Preset preset = Preset::kDefault;
   std::optional<Size> size;  // By default it suits the preset and the footage's shape.
@@ -40,8 +48,10 @@ struct TrainOptions {
 // About as many pixels as 128x96, in the footage's shape, and never more than the footage has.
 Size DefaultInputSize(Preset preset, Size footage);
 
-// Trains, calibrates and writes the model. An unfinished run leaves a checkpoint beside the
-// output, from which the same call goes on.
+std::filesystem::path OddMomentsPath(const std::filesystem::path& model);
+
+// Trains, calibrates and writes the model, and a page of its footage's oddest moments. An
+// unfinished run leaves a checkpoint beside the output, from which the same call goes on.
 absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progress);
 
 }  // namespace glitchwatch

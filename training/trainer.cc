@@ -11,6 +11,7 @@
 #include "base/status.h"
 #include "models/network.h"
 #include "models/parameters.h"
+#include "models/torch_errors.h"
 #include "torch/csrc/autograd/autograd.h"
 #include "training/optimizer.h"
 
@@ -56,17 +57,18 @@ struct Trainer::Parts {
 absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Create(const ModelSpec& spec,
                                                          const Compute& compute, uint64_t seed,
                                                          const Arrays& state) {
-  return Catching(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<std::unique_ptr<Trainer>> {
-    return std::unique_ptr<Trainer>(
-        new Trainer(std::make_unique<Parts>(spec, compute, seed, state)));
-  });
+  return CatchingTorch(absl::StatusCode::kInternal,
+                       [&]() -> absl::StatusOr<std::unique_ptr<Trainer>> {
+                         return std::unique_ptr<Trainer>(
+                             new Trainer(std::make_unique<Parts>(spec, compute, seed, state)));
+                       });
 }
 
 Trainer::Trainer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Trainer::~Trainer() = default;
 
 absl::StatusOr<float> Trainer::Step(const ExampleSource& examples, int64_t step, double done) {
-  return Catching(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<float> {
+  return CatchingTorch(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<float> {
     // The setting is global, and scoring between steps changes it.
     const int threads = std::max(1, parts_->threads / kShards);
     if (at::get_num_threads() != threads) SetThreadsPerOperation(threads);
@@ -88,12 +90,12 @@ absl::StatusOr<float> Trainer::Step(const ExampleSource& examples, int64_t step,
 }
 
 absl::StatusOr<Arrays> Trainer::Weights() const {
-  return Catching(absl::StatusCode::kInternal,
-                  [&]() -> absl::StatusOr<Arrays> { return parts_->parameters.Export(); });
+  return CatchingTorch(absl::StatusCode::kInternal,
+                       [&]() -> absl::StatusOr<Arrays> { return parts_->parameters.Export(); });
 }
 
 absl::StatusOr<Arrays> Trainer::State() const {
-  return Catching(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<Arrays> {
+  return CatchingTorch(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<Arrays> {
     Arrays state = parts_->parameters.Export();
     state.merge(parts_->optimizer.Export());
     return state;

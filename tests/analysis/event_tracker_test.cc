@@ -9,15 +9,20 @@ namespace {
 
 using Spans = std::vector<std::pair<int64_t, int64_t>>;
 
+void Judge(EventTracker& tracker, const Score& score, const ResultCallback& emit) {
+  tracker.Add(score, JudgeRegularity(score, {.open = 0.3, .release = 0.7}), nullptr, emit);
+}
+
 // Ten frames a second: '.' is normal, '-' is between the thresholds, and '#' is below both.
 Results Track(std::string_view frames) {
-  EventTracker tracker({.open = 0.3, .release = 0.7});
+  EventTracker tracker({});
   Results results;
   int64_t index = 0;
   for (const char frame : frames) {
     const double regularity = frame == '#' ? 0.1 : (frame == '-' ? 0.5 : 0.9);
-    tracker.Add({.frame = index, .time = static_cast<double>(index) / 10, .regularity = regularity},
-                results.Collector());
+    Judge(tracker,
+          {.frame = index, .time = static_cast<double>(index) / 10, .regularity = regularity},
+          results.Collector());
     ++index;
   }
   tracker.Flush(results.Collector());
@@ -41,10 +46,10 @@ TEST(EventTracker, JoinsFlicker) {
 }
 
 TEST(EventTracker, AsksMoreOfAFrameThatIsWarmingUp) {
-  EventTracker tracker({.open = 0.3, .release = 0.7});
+  EventTracker tracker({});
   Results results;
-  tracker.Add({.frame = 0, .regularity = 0.2, .warming_up = true}, results.Collector());
-  tracker.Add({.frame = 1, .regularity = 0.1, .warming_up = true}, results.Collector());
+  Judge(tracker, {.frame = 0, .regularity = 0.2, .warming_up = true}, results.Collector());
+  Judge(tracker, {.frame = 1, .regularity = 0.1, .warming_up = true}, results.Collector());
   EXPECT_EQ(results.opened.at(0).first_frame, 1);
 }
 

@@ -124,7 +124,7 @@ TEST_F(CliTest, CtrlCSavesTrainingAndARerunGoesOn) {
   std::vector<std::string> brief = train;
   brief.insert(brief.end(), {"--minutes", "0.05"});
   EXPECT_TRUE(Contains(Run(brief).error, "Resuming from step"));
-  EXPECT_EQ(Names(folder_.path()), std::vector<std::string>{"game.gwm"});
+  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"game.gwm", "game.gwm.html"}));
 }
 
 TEST_F(CliTest, OneUnreadableInputDoesNotStopTheOthers) {
@@ -136,8 +136,8 @@ TEST_F(CliTest, OneUnreadableInputDoesNotStopTheOthers) {
   EXPECT_EQ(Column(folder_ / "out/scores.csv", 1).size(), 300);
   EXPECT_EQ(Events(folder_ / "out").at(0)["input"], "./=1+1.mp4");
   EXPECT_EQ(Names(folder_ / "out"),
-            (std::vector<std::string>{"events.json", "evidence.jsonl", "features.jsonl",
-                                      "junit.xml", "report.html", "scores.csv"}));
+            (std::vector<std::string>{"diagrams", "events.json", "evidence.jsonl", "features.jsonl",
+                                      "junit.xml", "report.html", "scores.csv", "summary.md"}));
 }
 
 TEST_F(CliTest, EachMistakeGetsOneClearLine) {
@@ -154,7 +154,7 @@ TEST_F(CliTest, EachMistakeGetsOneClearLine) {
       {{"scan", clip, "-m", model, "-o", "out", "--device", "gpu"}, "--device must be"},
       {{"scan", clip, "-m", model, "-o", "out", "--false-alarms-per-hour", "nan"},
        "not a number above 0"},
-      {{"scan", clip, "-o", "out"}, "--model or --server"},
+      {{"scan", clip, "-m", "", "-o", "out"}, "the name is empty"},
       {{"serve", "-m", "gone.gwm"}, "gone.gwm: No such file"},
       {{"train", "text.mp4", "-o", "game.gwm"}, "text.mp4: is not a video"},
       {{"train", clip, "-o", "game.gwm", "--size", "big"}, "is not WIDTHxHEIGHT"},

@@ -24,15 +24,17 @@ std::vector<Image> Footage() {
   return frames;
 }
 
-// A seeded stream of uneven timing, with cuts and gaps, during which `disturb` is called now and
-// then.
+// A seeded stream of uneven timing, with cuts, gaps, hitches and bad sound, during which `disturb`
+// is called now and then.
 void PlayUnevenly(FrameStream& stream, uint64_t seed, const std::function<void()>& disturb) {
   Random random(seed);
   const float rate = std::array{30.F, 144.F, 20.F}[seed % 3];
   Frame frame;
   for (const Image& image : Footage()) {
     frame = {frame.index + (random.Chance(0.01F) ? 5 : 1),
-             frame.time + random.Uniform(0.5F, 1.5F) / rate, image.View()};
+             frame.time + random.Uniform(0.5F, 1.5F) / rate + (random.Chance(0.02F) ? 0.3 : 0),
+             image.View()};
+    frame.sound = {frame.index < 60 ? 0.2F : 0, frame.index < 30 ? 0.5F : 0};
     if (random.Chance(0.01F)) Must(stream.Cut());
     Must(stream.Push(frame));
     if (random.Chance(0.03F) || frame.index == 50) disturb();
@@ -104,7 +106,8 @@ TEST(Resume, RefusesADamagedToken) {
     v1::WatchRequest open = OpenRequest();
     std::string& token = *open.mutable_open()->mutable_resume()->mutable_token();
     token = "1";
-    for (int i = 0; i < trial; ++i) token += static_cast<char>(random.Bits());
+    for (int i = 0; i <= trial; ++i) token += static_cast<char>(random.Bits());
+    token += "\xff";  // No message ends so.
     EXPECT_TRUE(Fails(Send(server.address(), {open}).status, "resume token is damaged"));
   }
 }

@@ -2,7 +2,10 @@
 
 #include <cmath>
 
+#include "frame/shrink.h"
+#include "media/box_filter.h"
 #include "media/find_recordings.h"
+#include "media/live_source.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
@@ -128,6 +131,22 @@ TEST(ImageFolder, ReadsInNaturalOrderAndIgnoresStrayFiles) {
   const Reading reading = ReadAll(folder / "frames");
   EXPECT_EQ(reading.times.size(), 4);
   EXPECT_TRUE(Fails(reading.status, "frame5.png: is not an image"));
+}
+
+TEST(BoxFilter, GivesEachSquaresMean) {
+  Random random(1);
+  for (int factor = 1; factor <= kLargestBoxFactor; ++factor) {
+    const Size size = {random.Int(1, 70), random.Int(1, 5)};
+    const Image large = RandomImage({size.width * factor, size.height * factor}, 1, random);
+    Image small = Image::Black(size, 1);
+    BoxFilter(large.pixels.data(), large.size.width, factor, size, small.pixels.data(), size.width);
+    EXPECT_EQ(small, Shrink(large.View(), size, 1)) << factor;
+  }
+}
+
+TEST(LiveSource, KeepsSecretsOutOfItsName) {
+  EXPECT_EQ(PublicName("rtmp://user:word@farm:1935/live/key?token=1"), "rtmp://farm:1935");
+  EXPECT_EQ(PublicName("run@night/a.mp4"), "run@night/a.mp4");
 }
 
 TEST(FindRecordings, WalksFoldersOnce) {

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "gtest/gtest.h"
-#include "models/lstm_gates.h"
 
 namespace glitchwatch {
 namespace {
@@ -19,7 +18,7 @@ Array RandomArray(std::vector<int64_t> shape, Random& random) {
   return array;
 }
 
-// Both ways in which a network is built: they step the gates with different code.
+// Both ways in which a network is built.
 class ConvLstmTest : public testing::TestWithParam<bool> {
  protected:
   static std::vector<Array> Run(const Arrays& weights, const std::vector<Array>& inputs) {
@@ -103,18 +102,6 @@ TEST_P(ConvLstmTest, MatchesPlainLoops) {
 
 INSTANTIATE_TEST_SUITE_P(Mode, ConvLstmTest, testing::Bool(),
                          [](const auto& mode) { return mode.param ? "Training" : "Scoring"; });
-
-TEST(LstmGates, HoldForExtremeSums) {
-  for (const float x : {-1e30F, -200.F, -20.F, -1e-3F, 0.F, 0.7F, 20.F, 200.F, 1e30F}) {
-    const std::array<float, 4> sums = {x, x, x, x};
-    float cell = 0.5;
-    float hidden = 0;
-    StepLstmGates(1, 1, sums.data(), &cell, &hidden);
-    const double expected = Sigmoid(x) * (0.5 + std::tanh(x));
-    EXPECT_NEAR(cell, expected, 1e-6) << x;
-    EXPECT_NEAR(hidden, Sigmoid(x) * std::tanh(expected), 1e-6) << x;
-  }
-}
 
 }  // namespace
 

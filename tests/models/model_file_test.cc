@@ -2,8 +2,8 @@
 
 #include "absl/strings/str_replace.h"
 #include "base/sha256.h"
+#include "models/choose_scorer.h"
 #include "models/safetensors.h"
-#include "models/scorer.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
@@ -75,7 +75,7 @@ TEST(ModelFile, DamageNeverChangesTheWeightsUnnoticed) {
 }
 
 TEST(Scorer, RefusesWeightsOfAnotherNetwork) {
-  EXPECT_TRUE(Fails(Scorer::Create(SmallModel(), {}), "weights do not fit"));
+  EXPECT_TRUE(Fails(ChooseScorer(SmallModel(), {}), "weights do not fit"));
 }
 
 }  // namespace

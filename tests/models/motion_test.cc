@@ -21,7 +21,8 @@ TEST(FollowMotion, UndoesAFastTurn) {
   };
   const std::vector<uint8_t> before = view(30, 30);
   const std::vector<uint8_t> now = view(47, 25);
-  const std::vector<uint8_t> followed = FollowMotion(now, before, kSize);
+  std::vector<uint8_t> followed(now.size());
+  FollowMotion(now, before, kSize, followed);
   int plain = 0;
   int left_over = 0;
   for (int y = 8; y < 96; ++y) {  // The part that both frames show.
@@ -37,7 +38,9 @@ TEST(FollowMotion, LeavesAStillPictureOfAnySizeAlone) {
   Random random(6);
   for (int trial = 0; trial < 30; ++trial) {
     const Image image = RandomImage({random.Int(32, 70), random.Int(32, 70)}, 1, random);
-    ASSERT_EQ(FollowMotion(image.pixels, image.pixels, image.size), image.pixels);
+    std::vector<uint8_t> followed(image.pixels.size());
+    FollowMotion(image.pixels, image.pixels, image.size, followed);
+    ASSERT_EQ(followed, image.pixels);
   }
 }
 

@@ -61,7 +61,7 @@ TEST_F(PipelineTest, Bf16StaysCloseToFp32) {
 }
 
 TEST_F(PipelineTest, CudaAgreesWithTheCpu) {
-  const absl::StatusOr<Compute> cuda = ChooseCompute({.device = "cuda"});
+  const absl::StatusOr<Compute> cuda = ChooseCompute({.device = "cuda", .precision = "fp32"});
   if (!cuda.ok()) GTEST_SKIP() << cuda.status().message();
   const std::unique_ptr<Engine> engine = Must(Engine::Create(engine_->model(), *cuda));
   EXPECT_LT(LargestGap(ScoreLocally(*engine, frames_).scores, alone_), kTolerance);

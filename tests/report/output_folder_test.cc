@@ -22,19 +22,20 @@ class OutputFolderTest : public testing::Test {
 
   void AddInput(const std::string& name, const std::vector<double>& regularities,
                 const absl::Status& status = {}) {
-    const std::unique_ptr<InputRecord> record = Must(InputRecord::Create(folder_.path(), name));
+    const std::unique_ptr<InputRecord> record = Must(InputRecord::Create(folder_.path(), {name}));
     record->SetThresholds(thresholds_);
-    EventTracker tracker(thresholds_);
+    EventTracker tracker({});
     const ResultCallback add = [&record](const Result& result) { record->Add(result); };
     for (int i = 0; i < std::ssize(regularities); ++i) {
       record->OfferPicture({{8, 8}, 1, std::vector<uint8_t>(64, 50 * i)});
-      tracker.Add({.frame = i,
-                   .time = i / 4.0,
-                   .regularity = regularities[i],
-                   .reconstruction_error = 2.0 + i,
-                   .heat_map = {{1, 1}, {255}},
-                   .embedding = {0.5}},
-                  add);
+      const Score score = {.frame = i,
+                           .time = i / 4.0,
+                           .regularity = regularities[i],
+                           .reconstruction_error = 2.0 + i,
+                           .heat_map = {{1, 1}, {255}},
+                           .embedding = {0.5}};
+      tracker.Add(score, JudgeRegularity(score, thresholds_), nullptr, add);
+      add(score);
     }
     if (status.ok()) tracker.Flush(add);
     record->End(status);
@@ -53,11 +54,11 @@ TEST_F(OutputFolderTest, WritesEveryScoreWithThePapersScaling) {
   AddInput("b, \"c\".mp4", {0.8});
   Must(output_->Commit());
   EXPECT_EQ(Contents(folder_ / "scores.csv"),
-            "input,frame,time,regularity,paper_regularity,warming_up\n"
-            "a.mp4,0,0.000000,0.9,1,0\n"
-            "a.mp4,1,0.250000,1.25e-12,0.75,0\n"
-            "a.mp4,2,0.500000,0.99999999,0.5,0\n"
-            "\"b, \"\"c\"\".mp4\",0,0.000000,0.8,1,0\n");
+            "input,frame,time,regularity,paper_regularity,warming_up,ignored\n"
+            "a.mp4,0,0.000000,0.9,1,0,0\n"
+            "a.mp4,1,0.250000,1.25e-12,0.75,0,0\n"
+            "a.mp4,2,0.500000,0.99999999,0.5,0,0\n"
+            "\"b, \"\"c\"\".mp4\",0,0.000000,0.8,1,0,0\n");
 }
 
 TEST_F(OutputFolderTest, KeepsEachEventWithItsPictures) {
@@ -65,7 +66,10 @@ TEST_F(OutputFolderTest, KeepsEachEventWithItsPictures) {
   Must(output_->Commit());
   const Json events = Json::parse(Contents(folder_ / "events.json"));
   EXPECT_EQ(events["format"], 1);
-  EXPECT_EQ(events["events"], Json::parse(R"([{"input": "a.mp4", "first_frame": 2, "last_frame": 4,
+  EXPECT_EQ(
+      events["events"],
+      Json::parse(R"([{"id": 1, "severity": 0.9, "context": {}, "status": "new", "ticket": null,
+      "input": "a.mp4", "first_frame": 2, "last_frame": 4,
       "start_time": 0.5, "end_time": 1.0, "min_regularity": 0.1, "inspector": "regularity", "category": null, "confidence": null, "look": "",
       "worst_frame": 3, "region": {"left": 0, "top": 0, "right": 1, "bottom": 1}}])"));
   const std::vector<std::string> lines =
@@ -103,8 +107,10 @@ TEST_F(OutputFolderTest, NamesStayText) {
   for (const char* file : {"report.html", "junit.xml"}) {
     const std::string text = Contents(folder_ / file);
     EXPECT_TRUE(Contains(text, R"(&lt;script&gt;&quot;&amp;\x01\xff.mp4)"));
-    for (const char* raw : {"<script", "<model", "\x01", "\xff"}) EXPECT_FALSE(Contains(text, raw));
+    for (const char* raw : {"<script>\"", "<model", "\x01", "\xff"})
+      EXPECT_FALSE(Contains(text, raw));
   }
+  EXPECT_FALSE(Contains(Contents(folder_ / "summary.md"), "<"));
   EXPECT_TRUE(Json::accept(Contents(folder_ / "events.json")));
 }
 
@@ -116,7 +122,7 @@ TEST_F(OutputFolderTest, LeavesNothingUnlessCommitted) {
 
 TEST(Curve, StaysSmallAndKeepsAOneFrameDip) {
   Curve curve;
-  for (int i = 0; i < 200'000; ++i) curve.Add({i / 30.0, i == 12'345 ? 0.1 : 0.9});
+  for (int i = 0; i < 200'000; ++i) curve.Add({i / 30.0, i == 12'345 ? 0.1F : 0.9F});
   EXPECT_LE(curve.points().size(), Curve::kMostPoints);
   EXPECT_EQ(std::ranges::min(curve.points(), {}, &Curve::Point::regularity).time, 12'345 / 30.0);
   EXPECT_GT(curve.points().back().time, 199'000 / 30.0);

@@ -1,6 +1,7 @@
 # The code that threads share is compiled again for each sanitizer. The rest comes from the libraries.
 set(shared_code
-  analysis/event_tracker.cc base/work_queue.cc models/batcher.cc pipeline/engine.cc
+  analysis/event_tracker.cc base/work_queue.cc inspectors/panel.cc models/batcher.cc
+  models/block_pool.cc models/cpu/cpu_scorer.cc pipeline/engine.cc
   pipeline/local_stream.cc pipeline/pipeline.cc pipeline/window_picker.cc report/evidence.cc
   report/input_record.cc server/archive.cc server/model_store.cc server/session.cc server/sessions.cc)
 list(TRANSFORM shared_code PREPEND "${PROJECT_SOURCE_DIR}/")
@@ -11,8 +12,8 @@ foreach(sanitizer thread address)
   target_compile_options(${target} PRIVATE -fsanitize=${sanitizer} -O0 -g1)
   # Otherwise clang-tidy would check the shared code three times.
   set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  target_precompile_headers(${target} PRIVATE ../../cmake/common_headers.h)
-  target_link_options(${target} PRIVATE -fsanitize=${sanitizer})
+  # The libraries hold that code too, in the same objects as the rest. The first definition is used.
+  target_link_options(${target} PRIVATE -fsanitize=${sanitizer} LINKER:--allow-multiple-definition)
   target_link_libraries(${target} PRIVATE glitchwatch::server glitchwatch_test_paths opencv_imgproc GTest::gtest_main)
   add_test(NAME Sessions.UnderThe_${sanitizer}_Sanitizer COMMAND ${target})
   set_tests_properties(Sessions.UnderThe_${sanitizer}_Sanitizer PROPERTIES

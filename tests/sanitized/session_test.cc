@@ -62,8 +62,9 @@ class Game final : public Transport {
     for (uint8_t& pixel : image.pixels)
       pixel = static_cast<uint8_t>(index % 9 == 0 ? 0 : random.Bits());
     if (index == kFrames / 2 && temper_ == Temper::kSendsRubbish) image.pixels.pop_back();
-    session_->OnMessage(
-        FrameMessage{.index = index + index / 20, .image = image.View(), .context = {{"at", "x"}}});
+    session_->OnMessage(FrameMessage{{.index = index + index / 20,
+                                      .image = image.View(),
+                                      .context = std::make_shared<Context>(Context{{"at", "x"}})}});
   }
 
   const Temper temper_;

@@ -1,13 +1,17 @@
 #include "training/train.h"
 
+#include <ranges>
 #include <set>
 
+#include "inspectors/picture_facts.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
 #include "tests/support/process.h"
 #include "training/checkpoint.h"
 #include "training/footage.h"
+#include "training/memory.h"
+#include "training/suspects.h"
 #include "training/trainer.h"
 
 namespace glitchwatch {
@@ -63,7 +67,8 @@ TEST_F(TrainTest, AStoppedRunResumesToTheSameFile) {
   EXPECT_FALSE(fs::exists(folder_ / "broken.gwm"));
   EXPECT_TRUE(Contains(Notes(Options("broken.gwm")), "Resuming from step 5"));
   EXPECT_TRUE(Contents(folder_ / "broken.gwm") == Contents(folder_ / "whole.gwm"));
-  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"broken.gwm", "whole.gwm"}));
+  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"broken.gwm", "broken.gwm.html",
+                                                             "whole.gwm", "whole.gwm.html"}));
 }
 
 TEST_F(TrainTest, ACrashLosesOnlyTheStepsSinceTheLastCheckpoint) {
@@ -147,7 +152,7 @@ TEST(Footage, KeepsASampleWithinItsMemoryAndNeverTrainsOnHeldOutFrames) {
           "-c:v", "ffv1", folder / "long.mkv"});
   const ModelSpec spec = {.size = {32, 32}};
   const Footage footage = Must(ReadFootage(Must(SurveyRecordings(std::vector{folder.path()}, 30)),
-                                           spec, 1, {.bytes = 1200 * spec.size.Area()}, {}));
+                                           spec, 1, {.bytes = 1320 * spec.size.Area()}, {}));
   EXPECT_EQ(CountFrames(footage.training), 900);
   EXPECT_EQ(CountFrames(footage.held_out), 300);
   std::set<std::vector<uint8_t>> distinct;
@@ -163,6 +168,54 @@ TEST(Footage, ThinsFasterRecordingsToTheModelsRate) {
   const Footage footage = Must(ReadFootage(Must(SurveyRecordings(std::vector{folder.path()}, 30)),
                                            {.size = {32, 32}}, 1, {}, {}));
   EXPECT_EQ(CountFrames(footage.training) + CountFrames(footage.held_out), 300);
+}
+
+TEST(Footage, LeavesOutSkippedRangesAndMostOfAStillStretch) {
+  const TempFolder folder;
+  Ffmpeg({"-i", DemoClip("clean"), "-vf", "scale=64:48,tpad=stop_mode=clone:stop_duration=60",
+          folder / "menu.mkv"});
+  const Survey survey = Must(SurveyRecordings(std::vector{folder.path()}, 30));
+  const Footage all = Must(ReadFootage(survey, {.size = {32, 32}}, 1, {}, {}));
+  EXPECT_EQ(CountFrames(all.training) + CountFrames(all.held_out), 600);
+  EXPECT_NEAR(all.longest_seconds.at("frozen"), 60, 0.1);
+
+  FootageLimits limits;
+  limits.config.skips = {{"menu.mkv", 4.01, 5.01}, {"*.mkv", 9.99, 100}, {"other.mkv", 0, 100}};
+  const Footage play = Must(ReadFootage(survey, {.size = {32, 32}}, 1, limits, {}));
+  EXPECT_EQ(CountFrames(play.training) + CountFrames(play.held_out), 270);
+  EXPECT_TRUE(play.longest_seconds.empty());
+}
+
+TEST(Memory, GivesBackNearlyTheFramesThatItWasGiven) {
+  for (const int channels : {1, 3}) {
+    const ModelSpec spec = {.size = {65, 47}, .channels = channels};
+    const Footage footage = Must(
+        ReadFootage(Must(SurveyRecordings(std::vector{DemoClip("clean")}, 30)), spec, 1, {}, {}));
+    const std::string memory = Must(Remember(footage, {}, spec, 60));
+    const Footage recalled = Must(Recall(memory, spec));
+    EXPECT_EQ(CountFrames(recalled.training), 150);
+    EXPECT_LT(MeanChange(recalled.training.at(1).at(0), footage.training[0][15]), 2.5);
+    EXPECT_LT(MeanChange(recalled.held_out.at(0).at(3), footage.held_out[0][3]), 2.5);
+    EXPECT_TRUE(Fails(Recall(memory.substr(0, memory.size() / 2), spec), "damaged"));
+    EXPECT_EQ(Must(Remember(footage, {}, spec, 0)), "");
+  }
+}
+
+TEST(Suspects, ABugInTheCalibrationFootageHardlyMovesTheThreshold) {
+  Random random(4);
+  ClipSignals signals(20, std::vector<Signals>(135));
+  for (Signals& frame : signals | std::views::join)
+    frame = {random.Uniform(-6, -2), random.Uniform(-6, -2), random.Uniform(0, 0.2F)};
+  const auto threshold = [&](bool robust) {
+    const std::vector<Moment> suspects = robust ? FindSuspects({}, signals) : std::vector<Moment>();
+    const Calibration calibration = FitCalibration({}, Without({}, signals, suspects), {});
+    return Regularity(Strangeness(calibration, {3, 3, 0.2F})) <
+           Must(ChooseThresholds(calibration, 2)).open;
+  };
+  ASSERT_TRUE(FindSuspects({}, signals).empty());
+  std::fill_n(signals[3].begin() + 20, 50, Signals{6, 6, 0.4F});
+  EXPECT_FALSE(threshold(false));
+  EXPECT_TRUE(threshold(true));
 }
 
 TEST(DefaultInputSize, FollowsTheFootagesShape) {

@@ -26,7 +26,7 @@ cv::Point2f EdgeDirection(Random& random) {
 }
 
 // A rectangle seen at an angle, or a triangle.
-Polygon Panel(cv::Size size, float smallest, float largest, Random& random) {
+Polygon Slab(cv::Size size, float smallest, float largest, Random& random) {
   const cv::Point2f center = RandomPoint(size, random);
   const float radius = Side(size) * random.LogUniform(smallest, largest);
   const float stretch = random.LogUniform(1, 2.5F);
@@ -110,7 +110,7 @@ Shape MakeShape(const cv::Mat& frame, Random& random) {
   Shape shape = choice < 0.72F ? LikeBrightness(frame, random) : Shape();
   if (!shape.empty()) return shape;
   shape.resize(random.Int(1, 3));
-  for (Polygon& panel : shape) panel = Panel(frame.size(), 0.06F, 0.4F, random);
+  for (Polygon& slab : shape) slab = Slab(frame.size(), 0.06F, 0.4F, random);
   return shape;
 }
 

@@ -1,0 +1,94 @@
+#include "cli/model_commands.h"
+
+#include "absl/strings/str_format.h"
+#include "base/atomic_file.h"
+#include "base/status.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "eval/comparison.h"
+#include "eval/eval_json.h"
+#include "eval/eval_table.h"
+#include "eval/roc_plot.h"
+#include "eval/split.h"
+
+namespace glitchwatch {
+namespace {
+
+absl::StatusOr<std::unique_ptr<Engine>> LoadForTrial(const std::filesystem::path& model,
+                                                     const Trial& trial, Console& console) {
+  GW_ASSIGN_OR_RETURN(std::unique_ptr<Engine> engine, Engine::Load(model, trial.compute, Config()));
+  if (!engine->warning().empty()) console.Note(engine->warning());
+  return engine;
+}
+
+absl::StatusOr<Evaluation> Try(Engine& engine, const Trial& trial, Console& console) {
+  GW_ASSIGN_OR_RETURN(const std::vector<LabelledClip> clips,
+                      FindDataSet(trial.data_set, trial.most_per_kind));
+  GW_ASSIGN_OR_RETURN(
+      const std::vector<Thresholds> thresholds,
+      ThresholdsToEvaluate(engine.model().calibration, trial.false_alarms_per_hour));
+  GW_ASSIGN_OR_RETURN(const std::vector<ScoredClip> scored,
+                      ScoreClips(engine, clips, trial.scoring, console.progress()));
+  return Evaluate(scored, thresholds);
+}
+
+}  // namespace
+
+absl::StatusOr<ExitStatus> Run(const TrainCommand& command, Console& console) {
+  const Stopwatch stopwatch;
+  TrainOptions options = command.options;
+  GW_ASSIGN_OR_RETURN(options.config, Config::Load(command.config));
+  GW_ASSIGN_OR_RETURN(options.known, LoadKnownBugs(command.known));
+  GW_ASSIGN_OR_RETURN(const Model model, Train(options, console.progress()));
+  console.Print(
+      absl::StrFormat("Wrote %s: %s in %.1f minutes, calibrated on %.0f seconds of clean play.",
+                      options.output.string(), Counted(model.training.steps, "step"),
+                      stopwatch.Seconds() / 60, model.calibration.seconds));
+  console.Print("Check that its oddest moments are not bugs: " +
+                OddMomentsPath(options.output).string());
+  return ExitStatus::kSuccess;
+}
+
+absl::StatusOr<ExitStatus> Run(const EvalCommand& command, Console& console) {
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
+                      LoadForTrial(command.model, command.trial, console));
+  for (const std::filesystem::path& path : {command.json, command.roc}) {
+    if (!path.empty()) GW_RETURN_IF_ERROR(PrepareToWrite(path));
+  }
+  GW_ASSIGN_OR_RETURN(const Evaluation evaluation, Try(*engine, command.trial, console));
+  for (const std::string& line : EvalTable(evaluation)) console.Print(line);
+  if (!command.json.empty())
+    GW_RETURN_IF_ERROR(
+        WriteFileAtomically(command.json, EvalJson(evaluation, engine->model().Info())));
+  if (!command.roc.empty())
+    GW_RETURN_IF_ERROR(WriteFileAtomically(command.roc, RocPlot(evaluation)));
+  return ExitStatus::kSuccess;
+}
+
+absl::StatusOr<ExitStatus> Run(const CompareCommand& command, Console& console) {
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> old_engine,
+                      LoadForTrial(command.old_model, command.trial, console));
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> new_engine,
+                      LoadForTrial(command.new_model, command.trial, console));
+  GW_ASSIGN_OR_RETURN(const Evaluation before, Try(*old_engine, command.trial, console));
+  GW_ASSIGN_OR_RETURN(const Evaluation after, Try(*new_engine, command.trial, console));
+  if (before.clean_minutes == 0)
+    console.Note("There is no folder named normal, so false alarms are not compared.");
+  if (before.kinds.empty())
+    console.Note("There are no buggy clips, so only false alarms are compared.");
+  const Comparison comparison = Compare(before, after);
+  for (const std::string& line : comparison.Table()) console.Print(line);
+  return comparison.Worse() ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
+}
+
+absl::StatusOr<ExitStatus> Run(const SplitCommand& command, Console& console) {
+  GW_ASSIGN_OR_RETURN(const SplitCounts counts,
+                      SplitDataSet(command.data_set, command.output, command.seed));
+  console.Print(absl::StrFormat("Linked %s in %s: %d in train, %d in examples and %d in test.",
+                                Counted(counts.train + counts.examples + counts.test, "recording"),
+                                command.output.string(), counts.train, counts.examples,
+                                counts.test));
+  return ExitStatus::kSuccess;
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,145 @@
+#include "cli/scan_commands.h"
+
+#include "absl/strings/str_format.h"
+#include "analysis/event_tracker.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "categories/catalog_examples.h"
+#include "pipeline/local_stream.h"
+#include "report/stored_scan.h"
+
+namespace glitchwatch {
+namespace {
+
+constexpr size_t kMostEventsPrinted = 20;
+constexpr int kRemoteJobs = 8;
+
+absl::StatusOr<StreamOpener> MakeOpener(const Scanning& scanning, const Config& config,
+                                        Console& console) {
+  if (!scanning.remote.address.empty()) {
+    if (!config.only_skips) {
+      return About(scanning.config.string(),
+                   absl::InvalidArgumentError(
+                       "with --server only [skip] applies here; give the rest to serve --config"));
+    }
+    Remote remote = scanning.remote;
+    remote.stream.false_alarms_per_hour = scanning.false_alarms_per_hour;
+    return remote.Opener(console);
+  }
+  GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
+                      Engine::Load(scanning.model, scanning.compute, config));
+  if (!engine->warning().empty()) console.Note(engine->warning());
+  if (!scanning.catalog.empty()) GW_RETURN_IF_ERROR(UseCatalog(scanning.catalog, *engine));
+  const double rate = scanning.false_alarms_per_hour.value_or(kDefaultFalseAlarmsPerHour);
+  return [engine, rate](const StreamRequest& request, ResultCallback on_result) {
+    return OpenLocalStream(*engine, rate, std::move(on_result), request.tags);
+  };
+}
+
+// The worst events, in the order in which they happened.
+void PrintEvents(const Summary& summary, Console& console) {
+  std::vector<Summary::Listed> events = summary.WorstFirst();
+  if (events.empty()) return;
+  const size_t total = events.size();
+  events.resize(std::min(total, kMostEventsPrinted));
+  std::ranges::sort(events, {}, [](const Summary::Listed& one) { return one.event->id; });
+  constexpr std::string_view kRow = "%4s  %10s  %-13s  %8s  %-20s  %s";
+  console.Print(absl::StrFormat(kRow, "#", "Time", "Frames", "Severity", "What", "Recording"));
+  for (const auto& [input, event] : events) {
+    const std::string frames = event->first_frame == event->last_frame
+                                   ? absl::StrCat(event->first_frame)
+                                   : absl::StrCat(event->first_frame, "-", event->last_frame);
+    const std::string status = DescribeStatus(*event);
+    console.Print(absl::StrFormat(
+        kRow, absl::StrCat(event->id), ClockTime(event->start_time), frames,
+        absl::StrFormat("%.2f", event->severity), event->Kind(),
+        status.empty() ? input->Title() : absl::StrCat(input->Title(), " (", status, ")")));
+  }
+  if (total > events.size())
+    console.Print(absl::StrCat("      and ", total - events.size(), " milder ones"));
+}
+
+ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder,
+                    std::string_view speed, Console& console) {
+  for (const InputSummary& input : summary.inputs) {
+    for (const std::string& note : input.notes)
+      console.Note(absl::StrCat("note: ", input.input, " ", note));
+  }
+  PrintEvents(summary, console);
+  for (const TicketSummary& ticket : summary.tickets)
+    console.Print(absl::StrCat("Known bug ", ticket.ticket, ": ", Describe(ticket)));
+  for (const InputSummary& input : summary.inputs) {
+    if (!input.status.ok()) console.Error(input.status.message());
+  }
+  if (summary.CountFrames() + summary.CountEvents() > 0) {
+    console.Print(summary.Verdict());
+    console.Print(absl::StrCat(summary.Method(), speed));
+    console.Print("Report: " + (folder / "report.html").string());
+  }
+  if (summary.CountErrors() > 0) return ExitStatus::kError;
+  return summary.HasFailingEvents() ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
+}
+
+}  // namespace
+
+absl::StatusOr<Policy> PolicyFlags::Load() const {
+  Policy loaded = policy;
+  GW_ASSIGN_OR_RETURN(loaded.known, LoadKnownBugs(known));
+  return loaded;
+}
+
+absl::StatusOr<ExitStatus> Scanning::Run(std::span<const ScanInput> inputs,
+                                         Console& console) const {
+  ScanOptions all = options;
+  GW_ASSIGN_OR_RETURN(all.config, Config::Load(config));
+  GW_ASSIGN_OR_RETURN(all.policy, policy.Load());
+  GW_ASSIGN_OR_RETURN(const Compute chosen, ChooseCompute(compute));
+  all.jobs = jobs.value_or(remote.address.empty() ? 1 : kRemoteJobs);
+  all.reading.threads =
+      std::max(1, chosen.threads / std::clamp(static_cast<int>(inputs.size()), 1, all.jobs));
+  all.reading.reconnect_seconds = remote.stream.reconnect_seconds;
+  GW_ASSIGN_OR_RETURN(const StreamOpener opener, MakeOpener(*this, all.config, console));
+  const Stopwatch stopwatch;
+  GW_ASSIGN_OR_RETURN(const Summary summary, Scan(inputs, all, opener, console.progress()));
+  const double rate = static_cast<double>(summary.CountFrames()) / stopwatch.Seconds();
+  return Conclude(summary, all.output, absl::StrFormat(" %.0f frames a second.", rate), console);
+}
+
+absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console) {
+  return command.scanning.Run(FindInputs(command.inputs), console);
+}
+
+absl::StatusOr<ExitStatus> Run(const MergeCommand& command, Console& console) {
+  GW_ASSIGN_OR_RETURN(const Policy policy, command.policy.Load());
+  GW_ASSIGN_OR_RETURN(const Summary summary, Merge(command.options, policy));
+  return Conclude(summary, command.options.output, "", console);
+}
+
+absl::StatusOr<ExitStatus> Run(const KnownCommand& command, Console& console) {
+  GW_ASSIGN_OR_RETURN(const auto found, StoredScan::Find(command.results, command.id));
+  const KeptEvent& event = found.first.events[found.second].event;
+  if (event.inspector == kModelFitInspector) {
+    return absl::InvalidArgumentError(
+        "footage that the model does not fit cannot be a known bug; adapt the model with train "
+        "--from");
+  }
+  if (command.ticket.empty()) return absl::InvalidArgumentError("--ticket is empty");
+  KnownBug bug = {command.ticket,  event.Kind(), ParseDay(command.expires),
+                  event.inspector, {},           event.signature};
+  if (!command.expires.empty() && !bug.expires.has_value())
+    return absl::InvalidArgumentError("--expires must be a day such as 2027-01-31");
+  for (const std::string& tag : command.tags) {
+    if (event.context.contains(tag)) bug.tags[tag] = event.context.at(tag);
+  }
+  if (!bug.Matches(event)) {
+    return absl::FailedPreconditionError(
+        "that event has no picture by which its place could be known again; write a [bug] with a "
+        "tag by hand");
+  }
+  GW_RETURN_IF_ERROR(AddKnownBug(command.file, bug));
+  console.Print(
+      absl::StrCat("Added ", bug.ticket, " to ", command.file.string(), ": ", Describe(event)));
+  return ExitStatus::kSuccess;
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,62 @@
+#ifndef GLITCHWATCH_CLI_SCAN_COMMANDS_H_
+#define GLITCHWATCH_CLI_SCAN_COMMANDS_H_
+
+#include <filesystem>
+#include <optional>
+
+#include "cli/command.h"
+#include "cli/server_commands.h"
+#include "report/merge.h"
+#include "scan/scan.h"
+
+namespace glitchwatch {
+
+struct PolicyFlags {
+  Policy policy;
+  std::filesystem::path known;  // May be empty.
+
+  absl::StatusOr<Policy> Load() const;
+};
+
+// How frames are judged, wherever they come from.
+struct Scanning {
+  ScanOptions options;
+  std::filesystem::path model;  // Or a server, or neither.
+  Remote remote;
+  std::filesystem::path catalog;  // Each may be empty.
+  std::filesystem::path config;
+  PolicyFlags policy;
+  std::optional<double> false_alarms_per_hour;
+  std::optional<int> jobs;
+  ComputeOptions compute;
+
+  // Scans, prints what was found, and gives the status to exit with.
+  absl::StatusOr<ExitStatus> Run(std::span<const ScanInput> inputs, Console& console) const;
+};
+
+struct ScanCommand {
+  std::vector<std::filesystem::path> inputs;
+  Scanning scanning;
+};
+
+struct MergeCommand {
+  MergeOptions options;
+  PolicyFlags policy;
+};
+
+struct KnownCommand {
+  std::filesystem::path file;
+  std::filesystem::path results;
+  int id = 0;
+  std::string ticket;
+  std::string expires;  // May be empty.
+  std::vector<std::string> tags = {"level"};
+};
+
+absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console);
+absl::StatusOr<ExitStatus> Run(const MergeCommand& command, Console& console);
+absl::StatusOr<ExitStatus> Run(const KnownCommand& command, Console& console);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CLI_SCAN_COMMANDS_H_

@@ -1,0 +1,45 @@
+#include "cli/watch_command.h"
+
+#include "base/status.h"
+#include "report/diagram.h"
+#include "watch/game.h"
+
+namespace glitchwatch {
+
+absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
+  if (!command.stream.empty())
+    return command.scanning.Run(FindInputs({&command.stream, 1}), console);
+  std::vector<PlayTest> tests = {command.test};
+  if (!command.suite.empty()) {
+    GW_ASSIGN_OR_RETURN(tests, LoadSuite(command.suite, command.test));
+  } else if (command.test.command.empty()) {
+    return absl::InvalidArgumentError(
+        "give the game's command after --, or --suite, or --input; see --help");
+  } else {
+    tests[0].name = std::filesystem::path(command.test.command[0]).filename();
+  }
+  GW_ASSIGN_OR_RETURN(tests, TakeShard(tests, command.shard));
+  if (tests.empty())
+    return absl::InvalidArgumentError("--shard: the suite has fewer tests than shards");
+
+  const std::filesystem::path folder = command.scanning.options.output / "recordings";
+  std::vector<ScanInput> inputs;
+  for (const PlayTest& test : tests) {
+    const std::filesystem::path stem = folder / FileStem(inputs.size() + 1, test.name);
+    inputs.push_back({.name = test.name,
+                      .test_name = test.name,
+                      .live = true,
+                      .open = [test, stem](const ReadOptions& options) {
+                        return StartGame(test, stem, options);
+                      }});
+  }
+  Scanning scanning = command.scanning;
+  scanning.jobs = 1;
+  // The game needs the other cores.
+  if (scanning.compute.threads == 0) scanning.compute.threads = 1;
+  absl::StatusOr<ExitStatus> status = scanning.Run(inputs, console);
+  if (status.ok() && *status != ExitStatus::kError) console.Print("Recorded: " + folder.string());
+  return status;
+}
+
+}  // namespace glitchwatch

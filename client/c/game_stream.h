@@ -1,0 +1,82 @@
+#ifndef GLITCHWATCH_CLIENT_C_GAME_STREAM_H_
+#define GLITCHWATCH_CLIENT_C_GAME_STREAM_H_
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <thread>
+
+#include "client/c/grpc_call.h"
+#include "client/c/requests.h"
+
+namespace glitchwatch {
+
+// What stands behind a glitchwatch_stream. The game's threads only ever touch its queues. Its own
+// thread shrinks lent frames and talks to the server.
+class GameStream {
+ public:
+  explicit GameStream(const glitchwatch_options& options);
+  GameStream(const GameStream&) = delete;
+  GameStream& operator=(const GameStream&) = delete;
+  ~GameStream();
+
+  // Calls the frame's `release` when the last copy goes.
+  using Loan = std::shared_ptr<void>;
+
+  // `loan` is null for pixels that are not lent.
+  int Submit(const glitchwatch_frame& frame, Loan loan);
+  void Cut();
+  void SetLoading(bool loading);
+  bool Poll(glitchwatch_result& result);
+  glitchwatch_status Status();
+  bool Flush(double seconds);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  struct Item {
+    bool is_frame = false;
+    std::string bytes;  // Or else, until they can be made,
+    FrameFacts facts;
+    ImageView picture;
+    const void* unshadowed = nullptr;
+    Loan loan;
+  };
+
+  void Work();
+  void Converse(GrpcCall& call);
+  // Returns whether there was one.
+  bool PrepareOne();
+  void Take(const Response& response);
+  void Report(const glitchwatch_result& result);
+  void GiveUp(std::string_view cause);
+
+  const std::string address_;
+  const std::string token_;
+  const std::string open_;
+  const size_t most_queued_;
+  const bool want_scores_;
+  const Clock::time_point start_ = Clock::now();
+
+  std::mutex submit_mutex_;  // Keeps frames in order. Taken before mutex_.
+  bool has_game_time_ = false;
+
+  std::mutex mutex_;  // Guards all below. Never held while pixels are read, or while waiting.
+  std::condition_variable changed_;
+  std::deque<Item> queue_;
+  std::deque<glitchwatch_result> results_;
+  std::map<std::string, glitchwatch_result> open_events_;
+  std::optional<InputForm> form_;
+  glitchwatch_status status_ = {};
+  bool server_missing_ = false;
+  bool loading_ = false;
+  std::optional<Clock::time_point> closing_by_;
+  std::thread thread_;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CLIENT_C_GAME_STREAM_H_

@@ -1,0 +1,48 @@
+#ifndef GLITCHWATCH_CLIENT_C_REQUESTS_H_
+#define GLITCHWATCH_CLIENT_C_REQUESTS_H_
+
+#include <optional>
+#include <string>
+
+#include "client/c/glitchwatch.h"
+#include "client/c/wire.h"
+#include "frame/pixels.h"
+
+namespace glitchwatch {
+
+// The messages of watch.proto that a game's stream sends and gets, by their field numbers.
+
+// The form in which a model takes its frames.
+struct InputForm {
+  Size size;
+  int channels = 1;
+};
+
+struct FrameFacts {
+  int64_t index = 0;
+  double game_time = 0;
+  double wall_time = 0;
+  bool loading = false;
+  std::string context;
+};
+
+std::string OpenBytes(const glitchwatch_options& options);
+std::string CutBytes();
+// Shrinks the picture to `form`, if there is one and there is no second picture.
+std::string FrameBytes(const FrameFacts& facts, const ImageView& picture, const void* unshadowed,
+                       const std::optional<InputForm>& form);
+
+struct Response {
+  bool opened = false;
+  std::optional<InputForm> form;   // Missing if this library cannot shrink as the model does.
+  glitchwatch_result result = {};  // Its kind is 0 for anything else.
+};
+
+Response ParseResponse(std::string_view bytes);
+
+// Cuts it short, between characters, if need be.
+void CopyText(std::string_view text, std::span<char> to);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CLIENT_C_REQUESTS_H_

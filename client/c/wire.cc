@@ -1,0 +1,105 @@
+#include "client/c/wire.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace glitchwatch {
+namespace {
+
+enum WireType : uint8_t { kVarint = 0, kEightBytes = 1, kCounted = 2, kFourBytes = 5 };
+
+uint64_t TakeVarint(std::string_view& bytes) {
+  uint64_t value = 0;
+  for (int shift = 0; shift < 64 && !bytes.empty(); shift += 7) {
+    const auto byte = static_cast<uint8_t>(bytes.front());
+    bytes.remove_prefix(1);
+    value |= uint64_t{byte & 0x7FU} << shift;
+    if (byte < 0x80) break;
+  }
+  return value;
+}
+
+// Of the UTF-8 character that `text` starts with, or 0.
+size_t CharacterLength(std::string_view text) {
+  const auto lead = static_cast<uint8_t>(text[0]);
+  if (lead < 0x80) return 1;
+  const size_t length = std::countl_one(lead);
+  if (lead < 0xC2 || lead > 0xF4 || length > text.size()) return 0;
+  const auto second = static_cast<uint8_t>(text[1]);
+  const bool barred = (lead == 0xE0 && second < 0xA0) || (lead == 0xED && second > 0x9F) ||
+                      (lead == 0xF0 && second < 0x90) || (lead == 0xF4 && second > 0x8F);
+  return !barred && std::ranges::all_of(text.substr(1, length - 1),
+                                        [](char byte) { return (byte & 0xC0) == 0x80; })
+             ? length
+             : 0;
+}
+
+}  // namespace
+
+void WireWriter::Varint(uint64_t value) {
+  for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
+  bytes_ += static_cast<char>(value);
+}
+
+WireWriter& WireWriter::Int(int field, int64_t value) {
+  Varint(field << 3 | kVarint);
+  Varint(value);
+  return *this;
+}
+
+WireWriter& WireWriter::Double(int field, double value) {
+  Varint(field << 3 | kEightBytes);
+  for (int shift = 0; shift < 64; shift += 8)
+    bytes_ += static_cast<char>(std::bit_cast<uint64_t>(value) >> shift);
+  return *this;
+}
+
+WireWriter& WireWriter::Bytes(int field, std::string_view bytes) {
+  Varint(field << 3 | kCounted);
+  Varint(bytes.size());
+  bytes_ += bytes;
+  return *this;
+}
+
+WireWriter& WireWriter::Text(int field, std::string_view text) {
+  std::string valid;
+  while (!text.empty()) {
+    const size_t length = CharacterLength(text);
+    valid += length > 0 ? text.substr(0, length) : "?";
+    text.remove_prefix(std::max<size_t>(length, 1));
+  }
+  return Bytes(field, valid);
+}
+
+WireWriter& WireWriter::Map(int field, std::string_view lines) {
+  while (!lines.empty()) {
+    const std::string_view line = lines.substr(0, lines.find_first_of("\r\n"));
+    lines.remove_prefix(std::min(lines.size(), line.size() + 1));
+    const size_t equals = line.find('=');
+    if (equals != std::string_view::npos)
+      Bytes(field,
+            WireWriter().Text(1, line.substr(0, equals)).Text(2, line.substr(equals + 1)).bytes());
+  }
+  return *this;
+}
+
+double WireReader::Double(int field) const { return std::bit_cast<double>(Find(field).number); }
+
+WireReader::Value WireReader::Find(int field) const {
+  for (std::string_view rest = bytes_; !rest.empty();) {
+    const uint64_t key = TakeVarint(rest);
+    const uint64_t type = key & 7;
+    Value value = {true, type == kVarint || type == kCounted ? TakeVarint(rest) : 0};
+    const uint64_t length =
+        type == kCounted ? value.number : (type == kEightBytes ? 8 : (type == kFourBytes ? 4 : 0));
+    if (length > rest.size()) break;
+    value.bytes = rest.substr(0, length);
+    rest.remove_prefix(length);
+    for (size_t i = 0; type == kEightBytes && i < 8; ++i)
+      value.number |= uint64_t{static_cast<uint8_t>(value.bytes[i])} << 8 * i;
+    if (key >> 3 == static_cast<uint64_t>(field)) return value;
+  }
+  return {};
+}
+
+}  // namespace glitchwatch

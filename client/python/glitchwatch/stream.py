@@ -1,0 +1,208 @@
+"""One stream of play."""
+
+import queue
+import threading
+from collections.abc import Callable, Mapping
+from types import TracebackType
+from typing import Any
+
+import grpc
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _shrink
+from ._messages import Request, Response
+from .results import Event, Score
+
+_FORMATS = {1: "PIXEL_FORMAT_GRAY", 3: "PIXEL_FORMAT_RGB", 4: "PIXEL_FORMAT_RGBA"}
+_MOST_UNSCORED = 128
+_PINGS = [("grpc.keepalive_time_ms", 30_000), ("grpc.keepalive_timeout_ms", 20_000)]
+
+
+class ServerError(Exception):
+    """The server is not there, refused something, or has gone. The stream is over."""
+
+
+def _texts(values: Mapping[str, object] | None) -> dict[str, str]:
+    return {name: str(value) for name, value in (values or {}).items()}
+
+
+def _with_channels(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    pixels = np.atleast_3d(frame)
+    if (
+        frame.dtype != np.uint8
+        or frame.ndim not in (2, 3)
+        or pixels.shape[2] not in _FORMATS
+        or not frame.size
+    ):
+        raise ValueError(
+            f"a frame must be uint8 of [height, width] or [height, width, RGB or RGBA], not {frame.dtype} of {list(frame.shape)}"
+        )
+    return pixels
+
+
+def _image(pixels: NDArray[np.uint8], name: str = "") -> dict[str, Any]:
+    height, width, channels = pixels.shape
+    return dict(
+        name=name, width=width, height=height, format=_FORMATS[channels], data=pixels.tobytes()
+    )
+
+
+class Stream:
+    """Use it from one thread. The callbacks run on another.
+
+    `fps` gives the time of frames that come with none; by default it is the model's rate. For TLS,
+    pass `grpc.ssl_channel_credentials()` as `credentials`.
+    """
+
+    def __init__(
+        self,
+        server: str = "127.0.0.1:50051",
+        *,
+        model: str = "",
+        name: str = "",
+        tags: Mapping[str, object] | None = None,
+        fps: float | None = None,
+        false_alarms_per_hour: float | None = None,
+        token: str | None = None,
+        credentials: grpc.ChannelCredentials | None = None,
+        on_score: Callable[[Score], None] | None = None,
+        on_event: Callable[[Event], None] | None = None,
+    ) -> None:
+        self.events: list[Event] = []
+        """Those that have closed. All of them, once the stream has."""
+        self._server = server
+        self._on_score = on_score
+        self._on_event = on_event
+        self._frames = 0
+        self._closed = False
+        self._failure: BaseException | None = None
+        self._room = threading.Semaphore(_MOST_UNSCORED)
+        self._requests: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._requests.put(
+            Request(
+                open=dict(
+                    model=model,
+                    name=name,
+                    tags=_texts(tags),
+                    false_alarms_per_hour=false_alarms_per_hour,
+                )
+            )
+        )
+
+        self._channel = (
+            grpc.secure_channel(server, credentials, _PINGS)
+            if credentials
+            else grpc.insecure_channel(server, _PINGS)
+        )
+        watch = self._channel.stream_stream(
+            "/glitchwatch.v1.WatchService/Watch", Request.SerializeToString, Response.FromString
+        )
+        metadata = (("authorization", f"Bearer {token}"),) if token else None
+        self._replies = watch(iter(self._requests.get, None), metadata=metadata)
+        try:
+            self._model = next(self._replies).opened.model
+        except grpc.RpcError as error:
+            self._requests.put(None)
+            self._channel.close()
+            raise self._named(error) from None
+        self._fps: float = fps or self._model.frame_rate
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    def submit(
+        self,
+        frame: NDArray[np.uint8],
+        time: float | None = None,
+        *,
+        context: Mapping[str, object] | None = None,
+        loading: bool = False,
+        unshadowed: NDArray[np.uint8] | None = None,
+    ) -> int:
+        """Returns the frame's number. It waits while the server is behind, so no frame is lost."""
+        pixels = _with_channels(frame)
+        model = self._model
+        if unshadowed is not None:
+            images = [_image(pixels), _image(_with_channels(unshadowed), "unshadowed")]
+        elif model.shrink_version == _shrink.VERSION:
+            images = [
+                _image(
+                    _shrink.shrink(
+                        pixels, model.input_width, model.input_height, model.input_channels
+                    )
+                )
+            ]
+        else:
+            images = [_image(pixels)]
+        index = self._frames
+        seconds = index / self._fps if time is None else time
+        self._check()
+        self._room.acquire()
+        self._requests.put(
+            Request(
+                frame=dict(
+                    index=index,
+                    game_time=seconds,
+                    images=images,
+                    context=_texts(context),
+                    showing=int(loading),
+                )
+            )
+        )
+        self._frames += 1
+        return index
+
+    def cut(self) -> None:
+        """The next frame does not follow from the last."""
+        self._check()
+        self._requests.put(Request(cut={}))
+
+    def close(self) -> list[Event]:
+        """Waits for every result, and returns the events."""
+        self._closed = True
+        self._requests.put(None)
+        self._reader.join()
+        self._channel.close()
+        if self._failure:
+            raise self._failure
+        return self.events
+
+    def __enter__(self) -> "Stream":
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        if kind is None:
+            self.close()
+        else:
+            self._requests.put(None)
+            self._channel.close()
+
+    def _check(self) -> None:
+        if self._failure:
+            raise self._failure
+        if self._closed:
+            raise ValueError("the stream is closed")
+
+    def _named(self, error: grpc.RpcError) -> ServerError:
+        return ServerError(f"server {self._server}: {error.details()}")
+
+    def _read(self) -> None:
+        try:
+            for reply in self._replies:
+                if reply.HasField("score"):
+                    self._room.release()
+                    if self._on_score:
+                        self._on_score(Score._of(reply.score))
+                elif reply.HasField("event_closed"):
+                    self.events.append(Event._of(reply.event_closed))
+                    if self._on_event:
+                        self._on_event(self.events[-1])
+        except Exception as error:
+            self._failure = self._named(error) if isinstance(error, grpc.RpcError) else error
+            self._replies.cancel()
+            self._room.release()

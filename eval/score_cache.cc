@@ -1,0 +1,62 @@
+#include "eval/score_cache.h"
+
+#include "base/atomic_file.h"
+#include "base/read_file.h"
+#include "base/sha256.h"
+#include "base/status.h"
+#include "nlohmann/json.hpp"
+
+namespace glitchwatch {
+
+void to_json(nlohmann::json& json, const ScoredFrame& frame) {
+  json = {frame.time,    frame.regularity, frame.bug,      frame.share,
+          frame.located, frame.warming_up, frame.embedding};
+}
+
+void from_json(const nlohmann::json& json, ScoredFrame& frame) {
+  frame = {.time = json.at(0),
+           .regularity = json.at(1),
+           .bug = json.at(2),
+           .warming_up = json.at(5),
+           .embedding = json.at(6)};
+  if (!json.at(3).is_null()) frame.share = json.at(3).get<double>();
+  if (!json.at(4).is_null()) frame.located = json.at(4).get<bool>();
+}
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredClip, kind, frames_labelled, seconds, frames)
+
+ScoreCache::ScoreCache(const Engine& engine, const LabelledClip& clip,
+                       const ScoringOptions& options) {
+  constexpr int kCacheFormat = 1;
+  if (options.cache.empty()) return;
+  std::string key = absl::StrCat(kCacheFormat, " ", engine.model().hash, " ",
+                                 PrecisionName(engine.compute().precision), " ", options.image_rate,
+                                 " ", options.mask_threshold, " ", clip.kind);
+  for (const std::filesystem::path& file : {clip.path, LabelPath(clip.path)}) {
+    std::error_code ignored;
+    absl::StrAppend(&key, "\n", std::filesystem::weakly_canonical(file, ignored).string(), " ",
+                    std::filesystem::file_size(file, ignored), " ",
+                    std::filesystem::last_write_time(file, ignored).time_since_epoch().count());
+  }
+  path_ = options.cache / (Sha256(key).substr(0, 32) + ".scores");
+}
+
+std::optional<ScoredClip> ScoreCache::Load() const {
+  const absl::StatusOr<std::string> bytes = ReadFile(path_, uint64_t{1} << 30);
+  try {
+    if (bytes.ok()) return nlohmann::json::from_msgpack(*bytes).get<ScoredClip>();
+  } catch (const nlohmann::json::exception&) {
+    return std::nullopt;  // It is scored again.
+  }
+  return std::nullopt;
+}
+
+absl::Status ScoreCache::Save(const ScoredClip& scored) const {
+  if (path_.empty()) return absl::OkStatus();
+  GW_RETURN_IF_ERROR(MakeFolder(path_.parent_path()));
+  std::string bytes;
+  nlohmann::json::to_msgpack(scored, bytes);
+  return WriteFileAtomically(path_, bytes);
+}
+
+}  // namespace glitchwatch

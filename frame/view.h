@@ -1,0 +1,27 @@
+#ifndef GLITCHWATCH_FRAME_VIEW_H_
+#define GLITCHWATCH_FRAME_VIEW_H_
+
+#include <array>
+#include <span>
+
+#include "frame/image.h"
+
+namespace glitchwatch {
+
+inline constexpr Size kViewSize = {16, 12};
+
+// A frame as a few gray cells: enough to know a place again, whatever the model.
+using View = std::array<uint8_t, size_t{kViewSize.width} * kViewSize.height>;
+
+View MakeView(const ImageView& image);
+
+// No cell differs by more than compression explains.
+bool SamePicture(const View& a, const View& b);
+
+// Up to 1: how well the two correlate once the camera's small turns are undone. 0 if either is
+// flat.
+float Likeness(const View& a, const View& b);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_FRAME_VIEW_H_

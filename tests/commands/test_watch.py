@@ -1,0 +1,242 @@
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from conftest import (
+    FFMPEG,
+    LIBRARIES,
+    PROGRAM,
+    ROOT,
+    compile_c,
+    ffmpeg,
+    glitchwatch,
+    need,
+    results,
+    run,
+    scores,
+    server,
+)
+
+# Nothing here may depend on how busy the machine is.
+CALM = "[hitch]\nenabled = no\n[low_frame_rate]\nenabled = no\n[frozen]\nenabled = no\n"
+RIGHT_ARROW = "key 79 {} 1073741903"
+
+
+@pytest.fixture(scope="module")
+def tunnel(tmp_path_factory):
+    need("Xvfb")
+    flags = (
+        f"-I{ROOT}/client/c",
+        "-I/usr/include/SDL2",
+        f"{LIBRARIES}/libglitchwatch.so",
+        f"-Wl,-rpath,{LIBRARIES}",
+        "-lSDL2",
+    )
+    return compile_c("examples/opengl/tunnel.c", tmp_path_factory.mktemp("game") / "tunnel", *flags)
+
+
+def watch(*arguments, status, **environment):
+    Path("calm.ini").write_text(CALM)
+    told = glitchwatch(
+        "watch",
+        "-o",
+        "out",
+        "-c",
+        "calm.ini",
+        *arguments,
+        status=status,
+        env=os.environ | environment,
+    )
+    return (
+        told
+        if status == 2
+        else [(event["inspector"], event["look"]) for event in results()["events"]]
+    )
+
+
+def recorded():
+    (video,) = Path("out/recordings").glob("*.mp4")
+    return video
+
+
+def frame_hashes():
+    return run(FFMPEG, "-v", "error", "-i", recorded(), "-f", "framemd5", "-").stdout
+
+
+def replay(name, frames, *lines):
+    Path(name).write_text("\n".join(["glitchwatch-replay 1", *lines, f"{frames} end"]))
+    return name
+
+
+def test_frames_are_taken_however_the_swap_is_found_and_state_is_kept():
+    compile_c("tests/programs/swaps.c", "swaps")
+    for way, environment in (
+        ("direct", {}),
+        ("dlsym", {}),
+        ("proc", {"GLITCHWATCH_PIXEL_BUFFER": "1"}),
+    ):
+        assert watch("--", "./swaps", way, status=0, **environment) == []
+        pixels = ffmpeg(
+            "-i",
+            recorded(),
+            "-vf",
+            "scale=1:4:flags=neighbor",
+            "-f",
+            "rawvideo",
+            "-pix_fmt",
+            "rgb24",
+            "all.rgb",
+        ).read_bytes()
+        assert [value > 128 for value in pixels[-12:-9] + pixels[-3:]] == [1, 0, 0, 0, 1, 0]
+        assert len(recorded().with_suffix(".frames.csv").read_text().splitlines()) == 21
+        assert results()["model"] is None
+
+
+def test_a_crash_an_exit_and_a_hang_come_with_the_last_frames():
+    compile_c("tests/programs/swaps.c", "swaps")
+    assert watch("--", "./swaps", "direct", "crash", status=1) == [
+        ("crash", "the game crashed (Segmentation fault)")
+    ]
+    assert "data:image/jpeg" in Path("out/report.html").read_text()
+    assert watch("--", "sh", "-c", "./swaps direct exit; exit $?", status=1) == [
+        ("crash", "the game exited with status 3")
+    ]
+    assert watch("--timeout", 4, "--", "./swaps", "direct", "hang", status=1) == [
+        ("hang", "no frame for 4 seconds")
+    ]
+    assert "./gone: cannot be started: No such file" in watch("--", "./gone", status=2).stderr
+    assert "drew no frame through GLX or EGL" in watch("--", "true", status=2).stderr
+    assert (
+        "gone.replay: No such file"
+        in watch("--replay", "gone.replay", "--", "./swaps", status=2).stderr
+    )
+
+
+def test_what_a_player_does_is_replayed_to_the_same_frames_under_load(tunnel):
+    need("xdotool")
+    keys = "search --sync --name Tunnel windowfocus --sync sleep 0.5 keydown Right sleep 0.3 keyup Right"
+    mouse = "mousemove 100 100 mousedown 1 sleep 0.1 mousemove 60 100 sleep 0.1 mouseup 1 sleep 1 key Escape"
+    player = f"(until grep -qs preload.so /proc/$$/maps; do sleep 0.1; done; sleep 2; xdotool {keys} {mouse}) & exec {tunnel}"
+    assert (
+        watch("--headless", "--record-input", "play.replay", "--", "sh", "-c", player, status=0)
+        == []
+    )
+    text = Path("play.replay").read_text()
+    assert RIGHT_ARROW.format(1) in text and " button 1 1 100 100" in text and " view " in text
+    played = frame_hashes()
+
+    with subprocess.Popen(["sha256sum", "/dev/zero"]) as load:
+        try:
+            assert watch("--headless", "--replay", "play.replay", "--", tunnel, status=0) == []
+        finally:
+            load.kill()
+    assert frame_hashes() == played
+    Path("idle.replay").write_text(
+        "".join(line for line in text.splitlines(True) if " key " not in line)
+    )
+    watch(
+        "--headless", "--replay", "idle.replay", "--", tunnel, status=0, SDL_VIDEO_X11_FORCE_EGL="1"
+    )
+    assert frame_hashes() != played
+
+
+def test_a_suite_with_assertions_a_controller_and_drift(tunnel):
+    Path("qa").mkdir()
+    replay("qa/right.replay", 60, f"5 {RIGHT_ARROW.format(1)}", f"35 {RIGHT_ARROW.format(0)}")
+    replay("qa/pad.replay", 200, "5 pad_axis 0 32767")
+    replay("qa/idle.replay", 20)
+    replay("qa/lost.replay", 30, *(f"{frame} view {'AAAA////' * 32}" for frame in range(5, 30, 5)))
+    tests = "".join(
+        f"[test]\nname = {name}\ncommand = {tunnel}\nreplay = {name}.replay\nmust_pass = {name != 'lost'}\n"
+        for name in ("right", "pad", "idle", "lost")
+    )
+    Path("qa/suite.ini").write_text(tests)
+    assert watch("--headless", "--suite", "qa/suite.ini", status=1) == [
+        ("assertion", "failed: flew through the wall"),
+        ("assertion", "success was never asserted"),
+        ("replay_drift", "the replay had drifted by frame 5"),
+    ]
+    assert 50 <= results()["events"][0]["first_frame"] <= 60
+    cases = ElementTree.parse("out/junit.xml").iter("testcase")
+    assert [(case.get("name"), len(case)) for case in cases] == [
+        ("right", 0),
+        ("pad", 1),
+        ("idle", 1),
+        ("lost", 1),
+    ]
+    assert watch("--headless", "--suite", "qa/suite.ini", "--shard", "1/4", status=0) == []
+
+
+def test_record_train_and_replay_with_a_broken_texture(tunnel):
+    watch("--headless", "--replay", replay("long.replay", 450), "--", tunnel, status=0)
+    glitchwatch("train", "out/recordings", "-o", "game.gwm", "--steps", 150, "--size", "64x48")
+    play = "-m", "game.gwm", "--headless", "--replay", replay("short.replay", 120), "--", tunnel
+    assert watch(*play, status=0) == []
+    assert [inspector for inspector, _ in watch(*play, "--bug", status=1)] == ["regularity"]
+    assert results()["events"][0]["start_time"] == pytest.approx(2, abs=0.1)
+
+    # The same game through the C API.
+    with server("--config", "calm.ini", model="game.gwm") as (address, _):
+        watch(
+            "--headless",
+            "--",
+            tunnel,
+            "--bug",
+            "--frames",
+            120,
+            status=0,
+            GLITCHWATCH_SERVER=address,
+        )
+    assert "bug at 2." in recorded().with_suffix(".log").read_text()
+
+
+def test_ctrl_c_ends_the_game_and_keeps_the_recording(tunnel):
+    with subprocess.Popen(
+        [PROGRAM, "watch", "-o", "out", "--headless", "--fail-on", "never", "--", tunnel]
+    ) as watcher:
+        while (
+            not any(path.stat().st_size for path in Path("out/recordings").glob(".*"))
+            and watcher.poll() is None
+        ):
+            time.sleep(0.1)
+        watcher.terminate()
+        assert watcher.wait(60) == 0
+    assert scores() and recorded().stat().st_size > 1000
+
+
+def test_the_godot_add_on_finds_the_example_scenes_bug():
+    need("godot3", "Xvfb")
+    shutil.copytree(ROOT / "examples/godot", "crates")
+    game = (
+        "--headless",
+        "--",
+        "godot3",
+        "--path",
+        "crates",
+        "--audio-driver",
+        "Dummy",
+        "--fixed-fps",
+        30,
+    )
+    home = dict(HOME=str(Path.cwd()), XDG_DATA_HOME=str(Path.cwd()))
+    watch("--replay", replay("play.replay", 450), *game, status=0, **home)
+    glitchwatch("train", "out/recordings", "-o", "game.gwm", "--steps", 150, "--size", "64x48")
+    with server("--config", "calm.ini", model="game.gwm") as (address, _):
+        watch(
+            "--record-input",
+            "paced.replay",
+            *game,
+            status=0,
+            GLITCHWATCH_SERVER=address,
+            BUG="1",
+            SECONDS="7",
+            **home,
+        )
+    bugs = [
+        line for line in recorded().with_suffix(".log").read_text().splitlines() if "bug at" in line
+    ]
+    assert [line[:12] for line in bugs] == ["bug at 3.0 s"]

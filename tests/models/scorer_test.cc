@@ -1,0 +1,199 @@
+// Needs only models/, the trainer and GoogleTest, so that tools/gpu builds it too.
+
+#include <atomic>
+#include <cmath>
+#include <latch>
+
+#include "base/random.h"
+#include "bench/network_speed.h"
+#include "gtest/gtest.h"
+#include "hwy/targets.h"
+#include "models/batcher.h"
+#include "models/choose_scorer.h"
+#include "models/cpu/cpu_scorer.h"
+#include "models/cpu/kernels.h"
+#include "models/device/device_scorer.h"
+#include "models/made_up_frames.h"
+#include "models/plain_scorer.h"
+#include "tests/support/expect.h"
+#include "training/trainer.h"
+
+namespace glitchwatch {
+namespace {
+
+// No weight is left at 0 or 1, where leaving it out would go unnoticed.
+Model ShakenModel(const ModelSpec& spec) {
+  Model model = Must(UntrainedModel(spec));
+  Random random(spec.size.width);
+  for (auto& [name, array] : model.weights) {
+    for (float& value : array.values) value += name.ends_with(".weight") ? 0 : random.Signed(0.3F);
+  }
+  if (spec.channels == 3) model.masks = {{0.7, 0.6, 1, 1}};
+  return model;
+}
+
+// Of any signal, heat or part of the embedding. Signals are compared relative to their size.
+double LargestDifference(const Scorer& tuned, const Model& model) {
+  const std::vector<CachedFrame> frames = MadeUpFrames(model.spec, model.spec.window + 4);
+  const std::vector<RawScore> got = Must(ScoreAll(tuned, frames, model.spec.window, 3));
+  const std::vector<RawScore> wanted =
+      Must(ScoreAll(*Must(MakePlainScorer(model, {})), frames, model.spec.window, 16));
+  double most = got.size() == 5 ? 0 : HUGE_VAL;
+  for (size_t i = 0; i < got.size(); ++i) {
+    for (const auto signal :
+         {&RawScore::fault, &RawScore::unfamiliarity, &RawScore::reconstruction_error}) {
+      most = std::max<double>(
+          most, std::abs(got[i].*signal - wanted[i].*signal) / (1 + std::abs(wanted[i].*signal)));
+    }
+    for (size_t j = 0; j < wanted[i].embedding.size(); ++j)
+      most = std::max<double>(most, std::abs(got[i].embedding.at(j) - wanted[i].embedding[j]));
+    for (size_t j = 0; j < wanted[i].heat_map.cells.size(); ++j) {
+      most = std::max(
+          most, (std::abs(got[i].heat_map.cells.at(j) - wanted[i].heat_map.cells[j]) - 1) / 255.0);
+    }
+  }
+  return most;
+}
+
+const std::vector<ModelSpec>& AwkwardShapes() {
+  static const std::vector<ModelSpec> kShapes = {{},
+                                                 {.size = {84, 84}, .channels = 3, .window = 3},
+                                                 {.size = {33, 71}, .window = 1},
+                                                 {.size = {512, 32}, .channels = 3, .window = 2}};
+  return kShapes;
+}
+
+double Tolerance(Precision precision) {
+  return precision == Precision::kFp32 ? 2e-5 : (precision == Precision::kFp16 ? 5e-3 : 3e-2);
+}
+
+TEST(CpuScorer, AgreesWithLibTorchOnEachInstructionSet) {
+  for (const ModelSpec& spec : AwkwardShapes()) {
+    const Model model = ShakenModel(spec);
+    for (const int64_t target : {HWY_SSE2, HWY_AVX2, HWY_AVX3, HWY_AVX3_ZEN4}) {
+      if ((hwy::SupportedTargets() & target) == 0) continue;
+      hwy::SetSupportedTargetsForTest(target);
+      hwy::GetChosenTarget().Update(target);
+      EXPECT_EQ(InstructionSet(), hwy::TargetName(target));
+      for (const Precision precision : {Precision::kFp32, Precision::kBf16}) {
+        EXPECT_LT(LargestDifference(*MakeCpuScorer(model, precision), model), Tolerance(precision))
+            << InstructionSet() << " " << PrecisionName(precision) << " " << spec.size.width;
+      }
+      hwy::SetSupportedTargetsForTest(0);
+    }
+  }
+}
+
+TEST(CpuScorer, GatesHoldForExtremeSums) {
+  const auto logistic = [](double x) { return 1 / (1 + std::exp(-x)); };
+  const OwnedMap sums(1, 1, kGates, OwnedMap::Border::kNone);
+  const OwnedMap cell(1, 1, kHidden, OwnedMap::Border::kNone);
+  const OwnedMap hidden(1, 1, kHidden, OwnedMap::Border::kNone);
+  for (const float x : {-1e30F, -200.F, -20.F, -1e-3F, 0.F, 0.7F, 20.F, 200.F, 1e30F}) {
+    std::fill_n(sums.data, kGates, x);
+    std::fill_n(cell.data, kHidden, 0.5F);
+    StepGates(sums, /*first=*/false, cell, hidden);
+    const double expected = logistic(x) * (0.5 + std::tanh(x));
+    EXPECT_NEAR(cell.data[0], expected, 1e-6) << x;
+    EXPECT_NEAR(hidden.data[0], logistic(x) * std::tanh(expected), 1e-6) << x;
+  }
+}
+
+// On "cpu" the GPU's kernels run as plain loops.
+class DeviceScorerTest : public testing::TestWithParam<const char*> {
+ protected:
+  void SetUp() override {
+    const absl::StatusOr<Compute> chosen = ChooseCompute({.device = GetParam()});
+    if (!chosen.ok()) GTEST_SKIP() << chosen.status().message();
+    compute_ = *chosen;
+  }
+
+  Compute compute_;
+};
+
+TEST_P(DeviceScorerTest, AgreesWithLibTorchOnTheCpu) {
+  for (const ModelSpec& spec : AwkwardShapes()) {
+    const Model model = ShakenModel(spec);
+    for (const Precision precision : {Precision::kFp32, Precision::kFp16, Precision::kBf16}) {
+      if (precision != Precision::kFp32 && spec.window > 1 && !compute_.cuda_device.has_value())
+        continue;  // Slow.
+      compute_.precision = precision;
+      EXPECT_LT(LargestDifference(*Must(MakeDeviceScorer(model, compute_)), model),
+                Tolerance(precision))
+          << PrecisionName(precision) << " " << spec.size.width;
+    }
+  }
+}
+
+TEST_P(DeviceScorerTest, MixedPrecisionTrainingLowersTheLoss) {
+  const ModelSpec spec = {.size = {32, 32}};
+  compute_.precision = Precision::kBf16;
+  const std::unique_ptr<Trainer> trainer = Must(Trainer::Create(spec, compute_, 1, {}));
+  const Image frame = MadeUpFrame(spec.size, 1, 0);
+  const auto examples = [&](int) {
+    return std::vector<Example>(2, {frame, {frame}, {frame}, {Image::Black(spec.size, 1)}});
+  };
+  const float first = Must(trainer->Step(examples, 0, 0));
+  for (int step = 1; step < 20; ++step) Must(trainer->Step(examples, step, 0));
+  EXPECT_LT(Must(trainer->Step(examples, 20, 0)), first / 2);
+}
+
+INSTANTIATE_TEST_SUITE_P(On, DeviceScorerTest, testing::Values("cpu", "cuda"),
+                         [](const auto& device) { return device.param; });
+
+TEST(CheckAgreement, NoticesAScorerThatIsWrong) {
+  Model model = ShakenModel({.size = {32, 32}});
+  const std::unique_ptr<Scorer> plain = Must(MakePlainScorer(model, {}));
+  Must(CheckAgreement(*MakeCpuScorer(model, Precision::kFp32), *plain, model.spec,
+                      Precision::kFp32));
+  model.weights.at("head.cells.bias").values[0] += 0.05F;
+  EXPECT_TRUE(Fails(
+      CheckAgreement(*MakeCpuScorer(model, Precision::kFp32), *plain, model.spec, Precision::kFp32),
+      "where LibTorch gave"));
+}
+
+// A device with room for only so many frames at once.
+class CrampedScorer final : public Scorer {
+ public:
+  CrampedScorer(std::unique_ptr<Scorer> real, size_t room) : real_(std::move(real)), room_(room) {}
+
+  int largest_batch() const override { return real_->largest_batch(); }
+  absl::Status Encode(std::span<CachedFrame* const> frames) const override {
+    return frames.size() > room_ ? absl::ResourceExhaustedError("out of memory")
+                                 : real_->Encode(frames);
+  }
+  absl::StatusOr<std::vector<RawScore>> Score(std::span<const Window> windows) const override {
+    if (windows.size() > room_) return absl::ResourceExhaustedError("out of memory");
+    return real_->Score(windows);
+  }
+
+ private:
+  const std::unique_ptr<Scorer> real_;
+  const size_t room_;
+};
+
+TEST(Batcher, TakesSmallerBatchesWhenMemoryRunsOut) {
+  const Model model = ShakenModel({.size = {32, 32}, .window = 1});
+  for (const size_t room : {0, 1, 3}) {
+    std::atomic<int> scored = 0;
+    std::latch submitted(1);
+    {
+      Batcher batcher(std::make_unique<CrampedScorer>(MakeCpuScorer(model, Precision::kFp32), room),
+                      {});
+      const auto lane = std::make_shared<Batcher::Lane>();
+      for (const CachedFrame& frame : MadeUpFrames(model.spec, 30)) {
+        batcher.Submit(lane, {std::make_shared<CachedFrame>(frame)},
+                       [&](const absl::StatusOr<RawScore>& score) {
+                         submitted.wait();  // So that the next batch is full.
+                         scored += score.ok() ? 1 : 0;
+                         EXPECT_TRUE(score.ok() || Fails(score, "out of memory"));
+                       });
+      }
+      submitted.count_down();
+    }
+    EXPECT_EQ(scored, room == 0 ? 0 : 30);
+  }
+}
+
+}  // namespace
+}  // namespace glitchwatch

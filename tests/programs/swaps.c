@@ -1,0 +1,69 @@
+// swaps direct|dlsym|proc [crash|hang|exit]: shows twenty frames under EGL, red above green, with
+// OpenGL left in an awkward state. Exits with 9 if a swap changes that state. It needs no display.
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+#include <GL/gl.h>
+#include <dlfcn.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { kSide = 64 };
+
+static void draw(void) {
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glEnable(GL_SCISSOR_TEST);
+  for (int half = 0; half < 2; ++half) {
+    glScissor(0, half * kSide / 2, kSide, kSide / 2);
+    glClearColor((float)half, (float)(1 - half), 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+  }
+}
+
+static GLint state(GLenum name) {
+  GLint value = 0;
+  glGetIntegerv(name, &value);
+  return value;
+}
+
+int main(int argc, char** argv) {
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL);
+  const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE,
+                           EGL_OPENGL_BIT,   EGL_RED_SIZE,    8,
+                           EGL_NONE};
+  const EGLint size[] = {EGL_WIDTH, kSide, EGL_HEIGHT, kSide, EGL_NONE};
+  EGLConfig config = NULL;
+  EGLint count = 0;
+  if (argc < 2 || !eglInitialize(display, NULL, NULL) || !eglBindAPI(EGL_OPENGL_API)) return 2;
+  eglChooseConfig(display, wanted, &config, 1, &count);
+  EGLSurface surface = eglCreatePbufferSurface(display, config, size);
+  eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, NULL));
+
+  PFNEGLSWAPBUFFERSPROC swap = eglSwapBuffers;
+  if (strcmp(argv[1], "dlsym") == 0)
+    swap = dlsym(dlopen("libEGL.so.1", RTLD_NOW), "eglSwapBuffers");
+  if (strcmp(argv[1], "proc") == 0)
+    swap = (PFNEGLSWAPBUFFERSPROC)eglGetProcAddress("eglSwapBuffers");
+  GLuint buffer = 0;
+  GLuint framebuffer = 0;
+  glGenBuffers(1, &buffer);
+  glGenFramebuffers(1, &framebuffer);
+  glBindBuffer(GL_PIXEL_PACK_BUFFER, buffer);
+  glPixelStorei(GL_PACK_ROW_LENGTH, 777);
+  for (int frame = 0; frame < 20; ++frame) {
+    draw();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    swap(display, surface);
+    if (glGetError() || state(GL_PACK_ROW_LENGTH) != 777 ||
+        state(GL_PIXEL_PACK_BUFFER_BINDING) != (GLint)buffer ||
+        state(GL_READ_FRAMEBUFFER_BINDING) != (GLint)framebuffer) {
+      return 9;
+    }
+    usleep(35000);
+  }
+  const char* ending = argc > 2 ? argv[2] : "";
+  if (strcmp(ending, "crash") == 0) raise(SIGSEGV);
+  if (strcmp(ending, "hang") == 0) pause();
+  return strcmp(ending, "exit") == 0 ? 3 : 0;
+}

@@ -1,0 +1,1 @@
+glitchwatch_library(watch PUBLIC glitchwatch::analysis glitchwatch::media)
