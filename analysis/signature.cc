@@ -26,7 +26,7 @@ Signature Signature::Of(const Image& worst, const Region& region, std::span<cons
       edges += std::abs(at[0] - at[1]) + std::abs(at[0] - at[kSize.width]);
     }
   }
-  Signature signature;
+  Signature signature = {.region = region};
   if (!levels.empty()) {
     std::ranges::sort(levels);
     signature.tone = std::log(static_cast<float>(levels[levels.size() / 2] + 16));
@@ -38,18 +38,21 @@ Signature Signature::Of(const Image& worst, const Region& region, std::span<cons
 }
 
 std::string Signature::Text() const {
-  return absl::StrFormat("%.2f/%.2f/%s", tone, detail, ViewsText(views));
+  return absl::StrFormat("%.2f/%.2f/%.2f/%.2f/%.2f/%.2f/%s", tone, detail, region.left, region.top, region.right, region.bottom, ViewsText(views));
 }
 
 std::optional<Signature> Signature::Parse(std::string_view text) {
-  const std::vector<std::string_view> parts = absl::StrSplit(text, absl::MaxSplits('/', 2));
-  if (parts.size() != 3) return std::nullopt;
-  const std::optional<double> tone = ParseNumber(parts[0]);
-  const std::optional<double> detail = ParseNumber(parts[1]);
-  std::optional<std::vector<View>> views = ParseViews(parts[2]);
-  if (!tone.has_value() || !detail.has_value() || !views.has_value() || views->size() > kMostViews)
-    return std::nullopt;
-  return Signature{static_cast<float>(*tone), static_cast<float>(*detail), *std::move(views)};
+  std::array<double, 6> numbers = {};
+  const std::vector<std::string_view> parts = absl::StrSplit(text, absl::MaxSplits('/', numbers.size()));
+  if (parts.size() <= numbers.size()) return std::nullopt;
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    numbers[i] = ParseNumber(parts[i]).value_or(-1);
+    if (numbers[i] < 0 || numbers[i] > 10) return std::nullopt;
+  }
+  std::optional<std::vector<View>> views = ParseViews(parts.back());
+  if (!views.has_value() || views->size() > kMostViews) return std::nullopt;
+  const auto [tone, detail, left, top, right, bottom] = numbers;
+  return Signature{static_cast<float>(tone), static_cast<float>(detail), *std::move(views), {left, top, right, bottom}};
 }
 
 bool Signature::SameFault(const Signature& other) const {
@@ -57,12 +60,20 @@ bool Signature::SameFault(const Signature& other) const {
 }
 
 bool Signature::SamePlace(const Signature& other) const {
-  constexpr float kLeastLikeness = 0.88F;
-  return std::ranges::any_of(views, [&other](const View& mine) {
-    return std::ranges::any_of(other.views, [&mine](const View& theirs) {
-      return Likeness(mine, theirs) > kLeastLikeness;
-    });
-  });
+  constexpr float kLeastLikeness = 0.85F;
+  constexpr double kLargestLeftOut = 0.6;
+  // One fault looks alike in any place, so it must not count. If it hides the place, there is still
+  // the view from just before it.
+  Region fault = {std::min(region.left, other.region.left), std::min(region.top, other.region.top),
+                  std::max(region.right, other.region.right), std::max(region.bottom, other.region.bottom)};
+  const bool hidden = (fault.right - fault.left) * (fault.bottom - fault.top) > kLargestLeftOut;
+  if (hidden) fault = {0, 0, 0, 0};
+  for (size_t i = 0; i < views.size(); ++i) {
+    for (size_t j = 0; j < other.views.size(); ++j) {
+      if ((!hidden || i == 0 || j == 0) && Likeness(views[i], other.views[j], fault) > kLeastLikeness) return true;
+    }
+  }
+  return false;
 }
 
 std::string ViewsText(std::span<const View> views) {

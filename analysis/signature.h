@@ -18,6 +18,7 @@ struct Signature {
   float tone = 0;
   float detail = 0;
   std::vector<View> views;  // From just before it to its end.
+  Region region;
 
   static Signature Of(const Image& worst, const Region& region, std::span<const View> views);
 

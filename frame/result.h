@@ -20,7 +20,7 @@ using Context = std::map<std::string, std::string>;
 // The regularity of every frame and event when there is no model.
 inline constexpr double kNoRegularity = std::numeric_limits<double>::quiet_NaN();
 
-// Clean play is above this in about nine frames of ten.
+// Clean play is above this in about 19 frames of 20.
 inline constexpr double kUnusualRegularity = 0.83;
 
 // How suspect each cell of the picture is, from 0 to 255. Row by row from the top left.

@@ -11,13 +11,22 @@ namespace {
 using LogView = std::array<float, std::tuple_size_v<View>>;
 
 // Each cell's logarithm, less its row's mean: nearly every view has a floor and a ceiling.
-LogView Relief(const View& view) {
+LogView Relief(const View& view, const Region& left_out) {
   LogView relief = {};
-  for (size_t row = 0; row < view.size(); row += kViewSize.width) {
-    float mean = 0;
-    for (size_t i = row; i < row + kViewSize.width; ++i)
-      mean += relief[i] = std::log(static_cast<float>(view[i]) + 16);
-    for (size_t i = row; i < row + kViewSize.width; ++i) relief[i] -= mean / kViewSize.width;
+  for (int y = 0; y < kViewSize.height; ++y) {
+    const auto counts = [&](int x) {
+      return x + 1 <= left_out.left * kViewSize.width || x >= left_out.right * kViewSize.width ||
+             y + 1 <= left_out.top * kViewSize.height || y >= left_out.bottom * kViewSize.height;
+    };
+    const size_t row = static_cast<size_t>(y) * kViewSize.width;
+    float sum = 0;
+    float count = 0;
+    for (int x = 0; x < kViewSize.width; ++x) {
+      if (!counts(x)) continue;
+      sum += relief[row + x] = std::log(static_cast<float>(view[row + x]) + 16);
+      ++count;
+    }
+    for (int x = 0; x < kViewSize.width; ++x) relief[row + x] -= counts(x) ? sum / count : 0;
   }
   return relief;
 }
@@ -51,9 +60,9 @@ bool SamePicture(const View& a, const View& b) {
   return std::ranges::equal(a, b, [](int p, int q) { return std::abs(p - q) <= 3 + p / 16; });
 }
 
-float Likeness(const View& a, const View& b) {
-  const LogView first = Relief(a);
-  const LogView second = Relief(b);
+float Likeness(const View& a, const View& b, const Region& left_out) {
+ const LogView first = Relief(a, left_out);
+ const LogView second = Relief(b, left_out);
   float best = 0;
   for (int down = -1; down <= 1; ++down) {
     for (int right = -3; right <= 3; ++right)

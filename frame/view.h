@@ -4,7 +4,8 @@
 #include <array>
 #include <span>
 
-#include "frame/image.h"
+
+#include "frame/result.h"
 
 namespace glitchwatch {
 
@@ -20,7 +21,8 @@ bool SamePicture(const View& a, const View& b);
 
 // Up to 1: how well the two correlate once the camera's small turns are undone. 0 if either is
 // flat.
-float Likeness(const View& a, const View& b);
+// The cells of `left_out` do not count.
+float Likeness(const View& a, const View& b, const Region& left_out = {0, 0, 0, 0});
 
 }  // namespace glitchwatch
 

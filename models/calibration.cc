@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <span>
 
 #include "absl/strings/str_format.h"
 
@@ -15,19 +15,27 @@ constexpr size_t kTailPeaks = 24;
 // Keeps the threshold clear of footage that hardly varies.
 constexpr double kThinnestTail = 0.05;
 
-// The strangeness that `count` peaks are expected to exceed in footage as long as the
-// calibration's. Beyond the highest few, the excesses are taken to be exponential.
+// The scale of the excesses over `base`, taken to be exponential. The highest eighth count only as
+// being above the rest, so that a stray bug among them weighs little.
+double TailScale(std::span<const double> peaks, double base) {
+  const size_t censored = peaks.size() / 8;
+  double sum = 0;
+  for (const double peak : peaks) sum += std::min(peak, peaks[censored]) - base;
+  return std::max(sum / static_cast<double>(peaks.size() - censored), kThinnestTail);
+}
+
+// The strangeness that `count` peaks are expected to exceed in footage as long as the calibration's.
 double LevelExceeded(const std::vector<double>& peaks, double count) {
+  // Longer play holds rarer effects, so the tail widens with each factor of e beyond the footage.
+  constexpr double kWidening = 0.03;
   if (peaks.empty()) return 1;
   const size_t fitted = std::min(kTailPeaks, std::max<size_t>(1, peaks.size() / 2));
-  if (count >= static_cast<double>(fitted)) {
-    return peaks[std::min(static_cast<size_t>(count), peaks.size() - 1)];
-  }
+  if (count >= static_cast<double>(fitted)) return peaks[std::min(static_cast<size_t>(count), peaks.size() - 1)];
   const double base = peaks[std::min(fitted, peaks.size() - 1)];
-  const double mean =
-      std::accumulate(peaks.data(), peaks.data() + fitted, 0.0) / static_cast<double>(fitted);
-  return base +
-         std::max(mean - base, kThinnestTail) * std::log(static_cast<double>(fitted) / count);
+  const double rarity = std::log(static_cast<double>(fitted) / count);
+  const double level = base + TailScale(std::span(peaks).first(fitted), base) * rarity * (1 + kWidening * rarity);
+  // Never so low that the footage itself would have had more alarms than were asked for.
+  return std::max(level, peaks[static_cast<size_t>(count)] + kThinnestTail);
 }
 
 // A tail fitted to seconds of footage can run so high that nothing would ever be reported. It stops

@@ -33,7 +33,10 @@ struct Calibration {
 
   double blank = 0;  // The strangeness of one black frame put into that play.
 
-  bool operator==(const Calibration&) const = default;
+  // How much stranger than its strangest peak that play was while warming up. It is taken off such frames.
+  double warm_up = 0;
+
+ bool operator==(const Calibration&) const = default;
 };
 
 // The signals joined. On clean play its median is near 0 and its 99th percentile near 1.

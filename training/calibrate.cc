@@ -41,13 +41,26 @@ void AddPeaks(const std::vector<double>& curve, int64_t radius, std::vector<doub
   }
 }
 
+// A padded window stands still, which is strange in a game that never does. It is judged by the
+// median start, since some clip may begin in a bug.
+double WarmUpExcess(const ModelSpec& spec, const Calibration& calibration, std::span<const Signals> frames) {
+  std::vector<double> starts;
+  for (size_t i = 0; i < frames.size(); ++i) {
+    if (i % spec.Depth() == 0) starts.push_back(-HUGE_VAL);
+    starts.back() = std::max(starts.back(), Strangeness(calibration, frames[i]));
+  }
+  if (starts.empty() || calibration.peaks.empty()) return 0;
+  std::ranges::sort(starts);
+  return std::max(0.0, starts[starts.size() / 2] - calibration.peaks.front());
+}
+
 }  // namespace
 
 absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
                                            std::span<const Clip> clips,
                                            std::optional<double> seconds,
-                                           const Progress& progress) {
-  const Stopwatch stopwatch;
+                                           const Progress& progress, std::vector<Signals>* warming_up) {
+ const Stopwatch stopwatch;
   // The clips are thinned already.
   model.spec.frame_rate /= std::exchange(model.spec.step, 1);
   const ModelSpec spec = model.spec;
@@ -56,11 +69,12 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
                       Engine::Create(std::move(model), compute, std::move(config)));
 
   ClipSignals signals;
-  const auto keep = [&signals](const Result& result) {
+  const auto keep = [&](const Result& result) {
     const Score* score = std::get_if<Score>(&result);
     if (score == nullptr) return;
     if (score->frame % kClipFrames == 0) signals.emplace_back();
     if (!score->warming_up) signals.back().push_back(score->signals);
+ if (score->warming_up && warming_up != nullptr) warming_up->push_back(score->signals);
   };
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<FrameStream> stream,
                       OpenLocalStream(*engine, kDefaultFalseAlarmsPerHour, keep));
@@ -96,7 +110,7 @@ std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips)
 }
 
 Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
-                           const ClipSignals& blanks) {
+                           const ClipSignals& blanks, std::span<const Signals> warming_up) {
   Calibration calibration;
   if (spec.preset == Preset::kPaper) {
     calibration.unfamiliarity = FitScale(signals, &Signals::unfamiliarity, 0.1, {.weight = 1});
@@ -122,6 +136,7 @@ Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
     if (!clip.empty()) levels.push_back(Strangeness(calibration, clip.back()));
   }
   if (!levels.empty()) calibration.blank = std::ranges::min(levels);
+  calibration.warm_up = WarmUpExcess(spec, calibration, warming_up);
   return calibration;
 }
 

@@ -18,18 +18,19 @@ namespace glitchwatch {
 // Each clip's signals, frame by frame.
 using ClipSignals = std::vector<std::vector<Signals>>;
 
-// Scores clean clips through the pipeline that scans use. Frames that are warming up are left out.
+// Scores clean clips through the pipeline that scans use. Frames that are warming up are left out,
+// or go to `warming_up`.
 // Once `seconds` have passed it stops, as soon as it has any signals at all.
 absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
                                            std::span<const Clip> clips,
-                                           std::optional<double> seconds, const Progress& progress);
+                                           std::optional<double> seconds, const Progress& progress, std::vector<Signals>* warming_up = nullptr);
 
 // The starts of a few clips, each ending in a black frame that is its first to be warmed up.
 std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips);
 
 // `signals` must hold at least one frame. `blanks` are the signals of EndInBlack, if any.
 Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
-                           const ClipSignals& blanks);
+                           const ClipSignals& blanks, std::span<const Signals> warming_up = {});
 
 }  // namespace glitchwatch
 

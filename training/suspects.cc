@@ -8,8 +8,8 @@
 namespace glitchwatch {
 namespace {
 
-// Log-odds of the lasting signal. Clean play that the network has learned stays below them.
-constexpr float kSureOfAFault = 2.5F;
+// Log-odds of the lasting signal. Clean play passes them a few times an hour.
+constexpr float kSureOfAFault = 3.5F;
 constexpr float kStillSuspect = 0;
 
 }  // namespace
@@ -33,7 +33,7 @@ std::vector<Moment> FindSuspects(const ModelSpec& spec, const ClipSignals& signa
   size_t taken = 0;
   for (const auto& [peak, moment] : found) {
     taken += moment.last - moment.first + 1;
-    if (taken > frames / 10) break;
+    if (taken > frames / 20) break;
     moments.push_back(moment);
   }
   return moments;

@@ -17,7 +17,7 @@ struct Moment {
 
 // Moments of footage that is believed clean in which the network is sure of a fault, the surest
 // first. One bug among them would raise the threshold above every bug like it. They never add up to
-// more than a tenth of the frames: past that, it is how the game looks.
+// more than a twentieth of the frames: past that, it is how the game looks.
 std::vector<Moment> FindSuspects(const ModelSpec& spec, const ClipSignals& signals);
 
 // The clips, split around the moments.

@@ -121,13 +121,14 @@ class TrainingRun {
 
     if (seconds.has_value())
       seconds = std::max(*seconds - stopwatch.Seconds(), calibration_seconds);
-    const absl::StatusOr<ClipSignals> signals = Measure(footage_.held_out, seconds, progress_);
+    std::vector<Signals> warming_up;
+ const absl::StatusOr<ClipSignals> signals = Measure(footage_.held_out, seconds, progress_, &warming_up);
     if (!signals.ok()) return absl::IsCancelled(signals.status()) ? Stopped() : signals.status();
     GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
                         Measure(EndInBlack(model_.spec, footage_.held_out), std::nullopt, {}));
     const std::vector<Moment> suspects = FindSuspects(model_.spec, *signals);
     model_.calibration =
-        FitCalibration(model_.spec, Without(model_.spec, *signals, suspects), blanks);
+        FitCalibration(model_.spec, Without(model_.spec, *signals, suspects), blanks, warming_up);
     model_.training = {options_.seed, checkpoint_.steps, CountFrames(footage_.training)};
     if (seconds.has_value()) seconds = std::max(0.0, total_seconds - stopwatch.Seconds());
     GW_RETURN_IF_ERROR(ShowOddMoments(*signals, suspects, seconds));
@@ -136,10 +137,9 @@ class TrainingRun {
   }
 
  private:
-  absl::StatusOr<ClipSignals> Measure(std::span<const Clip> clips, std::optional<double> seconds,
-                                      const Progress& progress) {
-    GW_ASSIGN_OR_RETURN(model_.weights, trainer_->Weights());
-    return MeasureSignals(model_, compute_, clips, seconds, progress);
+  absl::StatusOr<ClipSignals> Measure(std::span<const Clip> clips, std::optional<double> seconds, const Progress& progress, std::vector<Signals>* warming_up = nullptr) {
+ GW_ASSIGN_OR_RETURN(model_.weights, trainer_->Weights());
+    return MeasureSignals(model_, compute_, clips, seconds, progress, warming_up);
   }
 
   // The clips that were learned from get what time is left.

@@ -2,6 +2,7 @@
 // Semi-Automatic Testing of Video Games".
 
 #include <algorithm>
+#include <array>
 
 #include "inspectors/inspector.h"
 #include "media/mat.h"
@@ -12,7 +13,7 @@ namespace glitchwatch::rules::jagged_shadows {
 class JaggedShadows final : public Inspector {
  public:
   explicit JaggedShadows(Section& section)
-      : smallest_step_(section.Number("smallest_step", 0.008, 0.002, 0.1)),
+      : smallest_step_(section.Number("smallest_step", 0.012, 0.002, 0.1)),
         least_corners_(static_cast<int>(section.Number("corners", 8, 2, 1000))) {}
 
   Finding Inspect(const Sight& sight, Memory& /*memory*/) const override {
@@ -60,15 +61,19 @@ class JaggedShadows final : public Inspector {
     cv::Mat labels;
     cv::Mat boxes;
     cv::Mat centers;
-    std::vector<int> corners(
-        cv::connectedComponentsWithStats(edges & blobs, labels, boxes, centers));
+    // A stair turns in and out by turns, where a small shadow's own corners mostly point out.
+    std::vector<std::array<int, 2>> corners(cv::connectedComponentsWithStats(edges & blobs, labels, boxes, centers));
+    cv::Mat surroundings;
+    cv::blur(shadows, surroundings, {5, 5});
     std::vector<cv::Point> peaks;
     cv::findNonZero(strong & (response >= highest), peaks);
-    for (const cv::Point peak : peaks) ++corners[labels.at<int>(peak)];
-    corners[0] = 0;
-    const auto most = std::ranges::max_element(corners);
-    if (*most < least_corners_) return std::nullopt;
-    const int* box = boxes.ptr<int>(static_cast<int>(most - corners.begin()));
+    for (const cv::Point peak : peaks) ++corners[labels.at<int>(peak)][surroundings.at<uint8_t>(peak) / 128];
+    corners[0] = {};
+    const auto steps = [](const std::array<int, 2>& turns) { return std::ranges::min(turns); };
+    const auto most = std::ranges::max_element(corners, {}, steps);
+    if (2 * steps(*most) < least_corners_) return std::nullopt;
+
+const int* box = boxes.ptr<int>(static_cast<int>(most - corners.begin()));
     const cv::Size2d size = shadows.size();
     return Region{box[0] / size.width, box[1] / size.height, (box[0] + box[2]) / size.width,
                   (box[1] + box[3]) / size.height};

@@ -9,11 +9,13 @@ namespace glitchwatch::rules::model_fit {
 class ModelFit final : public Inspector {
  public:
   explicit ModelFit(Section& section)
-      : seconds_(section.Seconds("seconds", 8)), share_(section.Number("share", 0.6, 0.05, 1)) {}
+      : seconds_(section.Seconds("seconds", 8)), share_(section.Number("share", 0.35, 0.05, 1)) {}
 
   Finding Inspect(const Sight& sight, Memory& memory) const override {
     if (std::isnan(sight.score.regularity)) return {};
-    constexpr double kRememberedSeconds = 3;
+    constexpr double kRememberedSeconds = 6;
+ // Short of this, it takes four times as long: it might be a run of real bugs.
+ constexpr double kOverwhelming = 0.75;
     memory.resize(2);
     double& strange = memory[0];
     double& all = memory[1];
@@ -25,10 +27,10 @@ class ModelFit final : public Inspector {
     return {.level = Finding::Level::kWrong,
             .severity = 1,
             .look = "the model does not fit this footage",
-            .least_seconds = seconds_};
+            .least_seconds = strange >= kOverwhelming * all ? seconds_ : 4 * seconds_};
   }
 
-  double quiet_seconds() const override { return 3; }
+  double quiet_seconds() const override { return 6; }
 
  private:
   const double seconds_;

@@ -177,5 +177,5 @@ def test_a_full_disk_leaves_the_earlier_results_whole(source):
         "out",
     ]
     told = subprocess.run(limited, capture_output=True, text=True)
-    assert told.returncode == 2 and "File too large" in told.stderr
+    assert told.returncode == 2 and "cannot be written" in told.stderr
     assert {path: path.read_bytes() for path in Path("out").rglob("*") if path.is_file()} == before

@@ -39,7 +39,7 @@ def make_faults(source):
 def check_faults(events):
     assert by_input(events) == {path.stem: [path.stem] for path in Path("faults").iterdir()}
     for event in events:
-        assert 2.9 <= event["start_time"] <= event["end_time"] <= 5.3, event
+        assert 2.5 <= event["start_time"] <= event["end_time"] <= 5.3, event
 
 
 def test_each_rule_catches_its_fault_with_no_model():

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from conftest import MODEL, by_input, clip, edit, ffmpeg, glitchwatch, results, scan, scores, server
 
-CHECKS = "geq='255*mod(floor(X/14)+floor(Y/14),2)':128:128"
+CHECKS = "geq='255*mod(floor(X/14)+floor(Y/14),2)':128:128,format=yuv420p"
 
 
 def checked(source, start, to):

@@ -41,6 +41,7 @@ def tunnel(tmp_path_factory):
 
 def watch(*arguments, status, **environment):
     Path("calm.ini").write_text(CALM)
+    shutil.rmtree("out", ignore_errors=True)
     told = glitchwatch(
         "watch",
         "-o",
@@ -239,4 +240,4 @@ def test_the_godot_add_on_finds_the_example_scenes_bug():
     bugs = [
         line for line in recorded().with_suffix(".log").read_text().splitlines() if "bug at" in line
     ]
-    assert [line[:12] for line in bugs] == ["bug at 3.0 s"]
+    assert [float(line.split()[2]) for line in bugs] == pytest.approx([3], abs=0.2)

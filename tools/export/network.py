@@ -3,13 +3,14 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError, safe_open
 
 Array = NDArray[np.float32]
+T = TypeVar("T")
 MODEL_FORMAT = 1
 CELL = 8
 BATCH_NORM_EPSILON = 1e-5
@@ -46,7 +47,7 @@ class Model:
         return weight * gain[:, None, None, None], shift - mean * gain
 
 
-class Operations[T](Protocol):
+class Operations(Protocol[T]):
     """Every tensor is [batch, channels, rows, columns]."""
 
     def conv(self, x: T, layer: str, stride: int = 1) -> T: ...
@@ -59,11 +60,11 @@ class Operations[T](Protocol):
     def quarters(self, x: T) -> Sequence[T]: ...
 
 
-def block[T](ops: Operations[T], x: T, layer: str, stride: int = 1) -> T:
+def block(ops: Operations[T], x: T, layer: str, stride: int = 1) -> T:
     return ops.apply("Relu", ops.conv(x, layer, stride))
 
 
-def encode[T](ops: Operations[T], model: Model, planes: T) -> dict[str, T]:
+def encode(ops: Operations[T], model: Model, planes: T) -> dict[str, T]:
     """Runs once for each frame."""
     x = planes
     for layer in "half", "quarter", "eighth":
@@ -81,7 +82,7 @@ def encode[T](ops: Operations[T], model: Model, planes: T) -> dict[str, T]:
     return {"gates": ops.conv(features, "lstm.input"), "features": features}
 
 
-def read[T](ops: Operations[T], gates: Sequence[T], features: T) -> dict[str, T]:
+def read(ops: Operations[T], gates: Sequence[T], features: T) -> dict[str, T]:
     """Runs once for each window: each frame's gates, oldest first, and the last one's features."""
     state: tuple[T, T] | None = None
     for sums in gates:

@@ -35,11 +35,12 @@ def lasting(faults: Sequence[float]) -> float:
     return math.log((weights * odds / (1 + odds)).sum() / (weights / (1 + odds)).sum())
 
 
-def regularity(calibration: dict[str, Any], **signals: float) -> float:
+def regularity(calibration: dict[str, Any], warming_up: bool, **signals: float) -> float:
     scales = [(calibration[name], value) for name, value in signals.items()]
     scaled = [(scale, (value - scale["center"]) * scale["gain"]) for scale, value in scales]
     together = sum(scale["weight"] * z for scale, z in scaled)
-    x = 0.7 * (max(together, *(z - scale["handicap"] for scale, z in scaled)) - 1.75)
+    strangeness = max(together, *(z - scale["handicap"] for scale, z in scaled))
+    x = 0.7 * (strangeness - warming_up * calibration.get("warm_up", 0) - 1.75)
     return float(0.5 - 0.5 * x / math.hypot(1, x))
 
 
@@ -53,7 +54,7 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
     window: deque[Array] = deque(maxlen=length)
     faults: deque[float] = deque(maxlen=min(length, SMOOTHING))
     previous = None
-    for frame in frames:
+    for index, frame in enumerate(frames):
         # The first frame stands in for those before it.
         copies = length if previous is None else 1
         planes = input_planes(frame, frame if previous is None else previous)
@@ -66,6 +67,7 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
         errors = np.square(rebuilt[0] - rebuilt_target(planes[0], *logits.shape[2:])).mean(0)
         yield regularity(
             about["calibration"],
+            index < length + min(length, SMOOTHING) - 1,
             fault=faults[-1],
             lasting_fault=lasting(faults),
             unfamiliarity=math.sqrt(top_mean(errors, 0.1)),

@@ -3,7 +3,7 @@
 
     to_onnx.py MODEL OUT_DIR
 
-score.py shows how to feed them. Needs Python 3.12, numpy, onnx and safetensors.
+score.py shows how to feed them. Needs numpy, onnx and safetensors.
 """
 
 import json
