@@ -59,3 +59,10 @@ if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+# What tools/gpu builds by itself, from this build's libraries.
+add_executable(gpu_check EXCLUDE_FROM_ALL bench/network_speed.cc tests/models/scorer_test.cc tools/gpu/main.cc
+  training/optimizer.cc training/trainer.cc)
+find_package(GTest CONFIG QUIET)
+target_link_libraries(gpu_check PRIVATE glitchwatch::models hwy::hwy torch $<TARGET_NAME_IF_EXISTS:GTest::gtest>)
+set_target_properties(gpu_check PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -38,12 +38,14 @@ Signature Signature::Of(const Image& worst, const Region& region, std::span<cons
 }
 
 std::string Signature::Text() const {
-  return absl::StrFormat("%.2f/%.2f/%.2f/%.2f/%.2f/%.2f/%s", tone, detail, region.left, region.top, region.right, region.bottom, ViewsText(views));
+  return absl::StrFormat("%.2f/%.2f/%.2f/%.2f/%.2f/%.2f/%s", tone, detail, region.left, region.top,
+                         region.right, region.bottom, ViewsText(views));
 }
 
 std::optional<Signature> Signature::Parse(std::string_view text) {
   std::array<double, 6> numbers = {};
-  const std::vector<std::string_view> parts = absl::StrSplit(text, absl::MaxSplits('/', numbers.size()));
+  const std::vector<std::string_view> parts =
+      absl::StrSplit(text, absl::MaxSplits('/', numbers.size()));
   if (parts.size() <= numbers.size()) return std::nullopt;
   for (size_t i = 0; i < numbers.size(); ++i) {
     numbers[i] = ParseNumber(parts[i]).value_or(-1);
@@ -52,7 +54,10 @@ std::optional<Signature> Signature::Parse(std::string_view text) {
   std::optional<std::vector<View>> views = ParseViews(parts.back());
   if (!views.has_value() || views->size() > kMostViews) return std::nullopt;
   const auto [tone, detail, left, top, right, bottom] = numbers;
-  return Signature{static_cast<float>(tone), static_cast<float>(detail), *std::move(views), {left, top, right, bottom}};
+  return Signature{static_cast<float>(tone),
+                   static_cast<float>(detail),
+                   *std::move(views),
+                   {left, top, right, bottom}};
 }
 
 bool Signature::SameFault(const Signature& other) const {
@@ -65,12 +70,15 @@ bool Signature::SamePlace(const Signature& other) const {
   // One fault looks alike in any place, so it must not count. If it hides the place, there is still
   // the view from just before it.
   Region fault = {std::min(region.left, other.region.left), std::min(region.top, other.region.top),
-                  std::max(region.right, other.region.right), std::max(region.bottom, other.region.bottom)};
+                  std::max(region.right, other.region.right),
+                  std::max(region.bottom, other.region.bottom)};
   const bool hidden = (fault.right - fault.left) * (fault.bottom - fault.top) > kLargestLeftOut;
   if (hidden) fault = {0, 0, 0, 0};
   for (size_t i = 0; i < views.size(); ++i) {
     for (size_t j = 0; j < other.views.size(); ++j) {
-      if ((!hidden || i == 0 || j == 0) && Likeness(views[i], other.views[j], fault) > kLeastLikeness) return true;
+      if ((!hidden || i == 0 || j == 0) &&
+          Likeness(views[i], other.views[j], fault) > kLeastLikeness)
+        return true;
     }
   }
   return false;

@@ -27,7 +27,10 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
   for (const PlayTest& test : tests) {
     size_t number = inputs.size() + 1;
     // A person's play cannot be had again, so it is never written over.
-    for (std::error_code ignored; test.replay.empty() && std::filesystem::exists(folder / (FileStem(number, test.name) + ".mp4"), ignored);) ++number;
+    for (std::error_code ignored;
+         test.replay.empty() &&
+         std::filesystem::exists(folder / (FileStem(number, test.name) + ".mp4"), ignored);)
+      ++number;
     const std::filesystem::path stem = folder / FileStem(number, test.name);
     inputs.push_back({.name = test.name,
                       .test_name = test.name,

@@ -61,8 +61,8 @@ bool SamePicture(const View& a, const View& b) {
 }
 
 float Likeness(const View& a, const View& b, const Region& left_out) {
- const LogView first = Relief(a, left_out);
- const LogView second = Relief(b, left_out);
+  const LogView first = Relief(a, left_out);
+  const LogView second = Relief(b, left_out);
   float best = 0;
   for (int down = -1; down <= 1; ++down) {
     for (int right = -3; right <= 3; ++right)

@@ -4,7 +4,6 @@
 #include <array>
 #include <span>
 
-
 #include "frame/result.h"
 
 namespace glitchwatch {

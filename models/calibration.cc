@@ -24,16 +24,19 @@ double TailScale(std::span<const double> peaks, double base) {
   return std::max(sum / static_cast<double>(peaks.size() - censored), kThinnestTail);
 }
 
-// The strangeness that `count` peaks are expected to exceed in footage as long as the calibration's.
+// The strangeness that `count` peaks are expected to exceed in footage as long as the
+// calibration's.
 double LevelExceeded(const std::vector<double>& peaks, double count) {
   // Longer play holds rarer effects, so the tail widens with each factor of e beyond the footage.
   constexpr double kWidening = 0.03;
   if (peaks.empty()) return 1;
   const size_t fitted = std::min(kTailPeaks, std::max<size_t>(1, peaks.size() / 2));
-  if (count >= static_cast<double>(fitted)) return peaks[std::min(static_cast<size_t>(count), peaks.size() - 1)];
+  if (count >= static_cast<double>(fitted))
+    return peaks[std::min(static_cast<size_t>(count), peaks.size() - 1)];
   const double base = peaks[std::min(fitted, peaks.size() - 1)];
   const double rarity = std::log(static_cast<double>(fitted) / count);
-  const double level = base + TailScale(std::span(peaks).first(fitted), base) * rarity * (1 + kWidening * rarity);
+  const double level =
+      base + TailScale(std::span(peaks).first(fitted), base) * rarity * (1 + kWidening * rarity);
   // Never so low that the footage itself would have had more alarms than were asked for.
   return std::max(level, peaks[static_cast<size_t>(count)] + kThinnestTail);
 }

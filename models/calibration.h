@@ -33,10 +33,11 @@ struct Calibration {
 
   double blank = 0;  // The strangeness of one black frame put into that play.
 
-  // How much stranger than its strangest peak that play was while warming up. It is taken off such frames.
+  // How much stranger than its strangest peak that play was while warming up. It is taken off such
+  // frames.
   double warm_up = 0;
 
- bool operator==(const Calibration&) const = default;
+  bool operator==(const Calibration&) const = default;
 };
 
 // The signals joined. On clean play its median is near 0 and its 99th percentile near 1.

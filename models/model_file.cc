@@ -15,7 +15,8 @@
 namespace glitchwatch {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SignalScale, center, gain, weight, handicap)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Calibration, fault, lasting_fault, unfamiliarity, seconds, peaks, blank, warm_up)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Calibration, fault, lasting_fault, unfamiliarity,
+                                                seconds, peaks, blank, warm_up)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRecord, seed, steps, frames)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Excuse, embedding, views)

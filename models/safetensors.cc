@@ -52,7 +52,7 @@ absl::StatusOr<Array> DecodeArray(const Json& entry, std::string_view data, uint
   if (end > data.size()) return CutShort();
   double count = 1;  // Exact for every size that can match, and cannot overflow.
   for (const int64_t side : array.shape) count *= static_cast<double>(std::max<int64_t>(side, 0));
-  if (entry.at("dtype") != "F32" || begin >= end || end - begin > budget ||
+  if (entry.at("dtype") != "F32" || array.shape.empty() || begin >= end || end - begin > budget ||
       count * sizeof(float) != static_cast<double>(end - begin)) {
     return absl::DataLossError("its header is damaged");
   }

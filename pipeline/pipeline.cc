@@ -109,7 +109,8 @@ void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick, const 
         .fault = raw->fault,
         .lasting_fault = LastingFault(std::span(pick.window).last(model.spec.Smoothing())),
         .unfamiliarity = raw->unfamiliarity};
-    last_score_ = {.regularity = Regularity(Strangeness(model.calibration, signals) - (pick.warming_up ? model.calibration.warm_up : 0)),
+    last_score_ = {.regularity = Regularity(Strangeness(model.calibration, signals) -
+                                            (pick.warming_up ? model.calibration.warm_up : 0)),
                    .reconstruction_error = raw->reconstruction_error,
                    .warming_up = pick.warming_up,
                    .signals = signals,

@@ -86,7 +86,8 @@ bool KnownBug::Matches(const KeptEvent& event) const {
 }
 
 bool KnownBug::MayShowIn(const View& view) const {
-  return signature.has_value() && signature->SamePlace({.views = {view}, .region = signature->region});
+  return signature.has_value() &&
+         signature->SamePlace({.views = {view}, .region = signature->region});
 }
 
 absl::StatusOr<std::vector<KnownBug>> LoadKnownBugs(const std::filesystem::path& path) {

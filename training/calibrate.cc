@@ -43,7 +43,8 @@ void AddPeaks(const std::vector<double>& curve, int64_t radius, std::vector<doub
 
 // A padded window stands still, which is strange in a game that never does. It is judged by the
 // median start, since some clip may begin in a bug.
-double WarmUpExcess(const ModelSpec& spec, const Calibration& calibration, std::span<const Signals> frames) {
+double WarmUpExcess(const ModelSpec& spec, const Calibration& calibration,
+                    std::span<const Signals> frames) {
   std::vector<double> starts;
   for (size_t i = 0; i < frames.size(); ++i) {
     if (i % spec.Depth() == 0) starts.push_back(-HUGE_VAL);
@@ -58,9 +59,9 @@ double WarmUpExcess(const ModelSpec& spec, const Calibration& calibration, std::
 
 absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
                                            std::span<const Clip> clips,
-                                           std::optional<double> seconds,
-                                           const Progress& progress, std::vector<Signals>* warming_up) {
- const Stopwatch stopwatch;
+                                           std::optional<double> seconds, const Progress& progress,
+                                           std::vector<Signals>* warming_up) {
+  const Stopwatch stopwatch;
   // The clips are thinned already.
   model.spec.frame_rate /= std::exchange(model.spec.step, 1);
   const ModelSpec spec = model.spec;
@@ -74,7 +75,7 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
     if (score == nullptr) return;
     if (score->frame % kClipFrames == 0) signals.emplace_back();
     if (!score->warming_up) signals.back().push_back(score->signals);
- if (score->warming_up && warming_up != nullptr) warming_up->push_back(score->signals);
+    if (score->warming_up && warming_up != nullptr) warming_up->push_back(score->signals);
   };
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<FrameStream> stream,
                       OpenLocalStream(*engine, kDefaultFalseAlarmsPerHour, keep));

@@ -23,7 +23,8 @@ using ClipSignals = std::vector<std::vector<Signals>>;
 // Once `seconds` have passed it stops, as soon as it has any signals at all.
 absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
                                            std::span<const Clip> clips,
-                                           std::optional<double> seconds, const Progress& progress, std::vector<Signals>* warming_up = nullptr);
+                                           std::optional<double> seconds, const Progress& progress,
+                                           std::vector<Signals>* warming_up = nullptr);
 
 // The starts of a few clips, each ending in a black frame that is its first to be warmed up.
 std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips);

@@ -122,7 +122,8 @@ class TrainingRun {
     if (seconds.has_value())
       seconds = std::max(*seconds - stopwatch.Seconds(), calibration_seconds);
     std::vector<Signals> warming_up;
- const absl::StatusOr<ClipSignals> signals = Measure(footage_.held_out, seconds, progress_, &warming_up);
+    const absl::StatusOr<ClipSignals> signals =
+        Measure(footage_.held_out, seconds, progress_, &warming_up);
     if (!signals.ok()) return absl::IsCancelled(signals.status()) ? Stopped() : signals.status();
     GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
                         Measure(EndInBlack(model_.spec, footage_.held_out), std::nullopt, {}));
@@ -137,8 +138,10 @@ class TrainingRun {
   }
 
  private:
-  absl::StatusOr<ClipSignals> Measure(std::span<const Clip> clips, std::optional<double> seconds, const Progress& progress, std::vector<Signals>* warming_up = nullptr) {
- GW_ASSIGN_OR_RETURN(model_.weights, trainer_->Weights());
+  absl::StatusOr<ClipSignals> Measure(std::span<const Clip> clips, std::optional<double> seconds,
+                                      const Progress& progress,
+                                      std::vector<Signals>* warming_up = nullptr) {
+    GW_ASSIGN_OR_RETURN(model_.weights, trainer_->Weights());
     return MeasureSignals(model_, compute_, clips, seconds, progress, warming_up);
   }
 

@@ -62,18 +62,20 @@ class JaggedShadows final : public Inspector {
     cv::Mat boxes;
     cv::Mat centers;
     // A stair turns in and out by turns, where a small shadow's own corners mostly point out.
-    std::vector<std::array<int, 2>> corners(cv::connectedComponentsWithStats(edges & blobs, labels, boxes, centers));
+    std::vector<std::array<int, 2>> corners(
+        cv::connectedComponentsWithStats(edges & blobs, labels, boxes, centers));
     cv::Mat surroundings;
     cv::blur(shadows, surroundings, {5, 5});
     std::vector<cv::Point> peaks;
     cv::findNonZero(strong & (response >= highest), peaks);
-    for (const cv::Point peak : peaks) ++corners[labels.at<int>(peak)][surroundings.at<uint8_t>(peak) / 128];
+    for (const cv::Point peak : peaks)
+      ++corners[labels.at<int>(peak)][surroundings.at<uint8_t>(peak) / 128];
     corners[0] = {};
     const auto steps = [](const std::array<int, 2>& turns) { return std::ranges::min(turns); };
     const auto most = std::ranges::max_element(corners, {}, steps);
     if (2 * steps(*most) < least_corners_) return std::nullopt;
 
-const int* box = boxes.ptr<int>(static_cast<int>(most - corners.begin()));
+    const int* box = boxes.ptr<int>(static_cast<int>(most - corners.begin()));
     const cv::Size2d size = shadows.size();
     return Region{box[0] / size.width, box[1] / size.height, (box[0] + box[2]) / size.width,
                   (box[1] + box[3]) / size.height};

@@ -14,8 +14,8 @@ class ModelFit final : public Inspector {
   Finding Inspect(const Sight& sight, Memory& memory) const override {
     if (std::isnan(sight.score.regularity)) return {};
     constexpr double kRememberedSeconds = 6;
- // Short of this, it takes four times as long: it might be a run of real bugs.
- constexpr double kOverwhelming = 0.75;
+    // Short of this, it takes four times as long: it might be a run of real bugs.
+    constexpr double kOverwhelming = 0.75;
     memory.resize(2);
     double& strange = memory[0];
     double& all = memory[1];

@@ -17,7 +17,8 @@ struct Launcher {
   void operator()(const Body& body) const {
     // Few enough for the motion search's registers, and to spread a small batch over the chip.
     constexpr int kThreads = 128;
-    ForEach<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads, 0, stream>>>(body, count);
+    ForEach<<<static_cast<unsigned>((count + kThreads - 1) / kThreads), kThreads, 0, stream>>>(
+        body, count);
   }
 };
 

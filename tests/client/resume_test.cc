@@ -105,9 +105,8 @@ TEST(Resume, RefusesADamagedToken) {
   for (int trial = 0; trial < 20; ++trial) {
     v1::WatchRequest open = OpenRequest();
     std::string& token = *open.mutable_open()->mutable_resume()->mutable_token();
-    token = "1";
+    token = "1\x0f";  // No message begins so.
     for (int i = 0; i <= trial; ++i) token += static_cast<char>(random.Bits());
-    token += "\xff";  // No message ends so.
     EXPECT_TRUE(Fails(Send(server.address(), {open}).status, "resume token is damaged"));
   }
 }

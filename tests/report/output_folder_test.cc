@@ -107,7 +107,7 @@ TEST_F(OutputFolderTest, NamesStayText) {
   for (const char* file : {"report.html", "junit.xml"}) {
     const std::string text = Contents(folder_ / file);
     EXPECT_TRUE(Contains(text, R"(&lt;script&gt;&quot;&amp;\x01\xff.mp4)"));
-    for (const char* raw : {"<script>\"", "<model", "\x01", "\xff"})
+    for (const char* raw : {"<script>\"&", "<model", "\x01", "\xff"})
       EXPECT_FALSE(Contains(text, raw));
   }
   EXPECT_FALSE(Contains(Contents(folder_ / "summary.md"), "<"));

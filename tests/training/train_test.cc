@@ -173,7 +173,7 @@ TEST(Footage, ThinsFasterRecordingsToTheModelsRate) {
 TEST(Footage, LeavesOutSkippedRangesAndMostOfAStillStretch) {
   const TempFolder folder;
   Ffmpeg({"-i", DemoClip("clean"), "-vf", "scale=64:48,tpad=stop_mode=clone:stop_duration=60",
-          folder / "menu.mkv"});
+          "-qp", "0", folder / "menu.mkv"});
   const Survey survey = Must(SurveyRecordings(std::vector{folder.path()}, 30));
   const Footage all = Must(ReadFootage(survey, {.size = {32, 32}}, 1, {}, {}));
   EXPECT_EQ(CountFrames(all.training) + CountFrames(all.held_out), 600);

@@ -1,0 +1,64 @@
+#include "tests/fuzz/parsers.h"
+
+#include "base/memory_file.h"
+#include "categories/catalog.h"
+#include "categories/marks.h"
+#include "eval/label_file.h"
+#include "inspectors/config.h"
+#include "media/numpy_array.h"
+#include "media/pickle.h"
+#include "models/model_file.h"
+#include "report/known_bugs.h"
+#include "scan/sidecar.h"
+#include "server/messages.h"
+#include "watch/play_test.h"
+#include "watch/replay_file.h"
+
+namespace glitchwatch {
+namespace {
+
+bool IsPicture(const absl::StatusOr<NumpyArray>& array) {
+  return array.ok() && ToRgb(*array, Values::kMask).ok();
+}
+
+bool IsArray(std::string_view bytes) {
+  const absl::StatusOr<NumpyArray> array = ParseNpy(bytes);
+  return array.ok() && (IsPicture(array) || IsPicture(Item(*array, 1)) ||
+                        IsPicture(UnpickleItem(array->data, 1)));
+}
+
+bool IsRequest(std::string_view bytes) {
+  v1::WatchRequest request;
+  Translator::Decoded decoded;
+  if (!request.ParseFromString(bytes)) return false;
+  const absl::StatusOr<Message> message = Translator().Read(request, decoded);
+  const FrameMessage* frame = message.ok() ? std::get_if<FrameMessage>(&*message) : nullptr;
+  if (frame != nullptr && Validate(frame->frame.image).ok()) MakeView(frame->frame.image);
+  return message.ok();
+}
+
+}  // namespace
+
+int ParseEveryWay(std::string_view bytes) {
+  const MemoryFile file = MemoryFile::Create(bytes).value();
+  const auto accepted = {DecodeModel(bytes).ok(),
+                         IsArray(bytes),
+                         IsRequest(bytes),
+                         LabelFile::Parse(bytes).ok(),
+                         Sidecar::Parse(bytes).ok(),
+                         Replay::Parse(bytes).ok(),
+                         Catalog::Load(file.path()).ok(),
+                         LoadMarks(file.path()).ok(),
+                         Config::Load(file.path()).ok(),
+                         LoadKnownBugs(file.path()).ok(),
+                         LoadSuite(file.path(), {}).ok()};
+  return static_cast<int>(std::ranges::count(accepted, true));
+}
+
+}  // namespace glitchwatch
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name. See tools/fuzz.sh.
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  glitchwatch::ParseEveryWay({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
