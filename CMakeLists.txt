@@ -28,8 +28,9 @@ include(cmake/dependencies.cmake)
 
 add_library(glitchwatch_options INTERFACE)
 target_include_directories(glitchwatch_options INTERFACE "${PROJECT_SOURCE_DIR}")
-target_compile_options(glitchwatch_options INTERFACE
-  -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${GLITCHWATCH_WERROR}>:-Werror>)
+set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers $<$<BOOL:${GLITCHWATCH_WERROR}>:-Werror>)
+target_compile_options(glitchwatch_options INTERFACE "$<$<COMPILE_LANGUAGE:C,CXX>:${warnings}>"
+  $<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GLITCHWATCH_WERROR}>>:--Werror=all-warnings>)
 
 # Files that the compiler is to vectorise.
 function(glitchwatch_vectorise)

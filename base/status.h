@@ -14,9 +14,9 @@
 
 #define GW_RETURN_IF_ERROR(expression) \
   GW_RETURN_IF_ERROR_AS(GW_JOIN(gw_status, __COUNTER__), expression)
-#define GW_RETURN_IF_ERROR_AS(name, expression)                            \
-  do {                                                                     \
-    if (const absl::Status name = (expression); !(name).ok()) return name; \
+#define GW_RETURN_IF_ERROR_AS(name, expression)                      \
+  do {                                                               \
+    if (absl::Status name = (expression); !(name).ok()) return name; \
   } while (false)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.

@@ -64,6 +64,7 @@ absl::Status SaveClusters(const Clustering& clustering, const fs::path& path) {
   GW_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(path));
   file.Write(head + ",\n\"events\":[");
   std::vector<std::string> folders;
+  folders.reserve(clustering.scans.size());
   for (const StoredScan& scan : clustering.scans)
     folders.push_back(FolderOf(scan.folder / "events.json").lexically_proximate(FolderOf(path)));
   for (const Clustering::Member& member : clustering.members) {

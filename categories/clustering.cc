@@ -185,6 +185,7 @@ absl::StatusOr<Clustering> ClusterScans(const ClusterOptions& options) {
   result.baseline.eps = grouping.eps;
   PlaceMembers(points, grouping, result);
   std::vector<std::pair<double, size_t>> worst_first;
+  worst_first.reserve(result.members.size());
   for (size_t i = 0; i < result.members.size(); ++i) {
     worst_first.emplace_back(-result.EventOf(result.members[i]).event.severity, i);
   }

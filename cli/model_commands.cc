@@ -1,5 +1,7 @@
 #include "cli/model_commands.h"
 
+#include <array>
+
 #include "absl/strings/str_format.h"
 #include "base/atomic_file.h"
 #include "base/status.h"
@@ -32,6 +34,22 @@ absl::StatusOr<Evaluation> Try(Engine& engine, const Trial& trial, Console& cons
   return Evaluate(scored, thresholds);
 }
 
+absl::StatusOr<Evaluation> TryFindings(const std::filesystem::path& folder, const Trial& trial,
+                                       Console& console) {
+  GW_ASSIGN_OR_RETURN(const std::vector<LabelledClip> clips,
+                      FindDataSet(trial.data_set, trial.most_per_kind));
+  std::vector<ScoredClip> scored;
+  for (const LabelledClip& clip : clips) {
+    GW_ASSIGN_OR_RETURN(
+        const LabelFile findings,
+        LabelFile::Load(LabelPath(folder / clip.path.lexically_relative(trial.data_set))));
+    GW_ASSIGN_OR_RETURN(scored.emplace_back(),
+                        ScoreByFindings(clip, findings, trial.scoring, console.progress()));
+  }
+  return Evaluate(scored,
+                  std::array{Thresholds{.false_alarms_per_hour = 0, .open = 0.5, .release = 0.5}});
+}
+
 }  // namespace
 
 absl::StatusOr<ExitStatus> Run(const TrainCommand& command, Console& console) {
@@ -39,6 +57,7 @@ absl::StatusOr<ExitStatus> Run(const TrainCommand& command, Console& console) {
   TrainOptions options = command.options;
   GW_ASSIGN_OR_RETURN(options.config, Config::Load(command.config));
   GW_ASSIGN_OR_RETURN(options.known, LoadKnownBugs(command.known));
+  GW_ASSIGN_OR_RETURN(options.omissions, Omissions::Parse(command.without));
   GW_ASSIGN_OR_RETURN(const Model model, Train(options, console.progress()));
   console.Print(
       absl::StrFormat("Wrote %s: %s in %.1f minutes, calibrated on %.0f seconds of clean play.",
@@ -50,16 +69,24 @@ absl::StatusOr<ExitStatus> Run(const TrainCommand& command, Console& console) {
 }
 
 absl::StatusOr<ExitStatus> Run(const EvalCommand& command, Console& console) {
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
-                      LoadForTrial(command.model, command.trial, console));
+  std::unique_ptr<Engine> engine;
+  if (command.findings.empty()) {
+    if (command.model.empty())
+      return absl::InvalidArgumentError("eval needs --model or --findings");
+    GW_ASSIGN_OR_RETURN(engine, LoadForTrial(command.model, command.trial, console));
+  }
+
   for (const std::filesystem::path& path : {command.json, command.roc}) {
     if (!path.empty()) GW_RETURN_IF_ERROR(PrepareToWrite(path));
   }
-  GW_ASSIGN_OR_RETURN(const Evaluation evaluation, Try(*engine, command.trial, console));
+  GW_ASSIGN_OR_RETURN(const Evaluation evaluation,
+                      engine ? Try(*engine, command.trial, console)
+                             : TryFindings(command.findings, command.trial, console));
   for (const std::string& line : EvalTable(evaluation)) console.Print(line);
   if (!command.json.empty())
-    GW_RETURN_IF_ERROR(
-        WriteFileAtomically(command.json, EvalJson(evaluation, engine->model().Info())));
+    GW_RETURN_IF_ERROR(WriteFileAtomically(
+        command.json,
+        EvalJson(evaluation, engine ? std::optional(engine->model().Info()) : std::nullopt)));
   if (!command.roc.empty())
     GW_RETURN_IF_ERROR(WriteFileAtomically(command.roc, RocPlot(evaluation)));
   return ExitStatus::kSuccess;

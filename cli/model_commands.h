@@ -14,6 +14,7 @@ struct TrainCommand {
   TrainOptions options;
   std::filesystem::path config;  // Each may be empty.
   std::filesystem::path known;
+  std::vector<std::string> without;
 };
 
 // How a model is tried on labelled recordings.
@@ -28,7 +29,8 @@ struct Trial {
 struct EvalCommand {
   Trial trial;
   std::filesystem::path model;
-  std::filesystem::path json;  // Each is written only if named.
+  std::filesystem::path findings;  // Of another tool, in place of a model.
+  std::filesystem::path json;      // Each is written only if named.
   std::filesystem::path roc;
 };
 

@@ -61,6 +61,12 @@ void AddTrain(Parser& parser) {
                   "How much footage the model keeps, for adapting it later")
       ->check(FromZeroTo(3600))
       ->capture_default_str();
+  app->add_option("--without", command.without,
+                  "Take these parts of training away, to measure what they add")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(Omissions::Names()))
+      ->excludes("--preset");
   AddFile(*app, "--from", options.from, "Adapt this model, without forgetting what it knows")
       ->excludes("--preset", "--color", "--size", "--window", "--step");
 }
@@ -85,7 +91,11 @@ void AddEval(Parser& parser) {
   auto [app, command] = parser.Add<EvalCommand>("eval", "Measure a model on labelled recordings",
                                                 "eval labelled -m game.gwm --json eval.json");
   AddTrial(*app, command.trial);
-  AddModel(*app, command.model)->required();
+  AddModel(*app, command.model);
+  AddFolder(*app, "--findings", command.findings,
+            "Measure another tool: a label file for each recording, laid out as in DATASET")
+      ->required(false)
+      ->excludes("--model");
   AddFile(*app, "--json", command.json, "Write the figures here");
   AddFile(*app, "--roc", command.roc, "Write ROC plots here, as SVG");
 }

@@ -61,14 +61,15 @@ Json RateJson(const RateFigures& rate) {
 
 }  // namespace
 
-std::string EvalJson(const Evaluation& evaluation, const ModelInfo& model) {
-  Json json = {{"format", kEvalFormat},
-               {"model", {{"name", model.name}, {"hash", model.hash}}},
-               {"mean_auc", OrNull(evaluation.mean_auc)},
-               {"mean_auc_interval", OrNull(evaluation.mean_auc_interval)},
-               {"located", OrNull(evaluation.located)},
-               {"stretches", evaluation.stretches},
-               {"clean_minutes", evaluation.clean_minutes}};
+std::string EvalJson(const Evaluation& evaluation, const std::optional<ModelInfo>& model) {
+  Json json = {
+      {"format", kEvalFormat},
+      {"model", model.has_value() ? Json{{"name", model->name}, {"hash", model->hash}} : Json()},
+      {"mean_auc", OrNull(evaluation.mean_auc)},
+      {"mean_auc_interval", OrNull(evaluation.mean_auc_interval)},
+      {"located", OrNull(evaluation.located)},
+      {"stretches", evaluation.stretches},
+      {"clean_minutes", evaluation.clean_minutes}};
   json.update(RateJson(evaluation.rates.front()));
   json["kinds"] = ByName(evaluation.kinds);
   json["categories"] = CategoriesJson(evaluation.categories);

@@ -9,7 +9,7 @@
 namespace glitchwatch {
 
 // What `eval --json` writes. docs/evaluation.md lists the fields.
-std::string EvalJson(const Evaluation& evaluation, const ModelInfo& model);
+std::string EvalJson(const Evaluation& evaluation, const std::optional<ModelInfo>& model);
 
 }  // namespace glitchwatch
 

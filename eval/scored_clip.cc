@@ -1,6 +1,7 @@
 #include "eval/scored_clip.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -64,40 +65,59 @@ ScoredFrame Join(const Truth& truth, const Seen& seen) {
   return frame;
 }
 
+// What is true of each frame of a recording.
+struct LabelledFrames {
+  ScoredClip clip;  // With no frames yet.
+  std::vector<Truth> truths;
+};
+
+absl::StatusOr<LabelledFrames> ReadFrames(
+    const LabelledClip& clip, const ReadOptions& reading, int mask_threshold,
+    const Progress& progress, const std::function<absl::Status(const DecodedFrame&)>& use) {
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
+                      Recording::Open(clip.path, reading));
+  LabelledFrames read = {
+      .clip = {.kind = clip.kind, .frames_labelled = clip.kind.empty() || clip.labels.has_value()}};
+  std::vector<Truth>& truths = read.truths;
+  GW_RETURN_IF_ERROR(ForEachFrame(*recording, progress, [&](const DecodedFrame& frame) {
+    Truth& truth = truths.emplace_back(frame.time, frame.source_size.value_or(frame.image.size));
+    if (clip.labels.has_value()) {
+      truth.label = clip.labels->At(frame.index, frame.time);
+    } else if (frame.mask.has_value() && !clip.kind.empty()) {
+      truth.label = LabelFromMask(*frame.mask, mask_threshold);
+      read.clip.frames_labelled = true;
+    }
+    return use(frame);
+  }));
+  if (clip.labels.has_value()) {
+    GW_RETURN_IF_ERROR(About(LabelPath(clip.path).string(),
+                             clip.labels->CheckFits(std::ssize(truths), truths.back().time)));
+  }
+  read.clip.seconds = truths.back().time + 1 / recording->frame_rate();
+  return read;
+}
+
 absl::StatusOr<ScoredClip> ScoreClip(Engine& engine, const LabelledClip& clip,
                                      const ScoringOptions& options, const Progress& progress) {
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
-                      Recording::Open(clip.path, ReadOptions{.image_rate = options.image_rate,
-                                                             .threads = engine.compute().threads}
-                                                     .For(engine.model().spec.size)));
   std::vector<Seen> seen;
   GW_ASSIGN_OR_RETURN(
       const std::unique_ptr<FrameStream> stream,
       OpenLocalStream(engine, kDefaultFalseAlarmsPerHour, [&seen](const Result& result) {
         if (const Score* score = std::get_if<Score>(&result)) seen.push_back(Summarise(*score));
       }));
-  ScoredClip scored = {.kind = clip.kind,
-                       .frames_labelled = clip.kind.empty() || clip.labels.has_value()};
-  std::vector<Truth> truths;
-  GW_RETURN_IF_ERROR(ForEachFrame(*recording, progress, [&](const DecodedFrame& frame) {
-    Truth& truth = truths.emplace_back(frame.time, frame.source_size.value_or(frame.image.size));
-    if (clip.labels.has_value()) {
-      truth.label = clip.labels->At(frame.index, frame.time);
-    } else if (frame.mask.has_value() && !clip.kind.empty()) {
-      truth.label = LabelFromMask(*frame.mask, options.mask_threshold);
-      scored.frames_labelled = true;
-    }
+  const auto push = [&stream](const DecodedFrame& frame) {
     if (frame.after_cut) GW_RETURN_IF_ERROR(stream->Cut());
     return stream->Push(frame.View());
-  }));
+  };
+  const ReadOptions reading =
+      ReadOptions{.image_rate = options.image_rate, .threads = engine.compute().threads}.For(
+          engine.model().spec.size);
+  GW_ASSIGN_OR_RETURN(LabelledFrames read,
+                      ReadFrames(clip, reading, options.mask_threshold, progress, push));
   GW_RETURN_IF_ERROR(stream->Finish());
-  if (clip.labels.has_value()) {
-    GW_RETURN_IF_ERROR(About(LabelPath(clip.path).string(),
-                             clip.labels->CheckFits(std::ssize(truths), truths.back().time)));
-  }
-  scored.seconds = truths.back().time + 1 / recording->frame_rate();
-  for (size_t i = 0; i < truths.size(); ++i) scored.frames.push_back(Join(truths[i], seen[i]));
-  return scored;
+  for (size_t i = 0; i < read.truths.size(); ++i)
+    read.clip.frames.push_back(Join(read.truths[i], seen[i]));
+  return std::move(read.clip);
 }
 
 }  // namespace
@@ -125,6 +145,19 @@ absl::StatusOr<std::vector<ScoredClip>> ScoreClips(Engine& engine,
     GW_RETURN_IF_ERROR(cache.Save(scored.back()));
   }
   return scored;
+}
+
+absl::StatusOr<ScoredClip> ScoreByFindings(const LabelledClip& clip, const LabelFile& findings,
+                                           const ScoringOptions& options,
+                                           const Progress& progress) {
+  GW_ASSIGN_OR_RETURN(LabelledFrames read,
+                      ReadFrames(clip, {.image_rate = options.image_rate}, options.mask_threshold,
+                                 progress, [](const DecodedFrame&) { return absl::OkStatus(); }));
+  for (const Truth& truth : read.truths) {
+    const bool found = findings.At(std::ssize(read.clip.frames), truth.time).bug;
+    read.clip.frames.push_back({truth.time, found ? 0.0 : 1.0, truth.label.bug, truth.label.share});
+  }
+  return std::move(read.clip);
 }
 
 }  // namespace glitchwatch

@@ -46,6 +46,10 @@ absl::StatusOr<std::vector<ScoredClip>> ScoreClips(Engine& engine,
                                                    const ScoringOptions& options,
                                                    const Progress& progress);
 
+// The same for what another tool found: regularity is 0 in its findings, and 1 elsewhere.
+absl::StatusOr<ScoredClip> ScoreByFindings(const LabelledClip& clip, const LabelFile& findings,
+                                           const ScoringOptions& options, const Progress& progress);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_EVAL_SCORED_CLIP_H_

@@ -33,7 +33,7 @@ double Load(const char* bytes) {
 }  // namespace
 
 absl::StatusOr<NumpyArray> ParseNpy(std::string_view bytes) {
-  const absl::Status damaged = absl::DataLossError("is not a NumPy array");
+  absl::Status damaged = absl::DataLossError("is not a NumPy array");
   if (!absl::ConsumePrefix(&bytes, "\x93NUMPY") || bytes.size() < 6) return damaged;
   const size_t length_bytes = bytes[0] == 1 ? 2 : 4;
   uint32_t length = 0;

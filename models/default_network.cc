@@ -95,8 +95,9 @@ class DefaultNetwork final : public Network {
     const at::Tensor family_fit =
         (layers_.Families(head).log_softmax(1) * targets.family).sum(1, true);
     const at::Tensor family_loss = -(family_fit * faulty).sum() / (faulty.sum() + 1);
-    const at::Tensor rebuild_loss = (layers_.Rebuild(hidden) - targets.picture).abs().mean();
-    return cell_loss + 0.5 * frame_loss + 0.05 * family_loss + 0.3 * rebuild_loss;
+    at::Tensor loss = cell_loss + 0.5 * frame_loss + 0.05 * family_loss;
+    if (examples.front().clean.empty()) return loss;
+    return loss + 0.3 * (layers_.Rebuild(hidden) - targets.picture).abs().mean();
   }
 
   int LargestBatch() const override { return device_.is_cuda() ? 256 : 16; }
@@ -136,7 +137,7 @@ class DefaultNetwork final : public Network {
     for (int64_t frame = 0; frame < frames; ++frame) {
       const Example& example = examples[frame % examples.size()];
       const size_t t = frame / examples.size();
-      WriteLogBrightness(example.clean[t],
+      WriteLogBrightness(example.clean.empty() ? example.shown[t] : example.clean[t],
                          {brightness[frame].mutable_data_ptr<float>(), size_.Area()});
       CountMarks(example.marks[t], shares[frame].mutable_data_ptr<float>());
       family[frame].mutable_data_ptr<float>()[static_cast<int>(example.family)] = 1;

@@ -32,7 +32,7 @@ enum class Mark : uint8_t { kClean, kTouched, kChanged };
 struct Example {
   Image previous;  // The frame shown before the window.
   std::vector<Image> shown;
-  std::vector<Image> clean;  // What `shown` would be with no fault.
+  std::vector<Image> clean;  // What `shown` would be with no fault. If empty, nothing is rebuilt.
   std::vector<Image> marks;  // One channel of Mark.
   Family family = Family::kFlat;
 };

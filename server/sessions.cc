@@ -24,14 +24,14 @@ absl::StatusOr<std::shared_ptr<Session>> Sessions::Add(Transport& transport) {
         absl::StrCat("the server is at its limit of ", services_.options.max_streams, " streams"));
   }
   const int64_t number = ++numbered_;
-  const std::shared_ptr<Session> session(new Session(services_, transport, number),
-                                         [this, number](const Session* gone) {
-                                           delete gone;
-                                           const std::scoped_lock removing(mutex_);
-                                           sessions_.erase(number);
-                                           services_.metrics.StreamsOpen(sessions_.size());
-                                           one_gone_.notify_all();
-                                         });
+  std::shared_ptr<Session> session(new Session(services_, transport, number),
+                                   [this, number](const Session* gone) {
+                                     delete gone;
+                                     const std::scoped_lock removing(mutex_);
+                                     sessions_.erase(number);
+                                     services_.metrics.StreamsOpen(sessions_.size());
+                                     one_gone_.notify_all();
+                                   });
   sessions_[number] = session;
   services_.metrics.StreamsOpen(sessions_.size());
   return session;

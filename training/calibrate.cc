@@ -111,7 +111,8 @@ std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips)
 }
 
 Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
-                           const ClipSignals& blanks, std::span<const Signals> warming_up) {
+                           const ClipSignals& blanks, std::span<const Signals> warming_up,
+                           const Omissions& omissions) {
   Calibration calibration;
   if (spec.preset == Preset::kPaper) {
     calibration.unfamiliarity = FitScale(signals, &Signals::unfamiliarity, 0.1, {.weight = 1});
@@ -121,6 +122,7 @@ Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
         FitScale(signals, &Signals::lasting_fault, 2, {.weight = 0.7, .handicap = 0.7});
     calibration.unfamiliarity =
         FitScale(signals, &Signals::unfamiliarity, 0.1, {.weight = 0.2, .handicap = 1.2});
+    if (omissions.reconstruction) calibration.unfamiliarity = {};
   }
   const int64_t radius = std::llround(kQuietSeconds / spec.Interval());
   for (const std::vector<Signals>& clip : signals) {

@@ -12,6 +12,7 @@
 #include "models/compute.h"
 #include "models/model.h"
 #include "training/footage.h"
+#include "training/omissions.h"
 
 namespace glitchwatch {
 
@@ -31,7 +32,8 @@ std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips)
 
 // `signals` must hold at least one frame. `blanks` are the signals of EndInBlack, if any.
 Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
-                           const ClipSignals& blanks, std::span<const Signals> warming_up = {});
+                           const ClipSignals& blanks, std::span<const Signals> warming_up = {},
+                           const Omissions& omissions = {});
 
 }  // namespace glitchwatch
 

@@ -42,8 +42,10 @@ std::vector<Image> ToImages(std::span<const cv::Mat> pictures) {
 
 }  // namespace
 
-Sampler::Sampler(const ModelSpec& spec, std::span<const Clip> clips, uint64_t seed)
+Sampler::Sampler(const ModelSpec& spec, std::span<const Clip> clips, uint64_t seed,
+                 const Omissions& omissions)
     : spec_(spec),
+      omissions_(omissions),
       clips_(clips),
       frames_(CountFrames(clips)),
       random_(seed),
@@ -113,12 +115,14 @@ Example Sampler::DefaultExample(int length, bool faulty, Random& random) const {
   if (faulty) {
     cv::Mat overlay = overlay_.clone();
     if (mirror) cv::flip(overlay, overlay, 1);
-    example.family = PickFamily(random);
+    do {
+      example.family = PickFamily(random);
+    } while (omissions_.families[static_cast<size_t>(example.family)]);
     result = AddFault(example.family, scene, overlay, random);
   }
   example.previous = ToImage(result.shown.front());
   example.shown = ToImages(std::span(result.shown).subspan(1));
-  example.clean = ToImages(std::span(scene.frames).subspan(1));
+  if (!omissions_.reconstruction) example.clean = ToImages(std::span(scene.frames).subspan(1));
   example.marks = ToImages(std::span(result.marks).subspan(1));
   return example;
 }

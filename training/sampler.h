@@ -11,6 +11,7 @@
 #include "opencv2/core/mat.hpp"
 #include "training/faults/scene.h"
 #include "training/footage.h"
+#include "training/omissions.h"
 
 namespace glitchwatch {
 
@@ -19,7 +20,8 @@ namespace glitchwatch {
 // Thread-safe.
 class Sampler {
  public:
-  Sampler(const ModelSpec& spec, std::span<const Clip> clips, uint64_t seed);
+  Sampler(const ModelSpec& spec, std::span<const Clip> clips, uint64_t seed,
+          const Omissions& omissions = {});
 
   // Throws what OpenCV throws.
   std::vector<Example> Draw(int64_t step, int shard) const;
@@ -36,6 +38,7 @@ class Sampler {
   int64_t CountRuns(int count) const;
 
   const ModelSpec spec_;
+  const Omissions omissions_;
   const std::span<const Clip> clips_;
   const int64_t frames_;
   const Random random_;

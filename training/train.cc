@@ -41,7 +41,8 @@ std::string Fingerprint(const TrainOptions& options, const Survey& survey, const
   std::string text = absl::StrCat(
       PresetName(spec.preset), " ", spec.size.width, " ", spec.size.height, " ", spec.channels, " ",
       spec.window, " ", spec.step, " ", spec.frame_rate, " ", options.seed, " ", start.hash, " ",
-      options.known.size(), " ", options.config.screens.size());
+      options.known.size(), " ", options.config.screens.size(), " ",
+      options.omissions.families.to_string(), options.omissions.reconstruction);
   for (const Config::Skip& skip : options.config.skips)
     absl::StrAppend(&text, "\n", skip.input, " ", skip.from, " ", skip.to);
   for (const fs::path& recording : survey.recordings) {
@@ -92,7 +93,7 @@ class TrainingRun {
         compute_(compute),
         footage_(footage),
         progress_(progress),
-        sampler_(start.spec, footage.training, options.seed),
+        sampler_(start.spec, footage.training, options.seed, options.omissions),
         model_(std::move(start)),
         checkpoint_(std::move(checkpoint)),
         steps_(options.steps) {
@@ -128,8 +129,8 @@ class TrainingRun {
     GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
                         Measure(EndInBlack(model_.spec, footage_.held_out), std::nullopt, {}));
     const std::vector<Moment> suspects = FindSuspects(model_.spec, *signals);
-    model_.calibration =
-        FitCalibration(model_.spec, Without(model_.spec, *signals, suspects), blanks, warming_up);
+    model_.calibration = FitCalibration(model_.spec, Without(model_.spec, *signals, suspects),
+                                        blanks, warming_up, options_.omissions);
     model_.training = {options_.seed, checkpoint_.steps, CountFrames(footage_.training)};
     if (seconds.has_value()) seconds = std::max(0.0, total_seconds - stopwatch.Seconds());
     GW_RETURN_IF_ERROR(ShowOddMoments(*signals, suspects, seconds));

@@ -13,6 +13,7 @@
 #include "models/compute.h"
 #include "models/model.h"
 #include "report/known_bugs.h"
+#include "training/omissions.h"
 
 namespace glitchwatch {
 
@@ -33,6 +34,7 @@ struct TrainOptions {
   int window = 10;
   int step = 1;
   bool color = false;
+  Omissions omissions;
   double image_rate = kDefaultImageRate;
 
   // With `steps` the run is repeatable, and `minutes` can only cut it short. With neither, the

@@ -11,7 +11,8 @@
 namespace glitchwatch {
 namespace {
 
-absl::StatusOr<std::vector<PlayTest>> ReadSuite(std::vector<Section> sections, PlayTest defaults) {
+absl::StatusOr<std::vector<PlayTest>> ReadSuite(std::vector<Section> sections,
+                                                const PlayTest& defaults) {
   const std::vector<std::string> valid = {"suite", "test"};
   std::vector<PlayTest> tests;
   for (Section& section : sections) {
@@ -45,7 +46,7 @@ absl::StatusOr<std::vector<PlayTest>> LoadSuite(const std::filesystem::path& pat
   GW_ASSIGN_OR_RETURN(std::vector<Section> sections, LoadSettings(path));
   PlayTest beside = defaults;
   beside.folder = path.parent_path();
-  absl::StatusOr<std::vector<PlayTest>> tests = ReadSuite(std::move(sections), std::move(beside));
+  absl::StatusOr<std::vector<PlayTest>> tests = ReadSuite(std::move(sections), beside);
   if (!tests.ok()) return About(path.string(), tests.status());
   return tests;
 }

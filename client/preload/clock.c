@@ -23,10 +23,10 @@ static int64_t frame_start;
 static int reads_in_a_row;
 
 static bool is_game(void* caller) {
-  static const char* const systems[] = {"/dri/",   "libGL",   "libEGL",  "gallium",  "LLVM",
-                                        "nvidia",  "vulkan",  "libdrm",  "libX",     "libxcb",
-                                        "wayland", "libSDL",  "pulse",   "pipewire", "asound",
-                                        "openal",  "libdbus", "libudev", "libc.so"};
+  static const char* const kSystems[] = {"/dri/",   "libGL",   "libEGL",  "gallium",  "LLVM",
+                                         "nvidia",  "vulkan",  "libdrm",  "libX",     "libxcb",
+                                         "wayland", "libSDL",  "pulse",   "pipewire", "asound",
+                                         "openal",  "libdbus", "libudev", "libc.so"};
   static _Thread_local void* last_caller;
   static _Thread_local bool last_answer;
   if (caller == last_caller) return last_answer;
@@ -35,8 +35,8 @@ static bool is_game(void* caller) {
   last_answer = true;
   if (!dladdr(caller, &library) || !library.dli_fname) return true;
   const char* slash = strrchr(library.dli_fname, '/');
-  for (size_t i = 0; i < sizeof systems / sizeof *systems; ++i) {
-    if (strstr(systems[i][0] == '/' || !slash ? library.dli_fname : slash, systems[i]))
+  for (size_t i = 0; i < sizeof kSystems / sizeof *kSystems; ++i) {
+    if (strstr(kSystems[i][0] == '/' || !slash ? library.dli_fname : slash, kSystems[i]))
       last_answer = false;
   }
   return last_answer;

@@ -77,8 +77,9 @@ void gw_take_inputs(struct GwInputs* given) {
 
 void gw_next_inputs(const struct GwReply* reply) {
   // A replay brings its own controller, for the game to find and open.
-  if (reply->needs_pad && GW_REAL(SDL_JoystickAttachVirtual) &&
-      GW_REAL(SDL_WasInit)(SDL_INIT_JOYSTICK)) {
+  const bool can_attach = reply->needs_pad && GW_REAL(SDL_JoystickAttachVirtual) &&
+                          GW_REAL(SDL_WasInit)(SDL_INIT_JOYSTICK);
+  if (can_attach) {
     static bool attached;
     if (!attached) {
       const int device = GW_REAL(SDL_JoystickAttachVirtual)(

@@ -28,11 +28,11 @@ static Lookup* real_dlsym(void) {
 
 // A library that the game opened by itself is not in the global scope.
 void* gw_real(const char* name) {
-  static const char* const libraries[] = {"libGL.so.1", "libGLX.so.0", "libEGL.so.1",
-                                          "libSDL2-2.0.so.0"};
+  static const char* const kLibraries[] = {"libGL.so.1", "libGLX.so.0", "libEGL.so.1",
+                                           "libSDL2-2.0.so.0"};
   void* found = real_dlsym()(RTLD_NEXT, name);
-  for (size_t i = 0; !found && i < sizeof libraries / sizeof *libraries; ++i) {
-    void* library = dlopen(libraries[i], RTLD_LAZY | RTLD_NOLOAD);
+  for (size_t i = 0; !found && i < sizeof kLibraries / sizeof *kLibraries; ++i) {
+    void* library = dlopen(kLibraries[i], RTLD_LAZY | RTLD_NOLOAD);
     if (library) found = real_dlsym()(library, name);
   }
   return found;
@@ -78,15 +78,15 @@ static void* hook_for(const char* name) {
   static const struct {
     const char* name;
     void* hook;
-  } hooks[] = {{"glXSwapBuffers", glXSwapBuffers},
-               {"glXGetProcAddress", glXGetProcAddress},
-               {"glXGetProcAddressARB", glXGetProcAddressARB},
-               {"eglSwapBuffers", eglSwapBuffers},
-               {"eglSwapBuffersWithDamageKHR", swap_with_damage},
-               {"eglSwapBuffersWithDamageEXT", swap_with_damage},
-               {"eglGetProcAddress", eglGetProcAddress}};
-  for (size_t i = 0; i < sizeof hooks / sizeof *hooks; ++i) {
-    if (strcmp(name, hooks[i].name) == 0) return hooks[i].hook;
+  } kHooks[] = {{"glXSwapBuffers", glXSwapBuffers},
+                {"glXGetProcAddress", glXGetProcAddress},
+                {"glXGetProcAddressARB", glXGetProcAddressARB},
+                {"eglSwapBuffers", eglSwapBuffers},
+                {"eglSwapBuffersWithDamageKHR", swap_with_damage},
+                {"eglSwapBuffersWithDamageEXT", swap_with_damage},
+                {"eglGetProcAddress", eglGetProcAddress}};
+  for (size_t i = 0; i < sizeof kHooks / sizeof *kHooks; ++i) {
+    if (strcmp(name, kHooks[i].name) == 0) return kHooks[i].hook;
   }
   return NULL;
 }

@@ -13,7 +13,7 @@ enum { kWidth = 320, kHeight = 240 };
 
 // With --bug, the walls lose their texture from second 2 to 3.
 static void draw(double seconds, float steering, int broken) {
-  static const float corners[5][2] = {{-2, -1}, {2, -1}, {2, 1}, {-2, 1}, {-2, -1}};
+  static const float kCorners[5][2] = {{-2, -1}, {2, -1}, {2, 1}, {-2, 1}, {-2, -1}};
   glClear(GL_COLOR_BUFFER_BIT);
   glLoadIdentity();
   glFrustum(-0.1, 0.1, -0.075, 0.075, 0.1, 50);
@@ -27,7 +27,7 @@ static void draw(double seconds, float steering, int broken) {
       const float depth = i < 2 ? 0 : 20;
       glColor3f(1 - depth / 22, 0.9F - depth / 24, 0.7F - depth / 30);
       glTexCoord2f((float)across, (depth + travelled) / 3);
-      glVertex3f(corners[wall + across][0], corners[wall + across][1], -depth);
+      glVertex3f(kCorners[wall + across][0], kCorners[wall + across][1], -depth);
     }
     glEnd();
   }

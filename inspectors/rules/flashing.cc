@@ -11,12 +11,13 @@ class Flashing final : public Inspector {
  public:
   explicit Flashing(Section& section)
       : most_swings_(2 * section.Number("per_second", 3, 1, 15)),
-        swing_(section.Number("swing", 20, 1, 255)) {}
+        swing_(section.Number("swing", 0.1, 0.001, 1)) {}
 
   // The memory is the last extreme of brightness, the direction that led to it, and the times of
   // the last second's turns.
   Finding Inspect(const Sight& sight, Memory& memory) const override {
-    const double level = MeanLevel(sight.picture);
+    // In light, not gray levels: gunfire in a dark room is many levels and little light.
+    const double level = std::pow(MeanLevel(sight.picture) / 255, 2.2);
     if (memory.size() < 2) memory = {level, 0};
     const double change = level - memory[0];
     if (change * memory[1] > 0) memory[0] = level;

@@ -31,7 +31,7 @@ constexpr int kVectors = kBlock / kLanes;
 constexpr int kMostRows = kVectors == 2 ? 6 : (kVectors == 1 ? 8 : 4);
 // How many inputs one float of weights holds.
 template <typename T>
-constexpr ptrdiff_t kPacked = sizeof(float) / sizeof(T);
+constexpr ptrdiff_t kPacked = std::is_same_v<T, float> ? 1 : 2;
 
 HWY_INLINE Vector Load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE void Store(Vector value, float* to) { hn::StoreU(value, kFloats, to); }

@@ -71,8 +71,9 @@ VARIANTS = {
 @pytest.fixture
 def source():
     """Four seconds of play, black at 1.0 for one frame, and with a flat patch from 2.5 to 3."""
-    faults = "drawbox=c=black:t=fill:enable='eq(n,30)',drawbox=20:20:260:170:white:fill:enable='between(n,75,90)'"
-    return edit(clip("clean"), f"trim=0:4,{faults}", "source.mp4")
+    black = "drawbox=c=black:t=fill:enable='eq(n,30)'"
+    patch = "drawbox=20:20:260:170:white:fill:enable='between(n,75,90)'"
+    return edit(clip("clean"), f"trim=0:4,{black},{patch}", "source.mp4")
 
 
 def starts(events):

@@ -119,9 +119,10 @@ def test_a_crash_an_exit_and_a_hang_come_with_the_last_frames():
 
 def test_what_a_player_does_is_replayed_to_the_same_frames_under_load(tunnel):
     need("xdotool")
-    keys = "search --sync --name Tunnel windowfocus --sync sleep 0.5 keydown Right sleep 0.3 keyup Right"
-    mouse = "mousemove 100 100 mousedown 1 sleep 0.1 mousemove 60 100 sleep 0.1 mouseup 1 sleep 1 key Escape"
-    player = f"(until grep -qs preload.so /proc/$$/maps; do sleep 0.1; done; sleep 2; xdotool {keys} {mouse}) & exec {tunnel}"
+    focus = "search --sync --name Tunnel windowfocus --sync sleep 0.5"
+    keys = "keydown Right sleep 0.3 keyup Right"
+    mouse = "mousemove 100 100 mousedown 1 sleep 0.1 mousemove 60 100 sleep 0.1 mouseup 1"
+    player = f"(sleep 2; xdotool {focus} {keys} {mouse} sleep 1 key Escape) & exec {tunnel}"
     assert (
         watch("--headless", "--record-input", "play.replay", "--", "sh", "-c", player, status=0)
         == []
@@ -152,7 +153,8 @@ def test_a_suite_with_assertions_a_controller_and_drift(tunnel):
     replay("qa/idle.replay", 20)
     replay("qa/lost.replay", 30, *(f"{frame} view {'AAAA////' * 32}" for frame in range(5, 30, 5)))
     tests = "".join(
-        f"[test]\nname = {name}\ncommand = {tunnel}\nreplay = {name}.replay\nmust_pass = {name != 'lost'}\n"
+        f"[test]\nname = {name}\ncommand = {tunnel}\nreplay = {name}.replay\n"
+        f"must_pass = {name != 'lost'}\n"
         for name in ("right", "pad", "idle", "lost")
     )
     Path("qa/suite.ini").write_text(tests)

@@ -158,6 +158,23 @@ TEST(EvalCommand, ReadsEveryKindOfLabel) {
   EXPECT_EQ(evaluate("6")["kinds"]["by mask"]["stretches"], 0);
 }
 
+TEST(EvalCommand, MeasuresAnotherToolsFindings) {
+  const TempFolder folder;
+  for (const std::string name : {"normal/a", "dark/a"})
+    folder.Write("set/" + name + ".mp4", Contents(DemoClip("clean")));
+  folder.Write("set/dark/a.csv", "first_frame,last_frame\n30,59\n200,229\n");
+  folder.Write("found/dark/a.csv", "start_time,end_time\n1,1.98\n");
+  const std::vector<std::string> command = {"eval",  "set",    "--findings",
+                                            "found", "--json", "e.json"};
+  EXPECT_TRUE(Contains(Glitchwatch(command, folder.path()).error, "found/normal/a.csv"));
+  folder.Write("found/normal/a.csv", "first_frame,last_frame\n5,6\n");
+  ASSERT_EQ(Glitchwatch(command, folder.path()).status, 0);
+  const auto figures = nlohmann::json::parse(Contents(folder / "e.json"));
+  EXPECT_EQ(figures["mean_auc"], 0.75);
+  EXPECT_EQ(figures["caught"], 0.5);
+  EXPECT_NEAR(figures["false_alarms_per_minute"], 6, 1e-3);
+}
+
 }  // namespace
 
 }  // namespace glitchwatch

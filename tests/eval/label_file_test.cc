@@ -16,8 +16,7 @@ std::string Marks(std::string_view text) {
 TEST(LabelFile, EveryWayToSayTheSameThingAgrees) {
   for (const char* text :
        {"frame,bug\n0,0\n2,1\n3,1\n4,1\n8,1\n",
-        "\xEF\xBB\xBF"
-        "Bug;Frame;Note\r\nTRUE;2;\"a; b\"\r\n;;\r\nyes;3\r\n1,0;4\r\n\r\n1;8\r\nFALSE;9",
+        "\uFEFFBug;Frame;Note\r\nTRUE;2;\"a; b\"\r\n;;\r\nyes;3\r\n1,0;4\r\n\r\n1;8\r\nFALSE;9",
         "Labels for run 3\n\nFirst frame\tLast-Frame\n 2 \t 3 \n8\t8\n3\t4\n",
         "# comment\rfirst_frame,last_frame\r\"3\",\"3\"\r2,4\r8,8\r",
         "start_time,end_time\n81.5,1:24\n0:01:28,88.25\n",

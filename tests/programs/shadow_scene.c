@@ -27,7 +27,7 @@ static const char* const fragment_shader =
     "}";
 
 static void draw_block(float x, float z, float turn, float side, float height) {
-  static const float corners[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
+  static const float kCorners[4][2] = {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}};
   glMatrixMode(GL_TEXTURE);
   glLoadIdentity();
   glTranslatef(x, height, z);
@@ -42,8 +42,8 @@ static void draw_block(float x, float z, float turn, float side, float height) {
     for (int i = 0; i < 4; ++i) {
       float corner[3];
       corner[axis] = normal[axis] * half[axis];
-      corner[(axis + 1) % 3] = corners[i][0] * half[(axis + 1) % 3];
-      corner[(axis + 2) % 3] = corners[i][1] * half[(axis + 2) % 3];
+      corner[(axis + 1) % 3] = kCorners[i][0] * half[(axis + 1) % 3];
+      corner[(axis + 2) % 3] = kCorners[i][1] * half[(axis + 2) % 3];
       glVertex3fv(corner);
     }
   }

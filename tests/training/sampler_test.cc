@@ -5,6 +5,7 @@
 
 #include "frame/shrink.h"
 #include "gtest/gtest.h"
+#include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
 
@@ -45,6 +46,20 @@ TEST(Sampler, MarksExactlyWhatItsFaultsChange) {
     }
     EXPECT_EQ(families.size(), kFamilyCount);
     EXPECT_GT(clean_examples, 200);
+  }
+}
+
+TEST(Sampler, LeavesOutWhatItIsTold) {
+  const ModelSpec spec = {.size = {32, 32}};
+  const std::vector<Clip> clips = Clips(spec);
+  std::vector<std::string> names = Omissions::Names();
+  EXPECT_TRUE(Fails(Omissions::Parse(names), "at least one family"));
+  std::erase(names, "tear");
+  const Sampler sampler(spec, clips, 8, Must(Omissions::Parse(names)));
+  for (int step = 0; step < 10; ++step) {
+    const Example faulty = sampler.Draw(step, 0).at(1);
+    EXPECT_EQ(faulty.family, Family::kTear);
+    EXPECT_TRUE(faulty.clean.empty());
   }
 }
 

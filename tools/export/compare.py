@@ -166,16 +166,14 @@ def main(glitchwatch: str, path: str, precision: str = "fp32") -> None:
         subprocess.run([*bench, "--json", folder / "bench.json"], check=True)
         ours = json.loads((folder / "bench.json").read_text())["stages"]["network"]["value"]
         export(model, folder)
-        runtimes = {
+        runtimes: dict[str, Runtime] = {
             "PyTorch eager": Eager(model, precision),
             "OpenVINO": under_openvino(model, folder, precision),
         }
         if precision == "fp32":  # ONNX Runtime has no bf16 convolution on the CPU.
             runtimes["ONNX Runtime"] = under_onnxruntime(model, folder)
         wanted = Eager(model, "fp32")(planes[:1])()
-        print(
-            f"\nglitchwatch: {ours:.0f} frames a second at any batch size. The others, and its lead:"
-        )
+        print(f"\nglitchwatch: {ours:.0f} frames a second at any batch size. Its lead:")
         for title, runtime in runtimes.items():
             np.testing.assert_allclose(
                 runtime(planes[:1])(), wanted, atol=1e-3 if precision == "fp32" else 1

@@ -14,7 +14,7 @@ class Search:
 
     def __init__(self, current: Levels, previous: Levels) -> None:
         self.size = np.array(current.shape)
-        self.corners = SIDE * np.indices(-(-self.size // SIDE)).transpose(1, 2, 0)
+        self.corners = SIDE * np.indices((-(-self.size // SIDE)).tolist()).transpose(1, 2, 0)
         self.wanted = self.blocks(current, self.corners)
         self.previous = previous
 
@@ -57,13 +57,16 @@ def find_offsets(current: Levels, previous: Levels, levels: int) -> Levels:
     if levels > 1:
         coarser = find_offsets(halve(current), halve(previous), levels - 1)
         last = np.array(coarser.shape[:2]) - 1
+        blocks: Levels = search.corners // SIDE
         places = (
-            np.clip((search.corners // SIDE + (y, x)) >> 1, 0, last)
-            for y in (-1, 1)
-            for x in (-1, 1)
+            np.clip((blocks + np.array([y, x])) // 2, 0, last) for y in (-1, 1) for x in (-1, 1)
         )
         center = search.best([center, *(2 * coarser[at[..., 0], at[..., 1]] for at in places)])
-    around = (center + (y, x) for y in range(-down, down + 1) for x in range(-across, across + 1))
+    around = (
+        center + np.array([y, x])
+        for y in range(-down, down + 1)
+        for x in range(-across, across + 1)
+    )
     return search.best([center, *around])
 
 
@@ -77,11 +80,11 @@ def follow_motion(current: Levels, previous: Levels) -> Levels:
 
 
 def input_planes(frame: NDArray[np.uint8], previous: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """From [height, width] or [height, width, RGB] at the model's size, to [planes, height, width]."""
+    """From [height, width] or [height, width, RGB] to [planes, height, width]."""
 
     def gray(picture: NDArray[np.uint8]) -> Levels:
         levels = picture.astype(np.int64)
-        return levels if picture.ndim == 2 else (levels @ [77, 150, 29] + 128) >> 8
+        return levels if picture.ndim == 2 else (levels @ np.array([77, 150, 29]) + 128) >> 8
 
     def log(levels: Levels) -> NDArray[np.float64]:
         return np.log((levels + 8) / 60)

@@ -2,7 +2,9 @@
 // every frame (RGB, bottom row first) to the descriptor in REC_FD.
 // REC_LEAD frames pass undrawn first. REC_PLAN holds the stretches to break, each
 // "kind first last salt".
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <GL/glext.h>
@@ -217,9 +219,9 @@ void SDL_GL_SwapWindow(void* window) {
     memset(coverage, 0, sizeof coverage);
   }
   // What shows through a hole: the last frame, black, or a sky colour.
-  static const float voids[][3] = {{0, 0, 0}, {0.19f, 0.30f, 0.47f}};
+  static const float kVoids[][3] = {{0, 0, 0}, {0.19f, 0.30f, 0.47f}};
   if (s && s->salt % 3 == 2) return;
-  const float* colour = voids[s ? s->salt % 3 : 0];
+  const float* colour = kVoids[s ? s->salt % 3 : 0];
   glPushAttrib(GL_COLOR_BUFFER_BIT | GL_SCISSOR_BIT);
   glDisable(GL_SCISSOR_TEST);
   glClearColor(colour[0], colour[1], colour[2], 1);

@@ -11,7 +11,8 @@ def _sum_rows(values: NDArray[np.int64], count: int) -> NDArray[np.int64]:
     whole, part = np.divmod(np.arange(count + 1) * len(values), count)
     padded = np.concatenate([values, np.zeros_like(values[:1])])
     above = np.cumsum(padded, axis=0) - padded
-    return np.diff(count * above[whole] + part[:, None, None] * padded[whole], axis=0)
+    ends: NDArray[np.int64] = count * above[whole] + part[:, None, None] * padded[whole]
+    return ends[1:] - ends[:-1]
 
 
 def shrink(frame: NDArray[np.uint8], width: int, height: int, channels: int) -> NDArray[np.uint8]:

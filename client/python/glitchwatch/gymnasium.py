@@ -13,9 +13,9 @@ from .stream import Stream
 class Watched(gymnasium.Wrapper[Any, Any, Any, Any]):
     """Sends a frame for each step, and a cut for each reset.
 
-    The frame is what `picture` makes of the observation or, without it, what the environment renders
-    in the mode "rgb_array". Events that have closed since the last step are in its info, under
-    "glitchwatch", and all are in `stream.events` after `close`. Other options are those of Stream.
+    The frame is what `picture` makes of the observation or, without it, what the environment
+    renders in the mode "rgb_array". Events that have closed since the last step are in its info,
+    under "glitchwatch", and all are in `stream.events` after `close`. Other options are Stream's.
     """
 
     def __init__(

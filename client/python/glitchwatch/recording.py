@@ -12,7 +12,7 @@ from .stream import Stream
 def scan_recording(
     path: str | os.PathLike[str], server: str = "127.0.0.1:50051", **options: Any
 ) -> list[Event]:
-    """The options are those of Stream. Unlike `glitchwatch scan`, it takes the picture as stored."""
+    """The options are Stream's. Unlike `glitchwatch scan`, it takes the picture as stored."""
     import av
 
     options.setdefault("name", os.fspath(path))

@@ -36,7 +36,8 @@ def _with_channels(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
         or not frame.size
     ):
         raise ValueError(
-            f"a frame must be uint8 of [height, width] or [height, width, RGB or RGBA], not {frame.dtype} of {list(frame.shape)}"
+            f"a frame must be uint8 of [height, width] or [height, width, RGB or RGBA], "
+            f"not {frame.dtype} of {list(frame.shape)}"
         )
     return pixels
 
