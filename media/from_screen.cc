@@ -18,9 +18,11 @@ Image FromScreen(const ImageView& screen, int longest_side) {
     pixels = half;
   }
   Image image = Image::Black({pixels.cols, pixels.rows}, 3);
-  cv::cvtColor(pixels, AsMat(image),
-               screen.format == PixelFormat::kBgra ? cv::COLOR_BGRA2RGB : cv::COLOR_RGBA2RGB);
-  if (screen.bottom_up) cv::flip(AsMat(image), AsMat(image), 0);
+  const int code = screen.format == PixelFormat::kBgra ? cv::COLOR_BGRA2RGB : cv::COLOR_RGBA2RGB;
+  const cv::Mat upright = AsMat(image);
+  // Row by row, which turns it over in the same pass.
+  for (int y = 0; y < pixels.rows; ++y)
+    cv::cvtColor(pixels.row(screen.bottom_up ? pixels.rows - 1 - y : y), upright.row(y), code);
   return image;
 }
 

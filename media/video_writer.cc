@@ -99,9 +99,10 @@ class Mp4Writer final : public VideoWriter {
   }
 
   int Convert(const ImageView& picture) {
-    scaler_.reset(sws_getCachedContext(scaler_.release(), picture.size.width, picture.size.height,
-                                       FfmpegFormat(picture.format), codec_->width, codec_->height,
-                                       codec_->pix_fmt, SWS_BILINEAR, nullptr, nullptr, nullptr));
+    scaler_.reset(sws_getCachedContext(
+        scaler_.release(), picture.size.width, picture.size.height, FfmpegFormat(picture.format),
+        codec_->width, codec_->height, codec_->pix_fmt,
+        options_.quickest ? SWS_FAST_BILINEAR : SWS_BILINEAR, nullptr, nullptr, nullptr));
     if (scaler_ == nullptr) return AVERROR(EINVAL);
     if (const int error = av_frame_make_writable(frame_.get()); error < 0) return error;
     // FFmpeg's vector code reads past the end of the last row.

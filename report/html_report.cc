@@ -49,7 +49,9 @@ std::string Media(const KeptEvent& event, const Pictures& pictures) {
   }
   return absl::StrCat(R"(<div class="pictures">)",
                       HtmlFigure(pictures.before, "Just before", nullptr),
-                      HtmlFigure(pictures.worst, absl::StrCat("Frame ", event.worst_frame),
+                      HtmlFigure(pictures.worst,
+                                 absl::StrCat("Frame ", event.worst_frame,
+                                              heat.cells.empty() ? "" : ", suspect parts in red"),
                                  event.region == Region() ? nullptr : &event.region, overlay),
                       clip, "</div>");
 }

@@ -11,8 +11,19 @@ const cards = all(".event");
 function drawHeat(canvas) {
   const context = canvas.getContext("2d");
   const image = context.createImageData(canvas.width, canvas.height);
-  bytes(canvas.dataset.cells).forEach((heat, i) => image.data.set([255, 30, 30, heat / 2], 4 * i));
+  const cells = bytes(canvas.dataset.cells);
+  // Heat that is everywhere points nowhere, and would only make a black frame look red.
+  const least = cells.reduce((a, b) => Math.min(a, b));
+  cells.forEach((heat, i) => image.data.set([255, 30, 30, (heat - least) / 2], 4 * i));
   context.putImageData(image, 0, 0);
+}
+
+// Until it is played, the clip shows the worst frame with nothing over it.
+function drawPictures(card) {
+  all(".heat", card).forEach(drawHeat);
+  const worst = all("img", card).at(-1);
+  const clip = card.querySelector(".clip");
+  if (worst && clip) clip.style.backgroundImage = `url("${worst.src}")`;
 }
 
 function videoOf(card) {
@@ -252,7 +263,7 @@ const nearing = new IntersectionObserver(
   (entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       nearing.unobserve(target);
-      target.matches(".plot") ? new Plot(target) : all(".heat", target).forEach(drawHeat);
+      target.matches(".plot") ? new Plot(target) : drawPictures(target);
     }
   },
   { rootMargin: "600px" },

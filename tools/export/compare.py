@@ -29,6 +29,8 @@ from torch.nn import functional
 # Each takes the planes of a batch, and returns a function that scores it once more.
 Runtime = Callable[[Array], Callable[[], Any]]
 BATCHES = 1, 8, 32
+ROUNDS = 3  # They take turns, and the best of each counts, since a shared machine's speed drifts.
+CLIP = Path(__file__).resolve().parents[2] / "examples/demo/clips/clean.mp4"
 
 
 class Eager:
@@ -134,37 +136,30 @@ def under_openvino(model: Model, folder: Path, precision: str) -> Runtime:
 
 def rate(step: Callable[[], Any], batch: int) -> float:
     times: list[float] = []
-    while len(times) < 5 or sum(times) < 1:
+    while len(times) < 5 or sum(times) < 0.5:
         start = time.perf_counter()
         step()
         times.append(time.perf_counter() - start)
     return batch / statistics.median(times)
 
 
+def our_rate(glitchwatch: str, path: str, precision: str, folder: Path) -> float:
+    where = "--device", "cpu", "--threads", "1", "--precision", precision
+    figures = folder / "bench.json"
+    command = [glitchwatch, "bench", "-m", path, *where, "--input", str(CLIP), "--seconds", "0.5"]
+    subprocess.run([*command, "--json", figures], check=True, capture_output=True)
+    stages = {name: one["value"] for name, one in json.loads(figures.read_text())["stages"].items()}
+    print(f"{stages['network_executed']:.0f} GFLOP/s of a peak of {stages['multiply_peak']:.0f}")
+    return float(stages["network"])
+
+
 def main(glitchwatch: str, path: str, precision: str = "fp32") -> None:
     model = Model(Path(path))
     torch.set_num_threads(1)
-    planes = (
-        np.random.default_rng(0)
-        .normal(0, 0.5, (max(BATCHES), model.planes, *model.size))
-        .astype(np.float32)
-    )
+    shape = max(BATCHES), model.planes, *model.size
+    planes = np.random.default_rng(0).normal(0, 0.5, shape).astype(np.float32)
     with tempfile.TemporaryDirectory() as name, torch.inference_mode():
         folder = Path(name)
-        bench = [
-            glitchwatch,
-            "bench",
-            "-m",
-            path,
-            "--device",
-            "cpu",
-            "--threads",
-            "1",
-            "--precision",
-            precision,
-        ]
-        subprocess.run([*bench, "--json", folder / "bench.json"], check=True)
-        ours = json.loads((folder / "bench.json").read_text())["stages"]["network"]["value"]
         export(model, folder)
         runtimes: dict[str, Runtime] = {
             "PyTorch eager": Eager(model, precision),
@@ -173,20 +168,22 @@ def main(glitchwatch: str, path: str, precision: str = "fp32") -> None:
         if precision == "fp32":  # ONNX Runtime has no bf16 convolution on the CPU.
             runtimes["ONNX Runtime"] = under_onnxruntime(model, folder)
         wanted = Eager(model, "fp32")(planes[:1])()
-        print(f"\nglitchwatch: {ours:.0f} frames a second at any batch size. Its lead:")
-        for title, runtime in runtimes.items():
-            np.testing.assert_allclose(
-                runtime(planes[:1])(), wanted, atol=1e-3 if precision == "fp32" else 1
-            )
-            rates = {batch: rate(runtime(planes[:batch]), batch) for batch in BATCHES}
-            print(
-                f"{title:14}",
-                *(
-                    f"batch {batch}: {value:5.0f} ({ours / value:.2f}x)"
-                    for batch, value in rates.items()
-                ),
-                sep="   ",
-            )
+        tolerance = 1e-3 if precision == "fp32" else 1
+        for runtime in runtimes.values():
+            np.testing.assert_allclose(runtime(planes[:1])(), wanted, atol=tolerance)
+
+        steps = {
+            (title, batch): runtime(planes[:batch])
+            for title, runtime in runtimes.items()
+            for batch in BATCHES
+        }
+        ours, best = 0.0, dict.fromkeys(steps, 0.0)
+        for _ in range(ROUNDS):
+            ours = max(ours, our_rate(glitchwatch, path, precision, folder))
+            best = {key: max(best[key], rate(step, key[1])) for key, step in steps.items()}
+    print(f"glitchwatch: {ours:.0f} frames a second at any batch size. Its lead:")
+    for (title, batch), value in best.items():
+        print(f"{title:14} batch {batch:2}: {value:5.0f} ({ours / value:.2f}x)")
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ watch, Debian's openarena and xvfb.
 import argparse
 import json
 import os
-import re
 import shlex
 import subprocess
 import tempfile
@@ -103,6 +102,9 @@ class Parts:
             print(
                 f"server: {capacity:.0f} frames a second, {capacity / local:.2f} of local scoring"
             )
+            clips = self.data / "test/normal"
+            remote = cost(self.glitchwatch, "scan", clips, "--server", address, "-o", "out")
+            print(f"scan --server: {self.scan(clips).seconds / remote.seconds:.2f} of a local scan")
             for rate, seconds in (30, 30), (3 * capacity / 16, 10):
                 load = self.bench("--server", address, "--rate", rate, "--seconds", seconds)
                 print(f"16 streams at {rate:.0f}:", load["server"])
@@ -119,31 +121,28 @@ class Parts:
             print(f"a {how} 1080p frame: {median:.2%} of a 60 Hz frame, p99 {worst:.2%}")
 
     def watch(self) -> None:
-        """The game's own count of its frame rate, in a demo that it plays as fast as it can."""
-        settings = dict(
-            com_basegame="baseoa",
-            fs_basepath="/usr/lib/openarena",
-            fs_homepath=Path.cwd(),
-            net_enabled=0,
-            s_initsound=0,
-            cl_renderer="opengl1",
-            r_mode=3,
-            r_fullscreen=0,
-            r_vertexlight=1,
-            timedemo=1,
-            nextdemo="quit",
-        )
-        words = " ".join(f"+set {key} {shlex.quote(str(value))}" for key, value in settings.items())
-        game = f"exec /usr/lib/ioquake3/ioquake3 {words} +demo flyby_oa_dm3.dm_70 2>game.log"
-        rates: dict[str, list[float]] = {"alone": [], "watched": []}
+        Path("baseoa").mkdir()
+        for cap in 85, 0:  # The game's default, and none.
+            self.watch_at(cap)
+
+    def watch_at(self, cap: int) -> None:
+        """The same number of frames, turning on the spot."""
+        play = "devmap oa_dm1; wait 100; +left; echo MARK; wait 1000; echo MARK; quit"
+        Path("baseoa/turn.cfg").write_text(play + "\n")
+        settings = dict(com_basegame="baseoa", fs_basepath="/usr/lib/openarena")
+        settings |= dict(fs_homepath=str(Path.cwd()), net_enabled="0", s_initsound="0")
+        settings |= dict(cl_renderer="opengl1", r_mode="3", r_fullscreen="0", com_maxfps=str(cap))
+        words = " ".join(f"+set {key} {shlex.quote(value)}" for key, value in settings.items())
+        stamp = "grep --line-buffered MARK | while read _; do date +%s.%N; done >marks"
+        game = f"timeout 120 /usr/lib/ioquake3/ioquake3 {words} +exec turn.cfg 2>&1 | {stamp}"
         starts = {"alone": [], "watched": [str(self.glitchwatch), "watch", "-o", "watched", "--"]}
-        for name in [*rates] * 3:
+        seconds: dict[str, list[float]] = {name: [] for name in starts}
+        for name in [*starts] * 2:
             cost("xvfb-run", "-a", *starts[name], "sh", "-c", game, runs=1)
-            rates[name].append(float(re.findall(r"([\d.]+) fps", Path("game.log").read_text())[0]))
-        print(
-            f"OpenArena, watched over alone: {max(rates['watched']) / max(rates['alone']):.2f}",
-            rates,
-        )
+            first, last = map(float, Path("marks").read_text().split())
+            seconds[name].append(round(last - first, 2))
+        ratio = sum(seconds["watched"]) / sum(seconds["alone"])
+        print(f"OpenArena at com_maxfps {cap}, watched over alone: {ratio:.2f}", seconds)
 
 
 def main() -> None:
