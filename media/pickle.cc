@@ -21,7 +21,7 @@ constexpr int kMostInstructions = 100'000;
 struct Value {
   int64_t number = 0;
   std::string_view text;      // Of a string, bytes or a class; of a call, the name called.
-  std::vector<size_t> items;  // Of a tuple or list; of a call, its arguments and then its state.
+  std::vector<size_t> items;  // Of a container; of a call, its arguments and then its state.
 };
 
 // Throws on anything unexpected.
@@ -124,6 +124,7 @@ class Unpickler {
       case 'N':  // NONE
       case ')':  // EMPTY_TUPLE
       case ']':  // EMPTY_LIST
+      case '}':  // EMPTY_DICT
       case '\x89':
         Push({});
         break;  // NEWFALSE
@@ -173,6 +174,10 @@ class Unpickler {
       case 'b':
         Append(PopLast(1));
         break;  // BUILD
+      case 's':
+        Append(PopLast(2));
+        break;   // SETITEM
+      case 'u':  // SETITEMS
       case 'e':
         Append(PopToMark());
         break;  // APPENDS
