@@ -33,6 +33,12 @@ std::vector<std::string> SplitFields(std::string_view line, char separator) {
   return fields;
 }
 
+// A spreadsheet's errors, such as #N/A and #DIV/0!, are values that must not go unnoticed.
+bool IsComment(std::string_view line) {
+  return line.starts_with('#') && (line.size() == 1 || line[1] == ' ' ||
+                                   absl::ascii_isdigit(line[1]) || absl::ascii_islower(line[1]));
+}
+
 // Leaves the table alone if the line is no header.
 void ReadHeader(std::string_view line, std::span<const std::string_view> keys, CsvTable& table) {
   for (const char separator : {',', ';', '\t'}) {
@@ -54,7 +60,7 @@ absl::StatusOr<CsvTable> CsvTable::Parse(std::string_view text,
   int number = 0;
   for (const std::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
-    if (line.starts_with('#')) continue;
+    if (IsComment(line)) continue;
     if (table.columns.empty()) {
       ReadHeader(line, keys, table);
       continue;

@@ -69,6 +69,7 @@ void ReadScreen(Section& section, const std::filesystem::path& folder, Config& c
 void ReadSkip(Section& section, Config& config) {
   const Config::Skip skip = {section.Text("input").value_or("*"), section.Seconds("from", 0),
                              section.Seconds("to", HUGE_VAL)};
+  if (skip.input.empty()) section.Refuse("input", "is empty");
   if (skip.to < skip.from) section.Refuse("to", "is before 'from'");
   if (skip.input == "*" && skip.from == 0 && std::isinf(skip.to))
     section.Refuse("to", "is missing, so everything would be skipped");
@@ -129,7 +130,7 @@ bool Config::IsSkipped(const std::filesystem::path& input, double time) const {
     // Names with brackets in them are common, and are taken as they are.
     const auto matches = [&](const std::string& pattern) {
       return fnmatch(absl::StrReplaceAll(pattern, {{"[", "[[]"}, {"\\", "/"}}).c_str(),
-                     input.c_str(), 0) == 0;
+                     input.c_str(), FNM_CASEFOLD) == 0;
     };
     return time >= skip.from && time <= skip.to &&
            (matches(skip.input) || matches("*/" + skip.input));

@@ -40,6 +40,7 @@ TEST(LabelFile, NamesTheLineAndTheCause) {
   EXPECT_TRUE(Fails(LabelFile::Parse("frame,bug\n\n1,maybe\n"), "line 3: bug is 'maybe'"));
   EXPECT_TRUE(Fails(LabelFile::Parse("frame,bug\n1,1\n1,0\n"),
                     "line 3: frame is '1', and must be given only once"));
+  EXPECT_TRUE(Fails(LabelFile::Parse("frame,bug\n#1,1\n#N/A,1\n"), "line 3: frame is '#N/A'"));
   EXPECT_TRUE(Fails(LabelFile::Parse("frame;bug\n1.000;1\n"), "without separators"));
   EXPECT_TRUE(Fails(LabelFile::Parse("start_time,end_time\n1,5,2,5\n"), "line 2: has 4 fields"));
   EXPECT_TRUE(

@@ -24,6 +24,7 @@ TEST(Config, ReadsAFileAsPeopleTypeIt) {
   EXPECT_EQ(config.inspectors.size(), Config::Default().inspectors.size() - 1);
   EXPECT_EQ(config.masks, (std::vector<Region>{{0.8, 0, 1, 1}}));
   EXPECT_TRUE(config.IsSkipped("night/boss #2 [a].mp4", 83.5));
+  EXPECT_TRUE(config.IsSkipped("night/Boss #2 [a].MP4", 83.5));
   EXPECT_FALSE(config.IsSkipped("night/boss #2 [a].mp4", 90.1));
   EXPECT_FALSE(config.IsSkipped("night/big boss #2 [a].mp4", 85));
 }
@@ -42,6 +43,7 @@ TEST(Config, AMistakeNamesItsLineAndTheNearestWord) {
   EXPECT_TRUE(Fails(ParseConfig("seconds = 1"), "line 1: comes before any [section]"));
   EXPECT_TRUE(Fails(ParseConfig("[mask]\nleft = 120"), "must be a number from 0 to 1"));
   EXPECT_TRUE(Fails(ParseConfig("[mask]"), "leave nothing to watch"));
+  EXPECT_TRUE(Fails(ParseConfig("[skip]\ninput =\nto = 5"), "line 2: 'input' in [skip] is empty"));
   EXPECT_TRUE(Fails(ParseConfig("[skip]"), "everything would be skipped"));
   EXPECT_TRUE(
       Fails(ParseConfig("[ignore_screen]\nscreenshot = gone.png"), "gone.png: No such file"));
