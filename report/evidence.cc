@@ -19,6 +19,7 @@ constexpr size_t kMostFrames = 48;
 constexpr size_t kClipFramesBefore = 12;
 constexpr size_t kMostClipFrames = 72;
 constexpr size_t kMostEventViews = 96;
+constexpr double kSinking = 0.15;
 
 }  // namespace
 
@@ -68,8 +69,12 @@ Pictures PictureKeeper::Reel::Develop(const Event& closed) const {
     // Real times would make a hitch, or a clock that was set back, a very long clip.
     const double gap = shown.empty() ? 0 : std::clamp(kept.time - (&kept - 1)->time, 0.004, 1.0);
     shown.push_back({kept.picture.get(), shown.empty() ? 0 : shown.back().time + gap});
-    if (kept.frame + 1 == closed.first_frame)
-      pictures.before = EncodeJpeg(*kept.picture, kLongestPictureSide);
+    if (kept.frame + 1 == closed.first_frame) {
+      // A faint bug lowers the regularity for some frames before its event opens.
+      const Kept& before =
+          kept.regularity < clip.front().regularity - kSinking ? clip.front() : kept;
+      pictures.before = EncodeJpeg(*before.picture, kLongestPictureSide);
+    }
     if (closed.inspector != kRegularityInspector ||
         kept.frame < closed.first_frame - kFramesBefore || kept.frame > closed.last_frame ||
         pictures.frames.size() == kMostFrames)

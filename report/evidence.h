@@ -23,7 +23,7 @@ struct TimedJpeg {
 // What there is to see of an event. Pictures and video are in base64.
 struct Pictures {
   std::string worst;   // Empty if the event came from another server and ended before any frame.
-  std::string before;  // The last frame before the event. Empty if there was none.
+  std::string before;  // A frame from just before the bug. Empty if there was none.
   std::string clip;    // MP4, from a little before the event.
   HeatMap heat_map;
   // The clip's frames, if the network found it. Any model can make its own embedding from them.

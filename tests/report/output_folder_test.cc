@@ -89,6 +89,14 @@ TEST_F(OutputFolderTest, KeepsEachEventWithItsPictures) {
   EXPECT_NEAR(Level(evidence["before_jpeg"]), 50, 2);
 }
 
+TEST_F(OutputFolderTest, ShowsAFrameFromBeforeABugThatCreptIn) {
+  AddInput("a.mp4", {0.9, 0.6, 0.4, 0.1, 0.9});
+  Must(output_->Commit());
+  const StoredScan stored = Must(StoredScan::Load(folder_.path()));
+  EXPECT_EQ(stored.events.at(0).event.first_frame, 3);
+  EXPECT_NEAR(Level(Must(stored.LoadPictures(stored.events[0])).before), 0, 2);
+}
+
 TEST_F(OutputFolderTest, KeepsAnEventThatALostServerLeftOpen) {
   AddInput("a.mp4", {0.9, 0.2, 0.1}, absl::UnavailableError("lost"));
   AddInput("b.mp4", {0.1});
