@@ -30,6 +30,7 @@ foreach(script ${scripts})
   get_filename_component(name "${script}" NAME_WE)
   add_test(NAME Commands.${name}
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/commands/run_pytest.sh" "${PYTHON}" "${script}")
-  set_tests_properties(Commands.${name} PROPERTIES COST 100 ENVIRONMENT
+  # pytest exits with 5 when the whole file is skipped.
+  set_tests_properties(Commands.${name} PROPERTIES COST 100 SKIP_RETURN_CODE 5 ENVIRONMENT
     "GLITCHWATCH_PROGRAM=$<TARGET_FILE:glitchwatch>;GLITCHWATCH_FFMPEG=${FFMPEG};GLITCHWATCH_CMAKE=${CMAKE_COMMAND}")
 endforeach()
