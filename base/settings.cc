@@ -53,7 +53,7 @@ std::string_view WithoutComment(std::string_view text) {
 }
 
 // Word processors curl quotes.
-std::string_view Value(std::string_view text) {
+std::string_view BareValue(std::string_view text) {
   text = absl::StripAsciiWhitespace(text);
   for (const auto& [open, close] : {std::pair<std::string_view, std::string_view>("\"", "\""),
                                     {"'", "'"},
@@ -157,7 +157,7 @@ absl::StatusOr<std::vector<Section>> ParseSettings(std::string_view text) {
       return AtLine(number, "is neither a [section] nor key = value");
     if (sections.empty()) return AtLine(number, "comes before any [section]");
     sections.back().Add(
-        {Word(line.substr(0, split)), std::string(Value(line.substr(split + 1))), number});
+        {Word(line.substr(0, split)), std::string(BareValue(line.substr(split + 1))), number});
   }
   return sections;
 }
@@ -172,7 +172,7 @@ absl::StatusOr<std::vector<Section>> LoadSettings(const std::filesystem::path& p
 }
 
 std::string SettingValue(std::string_view text) {
-  return Value(text) == text ? std::string(text) : absl::StrCat("\"", text, "\"");
+  return BareValue(text) == text ? std::string(text) : absl::StrCat("\"", text, "\"");
 }
 
 }  // namespace glitchwatch
