@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "base/cpu_clones.h"
 
@@ -53,6 +54,91 @@ class Blocks {
   std::vector<float> distances_;
 };
 
+// A few points that lie close together, so that a search can pass them by as a whole.
+struct Ball {
+  std::span<const size_t> members;
+  Blocks blocks;
+  float radius = 0;  // About the first member.
+};
+
+// Halves `members` across their longest extent until each part is small.
+std::vector<Ball> SplitIntoBalls(std::span<const Point> points, std::span<size_t> members) {
+  std::vector<Ball> balls;
+  std::vector<std::span<size_t>> parts = {members};
+  std::vector<float> along(points.size());
+  while (!parts.empty()) {
+    const std::span<size_t> part = parts.back();
+    parts.pop_back();
+    const auto farthest = [&](const Point& from) -> const Point& {
+      return points[std::ranges::max(part, {},
+                                     [&](size_t i) { return Distance(from, points[i]); })];
+    };
+    const Point& first = points[part.front()];
+    const Point& end = farthest(first);
+    if (part.size() <= kLanes) {
+      std::vector<Point> own;
+      for (const size_t i : part) own.push_back(points[i]);
+      balls.push_back({part, Blocks(own), Distance(first, end)});
+      continue;
+    }
+    const Point& other_end = farthest(end);
+    for (const size_t i : part)
+      along[i] = Distance(points[i], end) - Distance(points[i], other_end);
+    const size_t half = (part.size() / kLanes + 1) / 2 * kLanes;
+    std::ranges::nth_element(part, part.begin() + static_cast<ptrdiff_t>(half), {},
+                             [&](size_t i) { return along[i]; });
+    parts.push_back(part.first(half));
+    parts.push_back(part.subspan(half));
+  }
+  return balls;
+}
+
+// Finds the points within eps of a point.
+class Neighbours {
+ public:
+  Neighbours(std::span<const Point> points, float eps)
+      : eps_(eps),
+        order_(Numbers(points.size())),
+        balls_(SplitIntoBalls(points, order_)),
+        centers_(Centers(points, balls_)) {}
+
+  // Once it has `enough`, it passes by balls in which none is `wanted`. Valid until the next call.
+  template <typename Wanted>
+  std::span<const size_t> Find(const Point& from, size_t enough, Wanted wanted) {
+    found_.clear();
+    const std::span<const float> to_centers = centers_.SquaredDistances(from);
+    for (size_t i = 0; i < balls_.size(); ++i) {
+      Ball& ball = balls_[i];
+      const float reach = 1.001F * (ball.radius + eps_);  // A little more, for rounding.
+      if (to_centers[i] > reach * reach) continue;
+      if (found_.size() >= enough && std::ranges::none_of(ball.members, wanted)) continue;
+      const std::span<const float> distances = ball.blocks.SquaredDistances(from);
+      for (size_t lane = 0; lane < distances.size(); ++lane) {
+        if (distances[lane] <= eps_ * eps_) found_.push_back(ball.members[lane]);
+      }
+    }
+    return found_;
+  }
+
+ private:
+  static std::vector<size_t> Numbers(size_t count) {
+    std::vector<size_t> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
+  }
+  static std::vector<Point> Centers(std::span<const Point> points, std::span<const Ball> balls) {
+    std::vector<Point> centers;
+    for (const Ball& ball : balls) centers.push_back(points[ball.members.front()]);
+    return centers;
+  }
+
+  float eps_;
+  std::vector<size_t> order_;
+  std::vector<Ball> balls_;
+  Blocks centers_;
+  std::vector<size_t> found_;
+};
+
 }  // namespace
 
 float Distance(std::span<const float> a, std::span<const float> b) {
@@ -64,9 +150,9 @@ float Distance(std::span<const float> a, std::span<const float> b) {
 std::vector<int> Dbscan(std::span<const Point> points, float eps, int least_points) {
   std::vector<int> clusters(points.size(), kNoise);
   if (points.empty()) return clusters;
-  Blocks blocks(points);
+  Neighbours neighbours(points, eps);
   std::vector<bool> visited(points.size());
-  const auto near = [limit = eps * eps](float squared) { return squared <= limit; };
+  const auto unclaimed = [&clusters](size_t point) { return clusters[point] == kNoise; };
   int cluster = 0;
   for (size_t seed = 0; seed < points.size(); ++seed) {
     std::vector<size_t> frontier = {seed};
@@ -76,11 +162,11 @@ std::vector<int> Dbscan(std::span<const Point> points, float eps, int least_poin
       frontier.pop_back();
       if (visited[point]) continue;
       visited[point] = true;
-      const std::span<const float> distances = blocks.SquaredDistances(points[point]);
-      if (std::ranges::count_if(distances, near) < least_points) continue;
+      const std::span<const size_t> near = neighbours.Find(points[point], least_points, unclaimed);
+      if (std::ssize(near) < least_points) continue;
       grew = true;
-      for (size_t other = 0; other < points.size(); ++other) {
-        if (clusters[other] != kNoise || !near(distances[other])) continue;
+      for (const size_t other : near) {
+        if (!unclaimed(other)) continue;
         clusters[other] = cluster;
         frontier.push_back(other);
       }
