@@ -7,11 +7,17 @@ work=$(mktemp -d)
 "$glitchwatch" serve -m "$model" --listen "unix:$work/socket" --timeout-seconds 3 \
   --out "$work/out" --out-limit-mib 50 >"$work/log" 2>&1 &
 server=$!
-trap 'kill $(jobs -p) 2>/dev/null; wait; rm -rf "$work"' EXIT
+trap 'kill -KILL $(jobs -p) 2>/dev/null || true; wait 2>/dev/null; rm -rf "$work"' EXIT
 until "$glitchwatch" health --server "unix:$work/socket" >/dev/null 2>&1; do
   kill -0 "$server" || { cat "$work/log" && exit 2; }
   sleep 1
 done
+
+fail() {
+  echo "A client ended early. The last client's output, and the server's:"
+  tail "$work/client" "$work/log"
+  exit 2
+}
 
 play=("$glitchwatch" bench --server "unix:$work/socket" --streams 2 --rate "${RATE:-30}")
 for ((end = SECONDS + 60 * minutes; SECONDS < end; )); do
@@ -19,11 +25,11 @@ for ((end = SECONDS + 60 * minutes; SECONDS < end; )); do
   stalled=$!
   "${play[@]}" --seconds 60 >/dev/null 2>&1 &
   killed=$!
-  "${play[@]}" --seconds 2 >/dev/null 2>&1
-  kill -STOP "$stalled"
-  kill -KILL "$killed"
-  "${play[@]}" --seconds 4 >/dev/null 2>&1
-  kill -KILL "$stalled"
+  "${play[@]}" --seconds 2 >"$work/client" 2>&1 || fail
+  kill -STOP "$stalled" || fail
+  kill -KILL "$killed" || fail
+  "${play[@]}" --seconds 4 >"$work/client" 2>&1 || fail
+  kill -KILL "$stalled" || fail
   wait "$stalled" "$killed" || true
   awk '/^VmRSS/ { print $2 / 1024 }' "/proc/$server/status" >>"$work/memory"
 done 2>/dev/null

@@ -191,7 +191,13 @@ def video(path: Path) -> Iterator[IO[bytes]]:
         stdin=subprocess.PIPE,
     ) as encoder:
         assert encoder.stdin is not None
-        yield encoder.stdin
+        try:
+            yield encoder.stdin
+        except BaseException:
+            encoder.stdin.close()
+            encoder.wait()
+            path.unlink(missing_ok=True)  # With no labels, it would spoil the data set.
+            raise
 
 
 def pick_stretches(rng: random.Random, frames: int, lengths: list[int]) -> list[Stretch]:
