@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "analysis/features.h"
+#include "analysis/splitting.h"
 
 namespace glitchwatch {
 namespace {
@@ -34,6 +35,10 @@ Grouping Group(std::span<const Point> points, const GroupingOptions& options) {
   Grouping grouping = {.eps =
                            options.eps.has_value() ? *options.eps : AutomaticEps(points, options)};
   grouping.clusters = Dbscan(points, grouping.eps, options.least_points);
+  if (options.method == Method::kDefault && !options.eps.has_value()) {
+    grouping.clusters = SplitLooseClusters(points, grouping.clusters, grouping.eps,
+                                           options.least_points, 0.4F * kSameKindDistance);
+  }
   for (const int cluster : grouping.clusters)
     grouping.count = std::max(grouping.count, cluster + 1);
 

@@ -53,6 +53,21 @@ TEST(Group, FindsBlobsWithoutBeingToldEpsAndNumbersThemBySize) {
             std::tuple(1, 0, kNoise));
 }
 
+TEST(Group, PartsTwoKindsThatAChainJoinsUnlessToldEps) {
+  for (const int each : {10, 2000}) {
+    Random random(each);
+    std::vector<Point> points = {{0.15F, 0}, {0.3F, 0}, {0.45F, 0}};
+    for (int i = 0; i < 2 * each; ++i)
+      points.push_back({(i < each ? 0.F : 0.6F) + random.Signed(0.01F), random.Signed(0.01F)});
+    const Grouping grouping = Group(points, {});
+    EXPECT_EQ(grouping.count, 2);
+    EXPECT_EQ(grouping.clusters[0], grouping.clusters[3]);
+    EXPECT_EQ(grouping.clusters[2], grouping.clusters.back());
+    EXPECT_NE(grouping.clusters[0], grouping.clusters[2]);
+    EXPECT_EQ(Group(points, {.eps = grouping.eps}).count, 1);
+  }
+}
+
 TEST(Group, CopesWithFewAndIdenticalPoints) {
   for (const Method method : {Method::kDefault, Method::kEventCurve}) {
     EXPECT_EQ(Group({}, {method}).count, 0);
