@@ -58,9 +58,11 @@ Optimizer::Optimizer(Preset preset, const std::map<std::string, at::Tensor>& wei
   }
 }
 
-void Optimizer::Step(std::span<const at::Tensor> gradients, int64_t step, double done) {
+void Optimizer::Step(std::span<const at::Tensor> gradients, int64_t step, double done,
+                     double pace) {
   const at::NoGradGuard no_gradients;
-  const Settings settings = Schedule(preset_, step, done);
+  Settings settings = Schedule(preset_, step, done);
+  settings.rate *= pace;
   const auto count = static_cast<double>(step + 1);
   for (size_t i = 0; i < slots_.size(); ++i) {
     const Slot& slot = slots_[i];

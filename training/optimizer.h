@@ -24,8 +24,9 @@ class Optimizer {
   Optimizer(Preset preset, const std::map<std::string, at::Tensor>& weights, const Arrays& stored,
             at::Device device);
 
-  // `gradients` are in the order of the weights. `done` is the share of the run behind us.
-  void Step(std::span<const at::Tensor> gradients, int64_t step, double done);
+  // `gradients` are in the order of the weights. `done` is the share of the run behind us, and
+  // `pace` scales the learning rate.
+  void Step(std::span<const at::Tensor> gradients, int64_t step, double done, double pace);
 
   Arrays Export() const;
 

@@ -35,6 +35,8 @@ constexpr double kReadingShare = 0.35;
 constexpr double kCalibrationShare = 0.2;
 // Left for starting the program and writing the model.
 constexpr double kSpareSeconds = 1.5;
+// At the full learning rate, minutes of adapting overwrite most of what the old footage taught.
+constexpr double kAdaptingPace = 0.15;
 
 std::string Fingerprint(const TrainOptions& options, const Survey& survey, const Model& start) {
   const ModelSpec& spec = start.spec;
@@ -196,9 +198,9 @@ class TrainingRun {
       if (progress_.StopRequested()) return absl::CancelledError();
 
       const int64_t step = checkpoint_.steps;
-      GW_ASSIGN_OR_RETURN(
-          const float step_loss,
-          trainer_->Step([&](int shard) { return sampler_.Draw(step, shard); }, step, done));
+      const auto examples = [&](int shard) { return sampler_.Draw(step, shard); };
+      const double pace = options_.from.empty() ? 1 : kAdaptingPace;
+      GW_ASSIGN_OR_RETURN(const float step_loss, trainer_->Step(examples, step, done, pace));
       ++checkpoint_.steps;
       step_seconds = spent_before + stopwatch.Seconds() - checkpoint_.seconds;
       checkpoint_.seconds += step_seconds;

@@ -67,7 +67,8 @@ absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Create(const ModelSpec& spec,
 Trainer::Trainer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Trainer::~Trainer() = default;
 
-absl::StatusOr<float> Trainer::Step(const ExampleSource& examples, int64_t step, double done) {
+absl::StatusOr<float> Trainer::Step(const ExampleSource& examples, int64_t step, double done,
+                                    double pace) {
   return CatchingTorch(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<float> {
     // The setting is global, and scoring between steps changes it.
     const int threads = std::max(1, parts_->threads / kShards);
@@ -84,7 +85,7 @@ absl::StatusOr<float> Trainer::Step(const ExampleSource& examples, int64_t step,
 
     const auto loss = sums.back().item<float>();
     if (!std::isfinite(loss)) return absl::InternalError("training diverged; try another --seed");
-    parts_->optimizer.Step(sums, step, done);
+    parts_->optimizer.Step(sums, step, done, pace);
     return loss;
   });
 }

@@ -30,8 +30,10 @@ class Trainer {
                                                          const Arrays& state);
   ~Trainer();
 
-  // Takes step number `step` and returns its loss. `done` is the share of the run behind us.
-  absl::StatusOr<float> Step(const ExampleSource& examples, int64_t step, double done);
+  // Takes step number `step` and returns its loss. `done` is the share of the run behind us, and
+  // `pace` scales the learning rate.
+  absl::StatusOr<float> Step(const ExampleSource& examples, int64_t step, double done,
+                             double pace = 1);
 
   // What a model stores.
   absl::StatusOr<Arrays> Weights() const;

@@ -1,7 +1,9 @@
 #include "training/train.h"
 
+#include <cmath>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "inspectors/picture_facts.h"
 #include "tests/support/expect.h"
@@ -69,6 +71,26 @@ TEST_F(TrainTest, AStoppedRunResumesToTheSameFile) {
   EXPECT_TRUE(Contents(folder_ / "broken.gwm") == Contents(folder_ / "whole.gwm"));
   EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"broken.gwm", "broken.gwm.html",
                                                              "whole.gwm", "whole.gwm.html"}));
+}
+
+TEST_F(TrainTest, AdaptingTakesSmallerStepsThanTraining) {
+  const auto moved = [](const Arrays& before, const Arrays& after) {
+    double sum = 0;
+    for (const auto& [name, array] : before) {
+      if (!name.ends_with(".weight")) continue;
+      for (size_t i = 0; i < array.values.size(); ++i)
+        sum += std::abs(array.values[i] - after.at(name).values[i]);
+    }
+    return sum;
+  };
+  TrainOptions options = Options("game.gwm");
+  options.steps = 1;
+  const Model trained = Must(Train(options, {}));
+  const Arrays start = Must(Must(Trainer::Create(trained.spec, {}, options.seed, {}))->Weights());
+  options.from = std::exchange(options.output, folder_ / "adapted.gwm");
+  const double adapting = moved(trained.weights, Must(Train(options, {})).weights);
+  EXPECT_GT(adapting, 0);
+  EXPECT_LT(adapting, moved(start, trained.weights) / 2);
 }
 
 TEST_F(TrainTest, ACrashLosesOnlyTheStepsSinceTheLastCheckpoint) {
