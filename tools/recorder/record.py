@@ -16,7 +16,7 @@ import subprocess
 import tempfile
 from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -67,6 +67,10 @@ MATCH = (
 
 Picture = NDArray[np.uint8]
 Stretch = tuple[int, int, int]  # first frame, last frame, salt
+
+
+class UnlikePlaysError(RuntimeError):
+    pass
 
 
 @contextmanager
@@ -244,12 +248,22 @@ def record_bug(env: dict[str, str], args: argparse.Namespace, seed: int, path: P
             if any(a <= index <= b for a, b, _ in stretches):
                 shown = break_scanout(args.kind, recent, rng)
             elif not np.array_equal(shown, clean):
-                raise RuntimeError(
+                raise UnlikePlaysError(
                     f"seed {seed}: the two plays differ at frame {index}, outside any bug"
                 )
             encoder.write(shown.tobytes())
             lines.append(f"{index},{label(shown, clean)}")
     path.with_suffix(".csv").write_text("\n".join(lines) + "\n")
+
+
+def record_bug_patiently(
+    env: dict[str, str], args: argparse.Namespace, seed: int, path: Path
+) -> None:
+    """Now and then a seed does not start the same match twice."""
+    for _ in range(5):
+        with suppress(UnlikePlaysError):
+            return record_bug(env, args, seed, path)
+    return record_bug(env, args, seed, path)
 
 
 def main() -> None:
@@ -272,7 +286,7 @@ def main() -> None:
                     for frame in play(env, args.level, seed, args.frames):
                         encoder.write(frame.tobytes())
             else:
-                record_bug(env, args, seed, path)
+                record_bug_patiently(env, args, seed, path)
             print(path, flush=True)
 
 
