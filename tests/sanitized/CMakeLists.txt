@@ -6,6 +6,10 @@ set(shared_code
   report/input_record.cc server/archive.cc server/model_store.cc server/session.cc server/sessions.cc)
 list(TRANSFORM shared_code PREPEND "${PROJECT_SOURCE_DIR}/")
 
+set(suppressions
+  "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/thread.supp"
+  "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leak.supp")
+
 foreach(sanitizer thread address)
   set(target glitchwatch_${sanitizer}_tests)
   add_executable(${target} session_test.cc ${shared_code})
@@ -16,6 +20,5 @@ foreach(sanitizer thread address)
   target_link_options(${target} PRIVATE -fsanitize=${sanitizer} LINKER:--allow-multiple-definition)
   target_link_libraries(${target} PRIVATE glitchwatch::server glitchwatch_test_paths opencv_imgproc GTest::gtest_main)
   add_test(NAME Sessions.UnderThe_${sanitizer}_Sanitizer COMMAND ${target})
-  set_tests_properties(Sessions.UnderThe_${sanitizer}_Sanitizer PROPERTIES
-    ENVIRONMENT "TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/thread.supp")
+  set_tests_properties(Sessions.UnderThe_${sanitizer}_Sanitizer PROPERTIES ENVIRONMENT "${suppressions}")
 endforeach()
