@@ -36,7 +36,7 @@ constexpr double kCalibrationShare = 0.2;
 // Left for starting the program and writing the model.
 constexpr double kSpareSeconds = 1.5;
 // At the full learning rate, minutes of adapting overwrite most of what the old footage taught.
-constexpr double kAdaptingPace = 0.15;
+constexpr double kAdaptingPace = 0.05;
 
 std::string Fingerprint(const TrainOptions& options, const Survey& survey, const Model& start) {
   const ModelSpec& spec = start.spec;
