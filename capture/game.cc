@@ -1,5 +1,6 @@
 #include "capture/game.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/status.h"
@@ -20,14 +21,21 @@ constexpr double kSecondsAfterFailure = 2;
 // Takes each frame from the game to the recorders and the replay, and decides when the run is over.
 class Game final : public Recording {
  public:
-  Game(PlayTest test, const std::atomic<bool>* stop) : test_(std::move(test)), stop_(stop) {}
+  Game(PlayTest test, const std::atomic<bool>* stop, std::function<void(std::string_view)> warn)
+      : test_(std::move(test)), stop_(stop), warn_(std::move(warn)) {}
   ~Game() override { Close().IgnoreError(); }
 
   absl::Status Start(const StemChooser& stem) {
+    if (test_.capture == CaptureWay::kWindow &&
+        !(test_.replay.empty() && test_.record_input.empty())) {
+      return absl::InvalidArgumentError(
+          "--capture window: input can be recorded and replayed only from inside the game");
+    }
     clock_.rate = test_.rate;
     if (!test_.replay.empty()) {
       GW_ASSIGN_OR_RETURN(Replay replay, Replay::Load(test_.replay));
       clock_ = {kGwReplaying, replay.rate, replay.seed};
+      facts_.has_input_to_give = !replay.inputs.empty();
       player_.emplace(std::move(replay));
     } else if (!test_.record_input.empty()) {
       GW_RETURN_IF_ERROR(PrepareToWrite(test_.record_input));
@@ -43,14 +51,14 @@ class Game final : public Recording {
 
   absl::StatusOr<std::optional<DecodedFrame>> Next() override {
     while (game_ != nullptr && (stop_ == nullptr || !stop_->load()) && !IsOver()) {
-      const GwSwap* swap = game_->NextSwap();
+      const GwMessage* message = game_->NextMessage();
       if (game_->output().failure().has_value() && !failed_at_.has_value())
         failed_at_ = facts_.frames;
-      if (swap != nullptr) {
-        if (!first_swap_.has_value()) first_swap_ = swap->seconds;
-        recorder_->AddSwap(swap->seconds - *first_swap_);
-        facts_.other_windows |= swap->other_windows != 0;
-        if (swap->slot >= 0) return Take(*swap);
+      if (message != nullptr) {
+        if (message->news == kGwPixels) return Take(*message);
+        if (message->news == kGwSwapped) NoteSwap(*message);
+        if (message->news == kGwUnreadable)
+          facts_.obstacle = static_cast<GwObstacle>(message->detail);
       } else if (game_->gone() ||
                  game_->silent_seconds() >
                      (failed_at_.has_value() ? kSecondsAfterFailure : test_.timeout_seconds)) {
@@ -90,21 +98,46 @@ class Game final : public Recording {
 
  private:
   bool IsOver() const {
-    return (test_.seconds > 0 && time_ >= test_.seconds) ||
+    return facts_.obstacle.has_value() || (test_.seconds > 0 && time_ >= test_.seconds) ||
            (player_.has_value() && player_->finished()) ||
            (failed_at_.has_value() && facts_.frames >= *failed_at_ + kFramesAfterFailure);
   }
 
-  absl::StatusOr<std::optional<DecodedFrame>> Take(const GwSwap& swap) {
+  // Since the first swap.
+  double SecondsOf(const GwMessage& message) {
+    if (!first_swap_.has_value()) first_swap_ = message.seconds;
+    return message.seconds - *first_swap_;
+  }
+
+  void NoteSwap(const GwMessage& swap) {
+    const bool cannot_have_input =
+        swap.detail == kGwNoSdl && (input_recorder_.has_value() || facts_.has_input_to_give);
+    if (cannot_have_input && !first_swap_.has_value()) {
+      warn_(absl::StrCat(test_.name, ": its input cannot be ",
+                         player_.has_value() ? "replayed" : "recorded",
+                         ", since its window is not one of a shared SDL 2 or SDL 3"));
+    }
+    if (game_->grabbed() && !facts_.grabbed && test_.capture == CaptureWay::kAuto) {
+      warn_(absl::StrCat(
+          test_.name, ": no frame comes through OpenGL or Vulkan, so its window is being grabbed"));
+    }
+    recorder_->AddSwap(SecondsOf(swap));
+    facts_.other_windows |= swap.other_windows != 0;
+    facts_.input_read |= swap.detail == kGwInputRead;
+    facts_.grabbed |= game_->grabbed();
+  }
+
+  absl::StatusOr<std::optional<DecodedFrame>> Take(const GwMessage& swap) {
     const int64_t index = facts_.frames++;
-    time_ = clock_.mode == kGwFreely ? swap.pixels_seconds - *first_swap_
+    time_ = clock_.mode == kGwFreely ? std::max(time_, SecondsOf(swap))
                                      : static_cast<double>(index) / clock_.rate;
-    const ImageView pixels = game_->Pixels(swap);
+    const bool new_window = std::exchange(window_, swap.window) != swap.window && index > 0;
+    const ImageView pixels = game_->Pixels();
     DecodedFrame frame = {.index = index,
                           .time = time_,
                           .image = FromScreen(pixels, kLongestRecordedSide),
                           .source_size = pixels.size,
-                          .after_cut = swap.after_gap != 0};
+                          .after_cut = swap.after_gap != 0 || new_window};
     facts_.gaps += swap.after_gap;
     game_->Reply(player_.has_value() ? player_->Follow(frame.image) : GwReply());
     if (input_recorder_.has_value()) input_recorder_->Add(swap.inputs, frame.image);
@@ -114,6 +147,7 @@ class Game final : public Recording {
 
   const PlayTest test_;
   const std::atomic<bool>* const stop_;
+  const std::function<void(std::string_view)> warn_;
   RunningGame::Clock clock_;
   std::optional<ReplayPlayer> player_;
   std::optional<InputRecorder> input_recorder_;
@@ -121,6 +155,7 @@ class Game final : public Recording {
   std::unique_ptr<RunningGame> game_;  // Null once it has ended.
   std::optional<double> first_swap_;
   double time_ = 0;
+  uint64_t window_ = 0;
   std::optional<int64_t> failed_at_;
   RunFacts facts_;
   RunVerdict verdict_;
@@ -129,8 +164,9 @@ class Game final : public Recording {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Recording>> StartGame(const PlayTest& test, const StemChooser& stem,
-                                                     const ReadOptions& options) {
-  auto game = std::make_unique<Game>(test, options.stop);
+                                                     const ReadOptions& options,
+                                                     std::function<void(std::string_view)> warn) {
+  auto game = std::make_unique<Game>(test, options.stop, std::move(warn));
   GW_RETURN_IF_ERROR(game->Start(stem));
   return game;
 }

@@ -10,9 +10,11 @@
 namespace glitchwatch {
 
 // Starts the game, and yields its frames as it draws them, which a Recorder keeps. A crash, a hang,
-// a failed assertion and a replay that drifts are its incidents.
+// a failed assertion and a replay that drifts are its incidents. `warn` is told what a user should
+// know before playing on.
 absl::StatusOr<std::unique_ptr<Recording>> StartGame(const PlayTest& test, const StemChooser& stem,
-                                                     const ReadOptions& options);
+                                                     const ReadOptions& options,
+                                                     std::function<void(std::string_view)> warn);
 
 }  // namespace glitchwatch
 

@@ -9,6 +9,9 @@
 
 namespace glitchwatch {
 
+// Where frames are taken: inside the game, from its window, or from its window if the first fails.
+enum class CaptureWay : uint8_t { kAuto, kHooks, kWindow };
+
 // One run of a game.
 struct PlayTest {
   std::string name;
@@ -17,6 +20,7 @@ struct PlayTest {
   std::filesystem::path replay;  // At most one of these two.
   std::filesystem::path record_input;
   bool headless = false;
+  CaptureWay capture = CaptureWay::kAuto;
   int rate = 30;       // The most frames a second that are taken; when recording, the step.
   double seconds = 0;  // Of play, after which it is stopped. 0 for no limit.
   double timeout_seconds = 60;  // With no frame, after which it has hung.

@@ -2,9 +2,10 @@
 
 #include <poll.h>
 
-#include <array>
+#include <cstdlib>
 
 #include "base/status.h"
+#include "capture/link/hook_files.h"
 #include "capture/process/screen.h"
 
 namespace glitchwatch {
@@ -19,15 +20,37 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
                                                                 const Clock& clock,
                                                                 GameOutput::Log log) {
   std::unique_ptr<RunningGame> game(new RunningGame(std::move(log)));
-  GW_ASSIGN_OR_RETURN(game->link_, GameLink::Create());
-  Child::Options options = {
-      test.command, game->link_->Environment(clock.mode, clock.rate, clock.seed), test.folder};
+  GW_ASSIGN_OR_RETURN(game->link_, GameLink::Create(clock.mode));
+  Child::Options options = {test.command, {}, test.folder};
+  if (test.capture != CaptureWay::kWindow) {
+    options.environment = {{GW_SOCKET, game->link_->socket_path()},
+                           {GW_MODE, std::to_string(clock.mode)},
+                           {GW_RATE, std::to_string(clock.rate)},
+                           {GW_SEED, std::to_string(clock.seed)}};
+    GW_RETURN_IF_ERROR(WriteHookFiles(game->link_->folder(), options.environment));
+  }
   if (test.headless) {
     GW_ASSIGN_OR_RETURN(game->screen_, StartScreen(options.environment));
+  }
+  if (test.capture != CaptureWay::kHooks && clock.mode == kGwFreely) {
+    const absl::Status grabbing = game->StartGrabber(test, options);
+    if (test.capture == CaptureWay::kWindow && !grabbing.ok())
+      return About("--capture window", grabbing);
   }
   GW_ASSIGN_OR_RETURN(game->child_, Child::Start(options));
   game->silence_ = {};
   return game;
+}
+
+absl::Status RunningGame::StartGrabber(const PlayTest& test, const Child::Options& game) {
+  const char* name =
+      test.headless ? game.environment.at("DISPLAY").c_str() : std::getenv("DISPLAY");
+  GW_ASSIGN_OR_RETURN(std::unique_ptr<XDisplay> display,
+                      XDisplay::Open(name != nullptr ? name : ""));
+  grabber_ = std::make_unique<WindowGrabber>(
+      std::move(display),
+      WindowGrabber::Options{link_->socket_path(), test.rate, test.capture == CaptureWay::kAuto});
+  return absl::OkStatus();
 }
 
 bool RunningGame::HasGone() {
@@ -39,19 +62,20 @@ bool RunningGame::HasGone() {
   return !child_->FollowedRuns() && (!talking_ || !child_->GroupAlive());
 }
 
-const GwSwap* RunningGame::NextSwap() {
+const GwMessage* RunningGame::NextMessage() {
   if (talking_) talking_ = output_.Read(child_->output());
   // Asked first, so that no frame or line comes between the last look and the end.
   const bool had_gone = HasGone();
-  const GwSwap* swap = link_->Receive();
+  const GwMessage* message = link_->Receive();
   child_->Follow(link_->process());
-  if (swap != nullptr) {
+  if (message != nullptr) {
+    if (!link_->grabbed()) grabber_.reset();
     silence_ = {};
-    return swap;
+    return message;
   }
   gone_ = had_gone && !link_->connected();
-  std::array<pollfd, 2> wanted = {
-      {{link_->descriptor(), POLLIN}, {talking_ ? child_->output() : -1, POLLIN}}};
+  std::vector<pollfd> wanted = link_->descriptors();
+  wanted.push_back({talking_ ? child_->output() : -1, POLLIN});
   if (!gone_) poll(wanted.data(), wanted.size(), kPollMilliseconds);
   return nullptr;
 }
@@ -74,6 +98,7 @@ std::optional<std::string> RunningGame::End(double patience_seconds) {
   output_.EndLine();
   std::optional<std::string> ending = Ending();
   link_->Close();
+  grabber_.reset();
   child_.reset();
   screen_.reset();
   return ending;

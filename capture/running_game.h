@@ -6,14 +6,16 @@
 #include <string>
 
 #include "base/stopwatch.h"
-#include "capture/game_link.h"
+#include "capture/grab/window_grabber.h"
+#include "capture/link/game_link.h"
 #include "capture/play_test.h"
 #include "capture/process/child.h"
 #include "capture/process/game_output.h"
 
 namespace glitchwatch {
 
-// The source of frames: a game's processes, with the library preloaded into them.
+// The source of frames: a game's processes, with our library loaded into them or a grabber
+// beside them.
 class RunningGame {
  public:
   struct Clock {
@@ -27,9 +29,10 @@ class RunningGame {
                                                             GameOutput::Log log);
 
   // Waits a moment at most. Null if the game has drawn nothing more; valid until the next call.
-  const GwSwap* NextSwap();
-  // Valid until Reply, which each swap with pixels needs.
-  ImageView Pixels(const GwSwap& swap) const { return link_->Pixels(swap); }
+  const GwMessage* NextMessage();
+  // Of a message with pixels. Valid until Reply, which each of those needs.
+  ImageView Pixels() const { return link_->Pixels(); }
+  bool grabbed() const { return link_->grabbed(); }
   void Reply(const GwReply& reply) { link_->Reply(reply); }
 
   // It has ended by itself, and every frame of it has been given.
@@ -43,6 +46,7 @@ class RunningGame {
 
  private:
   explicit RunningGame(GameOutput::Log log) : output_(std::move(log)) {}
+  absl::Status StartGrabber(const PlayTest& test, const Child::Options& game);
   bool HasGone();
   std::optional<std::string> Ending();
 
@@ -50,6 +54,7 @@ class RunningGame {
   std::unique_ptr<GameLink> link_;
   std::unique_ptr<Child> screen_;
   std::unique_ptr<Child> child_;
+  std::unique_ptr<WindowGrabber> grabber_;
   bool talking_ = true;
   bool gone_ = false;
   Stopwatch silence_;

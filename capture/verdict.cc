@@ -6,6 +6,23 @@
 namespace glitchwatch {
 namespace {
 
+constexpr std::string_view kNotThroughSdl =
+    "did not read its input through a shared SDL 2 or SDL 3";
+
+std::string_view Describe(GwObstacle obstacle) {
+  switch (obstacle) {
+    case kGwTooLarge:
+      return "its window has over 16 million pixels, or over 8192 on a side; make it smaller";
+    case kGwOddFormat:
+      return "they are in HDR, or do not have 8 or 10 bits a channel; turn HDR off, or try "
+             "--capture window";
+    case kGwProtected:
+      return "Vulkan does not let them be copied; try --capture window";
+    default:
+      return "there is not enough memory to copy them";
+  }
+}
+
 std::vector<Incident> Incidents(const PlayTest& test, const RunFacts& facts) {
   std::vector<Incident> incidents;
   if (facts.failed_assertion.has_value())
@@ -20,8 +37,16 @@ std::vector<Incident> Incidents(const PlayTest& test, const RunFacts& facts) {
   return incidents;
 }
 
-std::vector<std::string> Unseen(const RunFacts& facts) {
+std::vector<std::string> Unseen(const PlayTest& test, const RunFacts& facts) {
   std::vector<std::string> unseen;
+  if (facts.grabbed) {
+    unseen.push_back(absl::StrCat(
+        "was grabbed from its X window, so frames may have been missed or torn",
+        test.capture == CaptureWay::kAuto ? "; --capture window would take its first seconds too"
+                                          : ""));
+  }
+  if (!test.record_input.empty() && !facts.input_read)
+    unseen.push_back(absl::StrCat(kNotThroughSdl, ", so the replay holds none"));
   if (facts.gaps > 0) {
     unseen.push_back(absl::StrCat("was drawn faster than it could be checked ", facts.gaps,
                                   " times, and some frames were not seen; lower --fps"));
@@ -41,23 +66,33 @@ std::vector<std::string> Unseen(const RunFacts& facts) {
 
 RunVerdict JudgeRun(const PlayTest& test, const RunFacts& facts) {
   const bool stopped = facts.end == RunFacts::End::kStopped;
+  if (facts.obstacle.has_value()) {
+    return {.status = absl::FailedPreconditionError(absl::StrCat(
+                test.name, ": its frames cannot be read, since ", Describe(*facts.obstacle)))};
+  }
   if (facts.frames == 0) {
     const std::string fault = facts.fault.value_or("");
     const std::string cause =
-        stopped ? "was stopped before its first frame"
-                : absl::StrCat(
-                      fault, fault.empty() ? "" : " and ",
-                      "drew no frame through GLX or EGL, or was started without our LD_PRELOAD");
+        stopped
+            ? "was stopped before its first frame"
+            : absl::StrCat(fault, fault.empty() ? "" : " and ",
+                           test.capture == CaptureWay::kWindow
+                               ? "drew no frame in an X window"
+                               : "drew no frame through GLX or EGL, or Vulkan, or was started "
+                                 "without our LD_PRELOAD (--capture window needs none of them)");
     return {.status = absl::FailedPreconditionError(
                 absl::StrCat(test.name, ": ", cause, "; its output is in ", facts.stem, ".log"))};
   }
-  RunVerdict verdict = {Incidents(test, facts), Unseen(facts)};
+  RunVerdict verdict = {Incidents(test, facts), Unseen(test, facts)};
   // Otherwise it is play with no set end, and stopping it is how it ends.
   const bool planned = test.in_suite || test.seconds > 0 || !test.replay.empty() ||
                        (test.must_pass && !facts.passed);
   if (stopped && planned) {
     verdict.status = absl::CancelledError(
         absl::StrCat(test.name, ": was stopped at frame ", facts.frames, ", before its end"));
+  } else if (facts.has_input_to_give && !facts.input_read && facts.fault.value_or("").empty()) {
+    verdict.status = absl::FailedPreconditionError(
+        absl::StrCat(test.name, ": ", kNotThroughSdl, ", so the replay was not played"));
   }
   return verdict;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "capture/link/messages.h"
 #include "capture/play_test.h"
 #include "media/recording.h"
 
@@ -27,7 +28,11 @@ struct RunFacts {
   int64_t frames = 0;
   int64_t gaps = 0;
   bool other_windows = false;
-  std::string stem;  // Of its files.
+  bool grabbed = false;  // Some frames were taken from outside the game.
+  std::optional<GwObstacle> obstacle;
+  bool has_input_to_give = false;
+  bool input_read = false;  // The game asked for its input where it can be recorded and replayed.
+  std::string stem;         // Of its files.
 };
 
 struct RunVerdict {

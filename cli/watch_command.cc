@@ -1,5 +1,6 @@
 #include "cli/watch_command.h"
 
+#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "capture/game.h"
 #include "detect/report/pages/diagram.h"
@@ -23,6 +24,9 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
     return absl::InvalidArgumentError("--shard: the suite has fewer tests than shards");
 
   const std::filesystem::path folder = command.scanning.options.output / "recordings";
+  const auto warn = [&console](std::string_view text) {
+    console.Note(absl::StrCat("warning: ", text));
+  };
   std::vector<ScanInput> inputs;
   for (const PlayTest& test : tests) {
     const auto recorded = std::make_shared<std::filesystem::path>();
@@ -35,8 +39,8 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
         {.name = test.name,
          .test_name = test.name,
          .live = true,
-         .open = [test,
-                  stem](const ReadOptions& options) { return StartGame(test, stem, options); },
+         .open = [test, stem, warn](
+                     const ReadOptions& options) { return StartGame(test, stem, options, warn); },
          .recorded = recorded});
   }
   Scanning scanning = command.scanning;

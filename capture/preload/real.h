@@ -7,7 +7,12 @@
 // The function of that name that the game would have had without this library.
 void* gw_real(const char* name);
 
-// In a function: the same, with its own type, and looked up once.
+// gw_real is to look in this library too, which the game has opened.
+void gw_look_in(void* library);
+// This library's own exported function of that name, or null.
+void* gw_own(const char* name);
+
+// In a function: the same as gw_real, with its own type, and looked up once.
 #define GW_REAL(function)                 \
   __extension__({                         \
     static __typeof__(&(function)) real;  \

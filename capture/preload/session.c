@@ -1,21 +1,13 @@
-// The game's side of the link: which frames are read, and where they go. If the other side has
-// gone, the game runs on without it.
 #include "capture/preload/session.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/un.h>
 #include <unistd.h>
 
-#include "capture/preload/gl/read_pixels.h"
-#include "capture/preload/gl/window_choice.h"
+#include "capture/link/sender.h"
+#include "capture/link/window_choice.h"
 #include "capture/preload/real.h"
 #include "capture/preload/replay/clock.h"
 #include "capture/preload/replay/input.h"
@@ -23,13 +15,9 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool tried;
-static int link_socket = -1;
-static pid_t joined_as;  // A fork has the socket too.
-static uint8_t* slots;
-static int64_t slots_sent, slots_freed;
-static double next_due;
-static bool missed;
-static struct GwSwap started;  // A frame whose reading is under way, if it has a width.
+static struct GwSender sender;
+static pid_t joined_as;  // A child of vfork has all of this too.
+static struct GwWindowChoice choice;
 
 // Through a pipe, a game's assertions would otherwise come late, or be lost in a crash.
 __attribute__((constructor)) static void send_lines_at_once(void) {
@@ -37,17 +25,18 @@ __attribute__((constructor)) static void send_lines_at_once(void) {
 }
 
 // A launcher may hide how the game ends, so the game says it.
-static void say_ending(int32_t ending) {
-  static struct GwSwap message = {.slot = -1};
-  if (link_socket < 0 || getpid() != joined_as) return;
-  message.ending = ending;
-  send(link_socket, &message, offsetof(struct GwSwap, inputs.items), MSG_NOSIGNAL | MSG_DONTWAIT);
+static void say_ending(enum GwNews news, int32_t detail) {
+  static struct GwMessage message;  // A handler's stack may be small.
+  if (!sender.slots || getpid() != joined_as) return;
+  message.news = news;
+  message.detail = detail;
+  gw_send(&sender, &message, false);
 }
 
-__attribute__((destructor)) static void on_exiting(void) { say_ending(kGwExiting); }
+__attribute__((destructor)) static void on_exiting(void) { say_ending(kGwExiting, 0); }
 
 static void on_crash(int number) {
-  say_ending(number);
+  say_ending(kGwCrashed, number);
   sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
   raise(number);
 }
@@ -62,113 +51,97 @@ static void catch_crashes(void) {
   }
 }
 
-static void join_watcher(void) {
+// A child that draws joins by itself, and one that does not must not seem to be the game.
+static void leave_to_parent(void) {
+  pthread_mutex_init(&mutex, NULL);
+  gw_leave(&sender);
+  choice = (struct GwWindowChoice){0};
+  tried = false;
+}
+
+static bool has_joined(void) {
+  if (tried) return sender.slots != NULL;
   tried = true;
   const char* path = getenv(GW_SOCKET);
-  const char* pixels = getenv(GW_PIXELS);
-  const int file = path && pixels ? open(pixels, O_RDWR | O_CLOEXEC) : -1;
-  if (file < 0) return;
-  slots = mmap(NULL, (size_t)kGwSlots * kGwSlotBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-  close(file);
-  struct sockaddr_un address = {AF_UNIX};
-  snprintf(address.sun_path, sizeof address.sun_path, "%s", path);
-  const int handle = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
-  if (slots != MAP_FAILED && connect(handle, (struct sockaddr*)&address, sizeof address) == 0) {
-    link_socket = handle;
-    joined_as = getpid();
-    catch_crashes();
-  } else {
-    close(handle);
-  }
+  if (!path || !gw_join(&sender, path, 0)) return false;
+  if (!joined_as) pthread_atfork(NULL, NULL, leave_to_parent);
+  joined_as = getpid();
+  catch_crashes();
+  return true;
 }
 
-static uint8_t* next_slot(void) { return slots + slots_sent % kGwSlots * kGwSlotBytes; }
-
-static void send_swap(struct GwSwap* swap) {
-  swap->other_windows = gw_has_other_windows();
-  const size_t bytes =
-      offsetof(struct GwSwap, inputs.items) + swap->inputs.count * sizeof(struct GwInput);
-  const bool sent = send(link_socket, swap, bytes,
-                         MSG_NOSIGNAL | (gw_mode() == kGwFreely ? MSG_DONTWAIT : 0)) > 0;
-  if (swap->slot < 0) return;
-  slots_sent += sent;
-  missed = !sent;
+int64_t gw_watched_area(uint64_t window) {
+  pthread_mutex_lock(&mutex);
+  const int64_t area = choice.watched.id == window ? choice.watched.area : 0;
+  pthread_mutex_unlock(&mutex);
+  return area;
 }
 
-static bool take_reply(struct GwReply* reply, int flags) {
-  ssize_t count = 0;
-  do {
-    count = recv(link_socket, reply, sizeof *reply, flags);
-  } while (count < 0 && errno == EINTR);
-  slots_freed += count > 0;
-  return count > 0;
-}
-
-static bool can_be_read(const struct GwSurface* surface) {
-  return surface->context && surface->width > 0 && surface->height > 0 &&
-         (int64_t)surface->width * surface->height * 4 <= kGwSlotBytes;
-}
-
-// Frames are read at most gw_rate() times a second, each one swap after it was drawn.
-static void swap_freely(const struct GwWindow* window) {
-  static struct GwReply reply;
-  static struct GwSwap swap;
-  while (take_reply(&reply, MSG_DONTWAIT)) continue;
+bool gw_begin_frame(uint64_t window, int64_t area, bool closing_is_seen, struct GwFrame* frame) {
+  const bool in_step = gw_mode() != kGwFreely;
+  const enum GwPatience patience =
+      !in_step ? kGwForAMoment : (closing_is_seen ? kGwForSomeSwaps : kGwForOneSwap);
   const double now = gw_real_seconds();
-  const bool due = now >= next_due;
-  struct GwSurface surface = {0};
-  if (due || started.width) surface = window->describe(window);
-  swap.slot = -1;
-  if (started.width && surface.context && gw_finish_reading(&surface, next_slot())) {
-    swap = started;
-    swap.slot = (int32_t)(slots_sent % kGwSlots);
+  frame->pixels = NULL;
+  pthread_mutex_lock(&mutex);
+  if (has_joined() && gw_choose_window(&choice, window, area, now, patience)) {
+    frame->at_once = in_step;
+    frame->message = (struct GwMessage){
+        kGwSwapped, in_step ? gw_input_state() : 0, now, window, area, choice.had_rivals};
+    gw_send(&sender, &frame->message, in_step);
+    if (in_step || gw_is_due(&sender, now, gw_rate()))
+      frame->pixels = gw_claim_slot(&sender, &frame->message);
   }
-  started.width = 0;
-  swap.seconds = now;
-  const bool delivering = swap.slot >= 0;
-  if (delivering) send_swap(&swap);
-
-  if (due) {
-    const double step = 1 / gw_rate();
-    next_due = now > next_due + step ? now + step / 2 : next_due + step;
-    missed |= slots_sent - slots_freed >= kGwSlots;
-  }
-  if (due && slots_sent - slots_freed < kGwSlots && can_be_read(&surface)) {
-    swap = (struct GwSwap){now, (int32_t)(slots_sent % kGwSlots), .after_gap = missed,
-                           .pixels_seconds = now};
-    gw_start_reading(&surface, next_slot(), false, &swap);
-    if (swap.slot < 0) started = swap;
-  }
-  if (!delivering) send_swap(&swap);
+  pthread_mutex_unlock(&mutex);
+  return frame->pixels != NULL;
 }
 
-static void swap_in_step(const struct GwWindow* window) {
+static void take_step(void) {
   static struct GwReply reply;
-  static struct GwSwap swap;
-  const struct GwSurface surface = window->describe(window);
-  if (!can_be_read(&surface)) return;
-  swap = (struct GwSwap){gw_real_seconds(), (int32_t)(slots_sent % kGwSlots)};
-  gw_take_inputs(&swap.inputs);
-  gw_start_reading(&surface, next_slot(), true, &swap);
-  send_swap(&swap);
-  if (!take_reply(&reply, 0)) reply.inputs.count = 0;
+  static double next_step;
+  if (!gw_take_reply(&sender, &reply, true)) reply.inputs.count = 0;
   gw_next_inputs(&reply);
   gw_next_tick();
   if (gw_mode() != kGwRecording) return;
 
   // A person is playing, so the fixed steps keep pace with real time.
-  const double early = next_due - gw_real_seconds();
+  const double early = next_step - gw_real_seconds();
   if (early > 0) GW_REAL(usleep)((useconds_t)(1e6 * early));
-  next_due = (early > 0 ? next_due : gw_real_seconds()) + 1 / gw_rate();
+  next_step = (early > 0 ? next_step : gw_real_seconds()) + 1 / gw_rate();
 }
 
-void gw_on_swap(const struct GwWindow* window) {
-  const int error = errno;
+void gw_deliver_frame(struct GwFrame* frame) {
+  struct GwMessage* message = &frame->message;
+  message->news = kGwPixels;
   pthread_mutex_lock(&mutex);
-  if (!tried) join_watcher();
-  const bool freely = gw_mode() == kGwFreely;
-  if (link_socket >= 0 && gw_is_watched(window, !freely))
-    (freely ? swap_freely : swap_in_step)(window);
+  if (choice.watched.id == message->window)
+    choice.watched.area = (int64_t)message->width * message->height;
+  if (frame->at_once) gw_take_inputs(&message->inputs);
+  if (sender.slots) gw_send(&sender, message, frame->at_once);
+  if (sender.slots && frame->at_once) take_step();
   pthread_mutex_unlock(&mutex);
-  errno = error;
+}
+
+void gw_drop_frame(struct GwFrame* frame) {
+  pthread_mutex_lock(&mutex);
+  gw_free_slot(&sender, frame->message.slot);
+  pthread_mutex_unlock(&mutex);
+}
+
+void gw_refuse_frame(struct GwFrame* frame, enum GwObstacle obstacle) {
+  frame->message.news = kGwUnreadable;
+  frame->message.detail = obstacle;
+  gw_send(&sender, &frame->message, false);
+  gw_drop_frame(frame);
+}
+
+void gw_window_closed(uint64_t window) {
+  pthread_mutex_lock(&mutex);
+  gw_forget_window(&choice, window);
+  pthread_mutex_unlock(&mutex);
+}
+
+bool gw_fits_a_slot(int64_t width, int64_t height) {
+  enum { kLongestSide = 8192 };
+  return width <= kLongestSide && height <= kLongestSide && width * height * 4 <= kGwSlotBytes;
 }

@@ -14,3 +14,5 @@ enum GwMode gw_mode(void) {
 }
 
 double gw_rate(void) { return (double)setting(GW_RATE); }
+
+unsigned gw_seed(void) { return (unsigned)setting(GW_SEED); }

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "capture/preload/link.h"
+#include "capture/link/messages.h"
 #include "frame/view.h"
 
 namespace glitchwatch {

@@ -96,6 +96,15 @@ void AddWatch(Parser& parser) {
   AddScanning(*app, command.scanning);
   app->add_option("--name", test.name, "The test's name; by default the program's")->needs(game);
   app->add_flag("--headless", test.headless, "Run it on a screen that no one sees");
+  app->add_option_function<std::string>(
+         "--capture",
+         [&test](const std::string& way) {
+           test.capture = way == "auto"
+                              ? CaptureWay::kAuto
+                              : (way == "hooks" ? CaptureWay::kHooks : CaptureWay::kWindow);
+         },
+         "Take frames inside the game, from its X window, or by default the first that works")
+      ->check(CLI::IsMember({"auto", "hooks", "window"}));
   app->add_option("--seconds", test.seconds, "Stop it after this much play")->check(AboveZero());
   app->add_option("--timeout", test.timeout_seconds,
                   "It has hung if it draws nothing for this many seconds")

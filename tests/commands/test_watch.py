@@ -1,14 +1,13 @@
-import os
 import resource
 import shutil
 import subprocess
+import sys
 import time
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 from conftest import (
-    FFMPEG,
     LIBRARIES,
     PROGRAM,
     ROOT,
@@ -17,15 +16,11 @@ from conftest import (
     glitchwatch,
     need,
     results,
-    run,
     scan,
     scores,
     server,
 )
-
-# Nothing here may depend on how busy the machine is.
-CALM = "[hitch]\nenabled = no\n[low_frame_rate]\nenabled = no\n[frozen]\nenabled = no\n"
-RIGHT_ARROW = "key 79 {} 1073741903"
+from watching import CALM, RIGHT_ARROW, frame_hashes, recorded, replay, unseen, watch
 
 
 @pytest.fixture(scope="module")
@@ -39,40 +34,6 @@ def tunnel(tmp_path_factory):
         "-lSDL2",
     )
     return compile_c("examples/opengl/tunnel.c", tmp_path_factory.mktemp("game") / "tunnel", *flags)
-
-
-def watch(*arguments, status, **environment):
-    Path("calm.ini").write_text(CALM)
-    shutil.rmtree("out", ignore_errors=True)
-    told = glitchwatch(
-        "watch",
-        "-o",
-        "out",
-        "-c",
-        "calm.ini",
-        *arguments,
-        status=status,
-        env=os.environ | environment,
-    )
-    return (
-        told
-        if status == 2
-        else [(event["inspector"], event["look"]) for event in results()["events"]]
-    )
-
-
-def recorded():
-    (video,) = Path("out/recordings").glob("*.mp4")
-    return video
-
-
-def frame_hashes():
-    return run(FFMPEG, "-v", "error", "-i", recorded(), "-f", "framemd5", "-").stdout
-
-
-def replay(name, frames, *lines):
-    Path(name).write_text("\n".join(["glitchwatch-replay 1", *lines, f"{frames} end"]))
-    return name
 
 
 def test_frames_are_taken_however_the_swap_is_found_and_state_is_kept():
@@ -127,6 +88,26 @@ def test_a_launcher_hides_neither_the_game_nor_its_crash():
         ]
     watch("--", "sh", "-c", "./swaps direct | cat", status=0)
     assert not any("how it ended" in line for line in results()["inputs"][0]["unseen"])
+
+
+def test_a_launcher_may_set_the_preload_in_any_way():
+    compile_c("tests/programs/swaps.c", "swaps")
+    for start in (
+        "os.environ.update(own); os.system('./swaps direct')",
+        "os.waitpid(os.posix_spawnp('./swaps', ['swaps', 'direct'], os.environ | own), 0)",
+        "subprocess.run(['./swaps', 'direct'], env=os.environ | own)",
+    ):
+        script = f"import os, subprocess; own = dict(LD_PRELOAD='libm.so.6'); {start}"
+        assert watch("--", sys.executable, "-c", script, status=0) == []
+
+
+def test_input_that_cannot_be_recorded_or_replayed_is_told_of():
+    compile_c("tests/programs/swaps.c", "swaps")
+    game = "--", "./swaps", "direct"
+    told = glitchwatch("watch", "-o", "out", "--record-input", "a.replay", *game, status=None)
+    assert "its input cannot be recorded" in told.stderr and "the replay holds none" in unseen()
+    keys = replay("keys.replay", 10, f"5 {RIGHT_ARROW.format(1)}")
+    assert "the replay was not played" in watch("--replay", keys, *game, status=2).stderr
 
 
 def test_a_second_window_or_context():

@@ -16,6 +16,11 @@ dependencies:
   - libabseil=20260107
   - libgl-devel=1.7
   - sdl2=2
+  - sdl3=3
+  - vulkan-headers=1.3
+  - libxcb=1.17
+  - libnghttp2-static=1.68
+  - mbedtls=3.6
   - libhwy=1.4
   - libarchive=3.8
   - libjpeg-turbo=3

@@ -93,22 +93,23 @@ static void read_pixels(const struct GwSurface* surface, void* to) {
   for (int i = 0; i < settings; ++i) GW_GL(glPixelStorei)(pack_settings[i], pack_before[i]);
 }
 
-void gw_start_reading(const struct GwSurface* surface, uint8_t* slot, bool at_once,
-                      struct GwSwap* about) {
+bool gw_start_reading(const struct GwSurface* surface, struct GwFrame* frame) {
   meet_context(surface);
-  gl.pending = gl.modern && !gl.software && !at_once && context_changes < kMostContextChanges;
+  gl.pending =
+      gl.modern && !gl.software && !frame->at_once && context_changes < kMostContextChanges;
   const GLint bound = gl.modern ? integer(surface, GL_PIXEL_PACK_BUFFER_BINDING) : 0;
   if (gl.pending) {
     bind_own_buffer(surface);
   } else if (bound) {
     GW_GL(glBindBuffer)(GL_PIXEL_PACK_BUFFER, 0);
   }
-  read_pixels(surface, gl.pending ? NULL : slot);
+  read_pixels(surface, gl.pending ? NULL : frame->pixels);
   if (gl.pending || bound) GW_GL(glBindBuffer)(GL_PIXEL_PACK_BUFFER, bound);
-  about->width = surface->width;
-  about->height = surface->height;
-  about->bgra = !gl.embedded;
-  about->slot = gl.pending ? -1 : about->slot;
+  frame->message.width = surface->width;
+  frame->message.height = surface->height;
+  frame->message.bgra = !gl.embedded;
+  frame->message.bottom_up = 1;
+  return !gl.pending;
 }
 
 bool gw_finish_reading(const struct GwSurface* surface, uint8_t* slot) {

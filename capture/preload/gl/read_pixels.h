@@ -4,11 +4,10 @@
 #include <stdbool.h>
 
 #include "capture/preload/gl/surface.h"
-#include "capture/preload/link.h"
+#include "capture/preload/session.h"
 
-// Starts reading the frame that is about to be shown.
-void gw_start_reading(const struct GwSurface* surface, uint8_t* slot, bool at_once,
-                      struct GwSwap* about);
+// Starts reading the frame that is about to be shown. True if that has finished too.
+bool gw_start_reading(const struct GwSurface* surface, struct GwFrame* frame);
 // Finishes that, a frame later, into the same slot. False if the pixels are lost.
 bool gw_finish_reading(const struct GwSurface* surface, uint8_t* slot);
 

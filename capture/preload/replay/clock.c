@@ -2,10 +2,10 @@
 // by as long as its main thread sleeps. The system's own libraries keep the real one.
 #include "capture/preload/replay/clock.h"
 
-#include <SDL.h>
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/select.h>
@@ -27,10 +27,10 @@ static int64_t frame_start;
 static int reads_in_a_row;
 
 static bool is_game(void* caller) {
-  static const char* const kSystems[] = {"/dri/",   "libGL",   "libEGL",  "gallium",  "LLVM",
-                                         "nvidia",  "vulkan",  "libdrm",  "libX",     "libxcb",
-                                         "wayland", "libSDL",  "pulse",   "pipewire", "asound",
-                                         "openal",  "libdbus", "libudev", "libc.so"};
+  static const char* const kSystems[] = {"/dri/",   "libGL",  "libEGL",  "gallium",  "LLVM",
+                                         "nvidia",  "vulkan", "libdrm",  "libX",     "libxcb",
+                                         "wayland", "libSDL", "pulse",   "pipewire", "asound",
+                                         "VkLayer", "openal", "libdbus", "libudev",  "libc.so"};
   static _Thread_local void* last_caller;
   static _Thread_local bool last_answer;
   if (caller == last_caller) return last_answer;
@@ -115,27 +115,40 @@ GW_EXPORT int select(int count, fd_set* restrict reading, fd_set* restrict writi
   return slept ? 0 : GW_REAL(select)(count, reading, writing, failing, wait);
 }
 
-GW_EXPORT void srand(unsigned seed) {
-  const char* fixed = gw_mode() == kGwFreely ? NULL : getenv(GW_SEED);
-  GW_REAL(srand)(fixed ? (unsigned)strtoul(fixed, NULL, 10) : seed);
+GW_EXPORT void srand(unsigned seed) { GW_REAL(srand)(gw_mode() == kGwFreely ? seed : gw_seed()); }
+
+// As wide as SDL 3 has it. A caller of SDL 2 takes the lower half.
+GW_EXPORT uint64_t SDL_GetTicks(void) {
+  return GW_FOR_GAME ? (uint64_t)read_clock() / 1000000 : GW_REAL(SDL_GetTicks)();
+}
+GW_EXPORT uint64_t SDL_GetTicks64(void) {
+  return GW_FOR_GAME ? (uint64_t)read_clock() / 1000000 : GW_REAL(SDL_GetTicks64)();
+}
+GW_EXPORT uint64_t SDL_GetTicksNS(void) {
+  return GW_FOR_GAME ? (uint64_t)read_clock() : GW_REAL(SDL_GetTicksNS)();
 }
 
-GW_EXPORT Uint64 SDL_GetTicks64(void) {
-  return GW_FOR_GAME ? (Uint64)read_clock() / 1000000 : GW_REAL(SDL_GetTicks64)();
+GW_EXPORT uint64_t SDL_GetPerformanceCounter(void) {
+  return GW_FOR_GAME ? (uint64_t)(second + read_clock()) : GW_REAL(SDL_GetPerformanceCounter)();
 }
-GW_EXPORT Uint32 SDL_GetTicks(void) {
-  return GW_FOR_GAME ? (Uint32)(read_clock() / 1000000) : GW_REAL(SDL_GetTicks)();
-}
-
-GW_EXPORT Uint64 SDL_GetPerformanceCounter(void) {
-  return GW_FOR_GAME ? (Uint64)(second + read_clock()) : GW_REAL(SDL_GetPerformanceCounter)();
-}
-GW_EXPORT Uint64 SDL_GetPerformanceFrequency(void) {
-  return GW_FOR_GAME ? (Uint64)second : GW_REAL(SDL_GetPerformanceFrequency)();
+GW_EXPORT uint64_t SDL_GetPerformanceFrequency(void) {
+  return GW_FOR_GAME ? (uint64_t)second : GW_REAL(SDL_GetPerformanceFrequency)();
 }
 
-GW_EXPORT void SDL_Delay(Uint32 wait) {
+GW_EXPORT bool SDL_GetCurrentTime(int64_t* nanoseconds) {
+  if (!nanoseconds || !GW_FOR_GAME) return GW_REAL(SDL_GetCurrentTime)(nanoseconds);
+  *nanoseconds = date * second + read_clock();
+  return true;
+}
+
+GW_EXPORT void SDL_Delay(uint32_t wait) {
   if (!GW_FOR_GAME || !sleep_for((int64_t)wait * 1000000)) GW_REAL(SDL_Delay)(wait);
+}
+GW_EXPORT void SDL_DelayNS(uint64_t wait) {
+  if (!GW_FOR_GAME || !sleep_for((int64_t)wait)) GW_REAL(SDL_DelayNS)(wait);
+}
+GW_EXPORT void SDL_DelayPrecise(uint64_t wait) {
+  if (!GW_FOR_GAME || !sleep_for((int64_t)wait)) GW_REAL(SDL_DelayPrecise)(wait);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name, readability-identifier-naming)

@@ -1,8 +1,18 @@
-#include "capture/preload/replay/sdl_events.h"
-
+// SDL 2's events, and the functions that only it has.
+#include <SDL.h>
 #include <string.h>
 
-bool gw_input_of(const SDL_Event* e, struct GwInput* input) {
+#include "capture/preload/real.h"
+#include "capture/preload/replay/input.h"
+#include "capture/preload/settings.h"
+
+_Static_assert(sizeof(SDL_Event) <= sizeof(union GwEvent) && (int)SDL_NUM_SCANCODES == kGwKeys, "");
+
+static SDL_JoystickID pad;
+
+static bool poll_event(union GwEvent* event) { return GW_REAL(SDL_PollEvent)((SDL_Event*)event); }
+
+static bool input_of(const SDL_Event* e, struct GwInput* input) {
   switch (e->type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
@@ -51,7 +61,20 @@ bool gw_input_of(const SDL_Event* e, struct GwInput* input) {
   }
 }
 
-SDL_Event gw_event_of(const struct GwInput* input, Uint32 window, SDL_JoystickID pad) {
+static enum GwEventUse sort_event(union GwEvent* event, struct GwInput* input) {
+  const SDL_Event* e = (SDL_Event*)event;
+  if (input_of(e, input)) {
+    const bool of_pad = input->kind >= kGwPadAxis && input->kind <= kGwJoyHat;
+    if (of_pad && gw_mode() == kGwRecording) pad = e->jaxis.which;
+    return kGwAsInput;
+  }
+  const Uint8 what = e->window.event;
+  const bool about_focus = what == SDL_WINDOWEVENT_MINIMIZED ||
+                           (what >= SDL_WINDOWEVENT_ENTER && what <= SDL_WINDOWEVENT_FOCUS_LOST);
+  return e->type == SDL_WINDOWEVENT && about_focus ? kGwWithhold : kGwPassOn;
+}
+
+static SDL_Event event_of(const struct GwInput* input, Uint32 window) {
   const int32_t* v = input->values;
   const Uint8 which = (Uint8)v[0];
   const Uint8 down = v[1] != 0;
@@ -111,3 +134,66 @@ SDL_Event gw_event_of(const struct GwInput* input, Uint32 window, SDL_JoystickID
   }
   return e;
 }
+
+// With Vulkan there is no current window. SDL numbers its windows in turn.
+static Uint32 window_id(void) {
+  enum { kMostIds = 64 };
+  SDL_Window* current = GW_REAL(SDL_GL_GetCurrentWindow)();
+  if (current) return GW_REAL(SDL_GetWindowID)(current);
+  for (Uint32 id = 1; id < kMostIds; ++id) {
+    if (GW_REAL(SDL_GetWindowFromID)(id)) return id;
+  }
+  return 1;
+}
+
+static void make_event(const struct GwInput* input, union GwEvent* event) {
+  SDL_Event e = {.window = {SDL_WINDOWEVENT, 0, window_id(), SDL_WINDOWEVENT_EXPOSED}};
+  if (input) e = event_of(input, e.window.windowID);
+  e.common.timestamp = SDL_GetTicks();
+  memcpy(event, &e, sizeof e);
+}
+
+static bool attach_pad(void) {
+  if (!GW_REAL(SDL_JoystickAttachVirtual) || !GW_REAL(SDL_WasInit)(SDL_INIT_JOYSTICK)) return false;
+  const int device = GW_REAL(SDL_JoystickAttachVirtual)(
+      SDL_JOYSTICK_TYPE_GAMECONTROLLER, SDL_CONTROLLER_AXIS_MAX, SDL_CONTROLLER_BUTTON_MAX, 1);
+  pad = GW_REAL(SDL_JoystickGetDeviceInstanceID)(device);
+  return true;
+}
+
+const struct GwSdl* gw_sdl2(void) {
+  static const struct GwSdl kSdl = {2,          sizeof(SDL_Event), poll_event,
+                                    sort_event, make_event,        attach_pad};
+  return &kSdl;
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, readability-identifier-naming)
+
+GW_EXPORT Sint16 SDL_GameControllerGetAxis(SDL_GameController* device,
+                                           SDL_GameControllerAxis axis) {
+  GW_PASS(SDL_GameControllerGetAxis, device, axis);
+  return (Sint16)gw_control(kGwPadAxis, axis);
+}
+
+GW_EXPORT Uint8 SDL_GameControllerGetButton(SDL_GameController* device,
+                                            SDL_GameControllerButton button) {
+  GW_PASS(SDL_GameControllerGetButton, device, button);
+  return (Uint8)gw_control(kGwPadButton, button);
+}
+
+GW_EXPORT Sint16 SDL_JoystickGetAxis(SDL_Joystick* device, int axis) {
+  GW_PASS(SDL_JoystickGetAxis, device, axis);
+  return (Sint16)gw_control(kGwJoyAxis, axis);
+}
+
+GW_EXPORT Uint8 SDL_JoystickGetButton(SDL_Joystick* device, int button) {
+  GW_PASS(SDL_JoystickGetButton, device, button);
+  return (Uint8)gw_control(kGwJoyButton, button);
+}
+
+GW_EXPORT Uint8 SDL_JoystickGetHat(SDL_Joystick* device, int hat) {
+  GW_PASS(SDL_JoystickGetHat, device, hat);
+  return (Uint8)gw_control(kGwJoyHat, hat);
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name, readability-identifier-naming)

@@ -1,9 +1,10 @@
 // Catches the swap of buffers under GLX and EGL, however the game or its libraries find it.
-#include <dlfcn.h>
+#include "capture/preload/gl/swap_hooks.h"
+
 #include <string.h>
 
+#include "capture/preload/gl/swap.h"
 #include "capture/preload/real.h"
-#include "capture/preload/session.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
 GW_EXPORT void glXSwapBuffers(void* display, unsigned long drawable);
@@ -35,12 +36,20 @@ static struct GwSurface describe_egl(const struct GwWindow* window) {
 }
 
 void glXSwapBuffers(void* display, unsigned long drawable) {
-  gw_on_swap(&(struct GwWindow){drawable, display, describe_glx});
+  gw_on_gl_swap(&(struct GwWindow){drawable, display, describe_glx});
   GW_REAL(glXSwapBuffers)(display, drawable);
 }
 
+// Wine swaps by this, for a window inside another.
+static int64_t swap_at_count(void* display, unsigned long drawable, int64_t target, int64_t divisor,
+                             int64_t remainder) {
+  gw_on_gl_swap(&(struct GwWindow){drawable, display, describe_glx});
+  __typeof__(&swap_at_count) swap = GW_REAL(glXGetProcAddressARB)("glXSwapBuffersMscOML");
+  return swap(display, drawable, target, divisor, remainder);
+}
+
 unsigned eglSwapBuffers(void* display, void* surface) {
-  gw_on_swap(&(struct GwWindow){(uintptr_t)surface, display, describe_egl});
+  gw_on_gl_swap(&(struct GwWindow){(uintptr_t)surface, display, describe_egl});
   return GW_REAL(eglSwapBuffers)(display, surface);
 }
 
@@ -50,11 +59,12 @@ static unsigned swap_with_damage(void* display, void* surface, const int* boxes,
   return eglSwapBuffers(display, surface);
 }
 
-static void* hook_for(const char* name) {
+void* gw_gl_hook(const char* name) {
   static const struct {
     const char* name;
     void* hook;
   } kHooks[] = {{"glXSwapBuffers", glXSwapBuffers},
+                {"glXSwapBuffersMscOML", swap_at_count},
                 {"glXGetProcAddress", glXGetProcAddress},
                 {"glXGetProcAddressARB", glXGetProcAddressARB},
                 {"eglSwapBuffers", eglSwapBuffers},
@@ -68,7 +78,7 @@ static void* hook_for(const char* name) {
 }
 
 static void* hook_or(void* found, const char* name) {
-  return found && hook_for(name) ? hook_for(name) : found;
+  return found && gw_gl_hook(name) ? gw_gl_hook(name) : found;
 }
 
 void* glXGetProcAddress(const char* name) { return glXGetProcAddressARB(name); }
@@ -77,10 +87,4 @@ void* glXGetProcAddressARB(const char* name) {
 }
 void* eglGetProcAddress(const char* name) {
   return hook_or(GW_REAL(eglGetProcAddress)(name), name);
-}
-
-GW_EXPORT void* dlsym(void* handle, const char* name) {
-  if (handle != RTLD_NEXT && hook_for(name)) return hook_or(gw_real_dlsym()(handle, name), name);
-  // What RTLD_NEXT finds depends on the return address, so this must compile to a jump.
-  return gw_real_dlsym()(handle, name);
 }

@@ -1,0 +1,63 @@
+#ifndef GLITCHWATCH_CAPTURE_GRAB_X_DISPLAY_H_
+#define GLITCHWATCH_CAPTURE_GRAB_X_DISPLAY_H_
+
+#include <sys/types.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "frame/pixels.h"
+
+struct xcb_connection_t;
+
+namespace glitchwatch {
+
+// As much of an X display as filming one of its windows needs. For one thread at a time.
+class XDisplay {
+ public:
+  struct Window {
+    uint32_t id = 0;
+    pid_t process = 0;
+    Size size;
+  };
+
+  static absl::StatusOr<std::unique_ptr<XDisplay>> Open(const std::string& name);
+
+  XDisplay(const XDisplay&) = delete;
+  XDisplay& operator=(const XDisplay&) = delete;
+  ~XDisplay();
+
+  // Readable when something may have been drawn.
+  int descriptor() const;
+  bool broken() const;
+
+  // The largest that shows, of the processes that this one has started. No other is ever read.
+  std::optional<Window> FindGameWindow();
+
+  // From now on, notes when it is drawn in.
+  void Follow(uint32_t window);
+  // Whether the followed window has been drawn in since this last returned true.
+  bool TakeChange();
+
+  // Keeps the followed window whole under others. `memory` is the file that Read writes to.
+  void StartFilming(int memory);
+  // Writes the followed window as BGRA at `offset`. Nothing if it has gone, or has over `most`
+  // bytes.
+  std::optional<Size> Read(uint32_t offset, size_t most);
+
+ private:
+  explicit XDisplay(xcb_connection_t* connection) : connection_(connection) {}
+  pid_t ProcessOf(uint32_t window);
+  void Search(uint32_t parent, int levels, std::optional<Window>& largest);
+
+  xcb_connection_t* const connection_;
+  uint32_t followed_ = 0;
+  uint32_t damage_ = 0;
+  uint32_t segment_ = 0;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CAPTURE_GRAB_X_DISPLAY_H_
