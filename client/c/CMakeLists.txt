@@ -1,4 +1,5 @@
-# The C API. It builds alone, with any C++20 compiler and no other library:
+# The C API. It builds alone, with any C++20 compiler and whichever it finds of the libraries in
+# libraries.cmake:
 #   cmake -S client/c -B build/c && cmake --build build/c && cmake --install build/c --prefix DIR
 cmake_minimum_required(VERSION 3.20)
 get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
@@ -10,11 +11,13 @@ endif()
 find_package(Threads REQUIRED)
 
 add_library(glitchwatch_c SHARED
-  game_stream.cc glitchwatch.cc grpc_call.cc requests.cc socket.cc wire.cc "${root}/core/frame/shrink.cc")
+  game_stream.cc glitchwatch.cc messages/text.cc transport/endpoint.cc transport/grpc_call.cc transport/socket.cc
+  "${root}/core/frame/shrink.cc")
+include(libraries.cmake)
 add_library(glitchwatch::c ALIAS glitchwatch_c)
 set_target_properties(glitchwatch_c PROPERTIES
   OUTPUT_NAME glitchwatch EXPORT_NAME c SOVERSION 1 CXX_VISIBILITY_PRESET hidden CXX_STANDARD 20
-  BUILD_WITH_INSTALL_RPATH ON UNITY_BUILD OFF)
+  C_VISIBILITY_PRESET hidden BUILD_WITH_INSTALL_RPATH ON UNITY_BUILD OFF)
 target_compile_definitions(glitchwatch_c PRIVATE GLITCHWATCH_EXPORTS NOMINMAX)
 target_include_directories(glitchwatch_c PRIVATE "${root}" "${root}/core"
   INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" $<INSTALL_INTERFACE:include>)
@@ -26,10 +29,11 @@ endif()
 # It brings no library into the game but the system's own.
 if(WIN32)
   set_target_properties(glitchwatch_c PROPERTIES PREFIX "")
-  target_link_libraries(glitchwatch_c PRIVATE ws2_32)
+  target_link_libraries(glitchwatch_c PRIVATE ws2_32 crypt32 bcrypt)
   target_link_options(glitchwatch_c PRIVATE $<$<BOOL:${MINGW}>:-static>)
 elseif(NOT APPLE)
   target_link_options(glitchwatch_c PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--gc-sections,--exclude-libs,ALL $<$<CONFIG:Release>:LINKER:--strip-debug>
     "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 endif()
 

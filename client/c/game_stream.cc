@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <random>
 #include <vector>
+
+#include "client/c/messages/text.h"
 
 namespace glitchwatch {
 namespace {
@@ -15,7 +18,7 @@ constexpr size_t kLongestContext = 16 << 10;
 // More than this in the transport would only hide from the queue that the server is behind.
 constexpr size_t kMostUnsent = 256 << 10;
 constexpr int kTickMilliseconds = 2;
-constexpr std::chrono::milliseconds kRetryPause{250};
+constexpr std::chrono::duration<double> kFirstPause{0.25}, kLongestPause{8};
 constexpr std::chrono::milliseconds kClosingTime{800};
 
 const char* Problem(const glitchwatch_frame& frame) {
@@ -50,6 +53,7 @@ ImageView ViewOf(const glitchwatch_frame& frame) {
 
 GameStream::GameStream(const glitchwatch_options& options)
     : address_(options.server != nullptr ? options.server : "127.0.0.1:50051"),
+      endpoint_(Endpoint::Parse(address_)),
       token_(options.token != nullptr ? options.token : ""),
       open_(OpenBytes(options)),
       most_queued_(options.queue_frames > 0 ? options.queue_frames : 64),
@@ -222,18 +226,22 @@ void GameStream::GiveUp(std::string_view cause) {
   changed_.notify_all();
 }
 
+// The pause doubles until a call has had a frame scored. A random part of it is left out, so that
+// games that lost their server together do not all come back together.
 void GameStream::Work() {
-  for (int attempt = 0;; attempt = (attempt + 1) % 60) {
+  std::minstd_rand random(static_cast<uint32_t>(start_.time_since_epoch().count()));
+  for (auto pause = kFirstPause;; pause = std::min(2 * pause, kLongestPause)) {
+    const int64_t scored = Status().scored;
     try {
-      GrpcCall call(address_, token_, attempt);
+      GrpcCall call(endpoint_, token_);
       Converse(call);
     } catch (const std::exception& error) {
-      // A name such as localhost may have a second address, which gets its turn at once.
-      if (attempt == 0 && Status().connected == 0) continue;
       GiveUp(error.what());
     }
     std::unique_lock lock(mutex_);
-    if (changed_.wait_for(lock, kRetryPause, [this] { return closing_by_.has_value(); })) return;
+    if (status_.scored > scored) pause = kFirstPause;
+    const auto wait = pause * std::uniform_real_distribution(0.5, 1.0)(random);
+    if (changed_.wait_for(lock, wait, [this] { return closing_by_.has_value(); })) return;
   }
 }
 

@@ -9,8 +9,8 @@
 #include <mutex>
 #include <thread>
 
-#include "client/c/grpc_call.h"
-#include "client/c/requests.h"
+#include "client/c/messages/requests.h"
+#include "client/c/transport/grpc_call.h"
 
 namespace glitchwatch {
 
@@ -55,6 +55,7 @@ class GameStream {
   void GiveUp(std::string_view cause);
 
   const std::string address_;
+  const Endpoint endpoint_;
   const std::string token_;
   const std::string open_;
   const size_t most_queued_;

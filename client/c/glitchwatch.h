@@ -18,6 +18,9 @@
  * and the stream joins it again when it is back. Any thread may call any function, but none may be
  * running when close is called. A null stream is accepted, and does nothing.
  *
+ * With TLS, the server's certificate must have a signer that the system trusts, or one in the file
+ * that the variable GLITCHWATCH_TLS_CA names. GLITCHWATCH_TLS_CERT and _KEY name the game's own.
+ *
  * Each struct starts with its own size, and zero is the default of every other field. Later
  * releases add fields only at the end. Text is UTF-8. */
 #ifndef GLITCHWATCH_H_
@@ -43,7 +46,7 @@ typedef struct glitchwatch_stream glitchwatch_stream;
 
 typedef struct glitchwatch_options {
   uint32_t struct_size;
-  const char* server; /* HOST:PORT. By default 127.0.0.1:50051. There is no TLS. */
+  const char* server; /* HOST:PORT, or for TLS https://HOST:PORT. By default 127.0.0.1:50051. */
   const char* model;  /* By default, the server's only or default one. */
   const char* name;   /* What the server's log and results call this stream. */
   const char* tags;   /* Lines of NAME=VALUE, such as "build=812\nmachine=bot3". */

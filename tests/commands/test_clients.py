@@ -1,52 +1,25 @@
 """Each client, built and installed as its users would, against a real server."""
 
-import os
 import shutil
 import sys
 from pathlib import Path
 
 import pytest
-from conftest import LIBRARIES, MODEL, ROOT, clip, edit, ffmpeg, need, run, scan, scores, server
-
-CMAKE = os.environ.get("GLITCHWATCH_CMAKE", "cmake")
-CONSUMER = ROOT / "tests/programs/consumer"
-SYSTEM = {"PATH": "/usr/bin:/bin"}
+from conftest import LIBRARIES, MODEL, ROOT, clip, need, run, server
+from sending import CALM, CMAKE, CONSUMER, SYSTEM, build, check, write_play
 
 
 @pytest.fixture(scope="module")
 def address(tmp_path_factory):
     calm = tmp_path_factory.mktemp("server") / "calm.ini"
-    calm.write_text("[hitch]\nenabled = no\n[low_frame_rate]\nenabled = no\n")
+    calm.write_text(CALM)
     with server("--precision", "fp32", "--config", calm) as (address, _):
         yield address
 
 
 @pytest.fixture
 def wanted():
-    """Writes 60 frames, black at 40, to play.mkv and play.rgb. Gives their scores."""
-    edit(
-        clip("clean"),
-        "trim=0:2,drawbox=c=black:t=fill:enable='eq(n,40)'",
-        "play.mkv",
-        "-c:v",
-        "libx264rgb",
-        "-qp",
-        0,
-    )
-    ffmpeg("-i", "play.mkv", "-pix_fmt", "rgb24", "-f", "rawvideo", "play.rgb")
-    scan("play.mkv", "-m", MODEL, "--precision", "fp32", status=1)
-    return pytest.approx([float(row["regularity"]) for row in scores()], abs=1e-4)
-
-
-def check(printed, wanted):
-    lines = [line.split(maxsplit=1) for line in printed.stdout.splitlines()]
-    assert [float(rest) for kind, rest in lines if kind == "score"] == wanted
-    assert [rest for kind, rest in lines if kind == "event"] == ["40 blank picture"]
-
-
-def build(source, folder, *options):
-    run(CMAKE, "-S", source, "-B", folder, *options, env=SYSTEM)
-    run(CMAKE, "--build", folder, env=SYSTEM)
+    return write_play()
 
 
 def test_the_c_library_brings_nothing_into_a_game():
@@ -92,37 +65,6 @@ def test_an_installed_copy_is_found_by_cmake_and_pkg_config(address, wanted):
         "drew no frame"
         in run(program, "watch", "-o", "again", "--", "true", status=2, env=SYSTEM).stderr
     )
-
-
-def test_the_dll_builds_alone_and_works_under_wine(address, wanted):
-    need("x86_64-w64-mingw32-g++-posix", "wine", "make")
-    cross = "-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix"
-    build(
-        ROOT / "client/c",
-        "dll",
-        *cross,
-        "-DCMAKE_BUILD_TYPE=Debug",
-        "-DCMAKE_CXX_FLAGS=-Wall -Werror",
-    )
-    run(
-        "x86_64-w64-mingw32-gcc-posix",
-        CONSUMER / "send_frames.c",
-        f"-I{ROOT}/client/c",
-        "dll/glitchwatch.dll",
-        "-o",
-        "dll/send.exe",
-        env=SYSTEM,
-    )
-    wine = SYSTEM | {
-        "WINEPREFIX": str(Path("wine").resolve()),
-        "WINEDEBUG": "-all",
-        "WINEDLLOVERRIDES": "mscoree,mshtml=",
-    }
-    try:
-        check(run("wine", "dll/send.exe", address, "play.rgb", env=wine), wanted)
-    finally:
-        run("wineserver", "--kill", env=wine, status=None)
-        shutil.rmtree("wine", ignore_errors=True)
 
 
 def test_the_csharp_binding(address, wanted):

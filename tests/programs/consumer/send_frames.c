@@ -20,6 +20,9 @@ int main(int argc, char** argv) {
     if (result.kind == GLITCHWATCH_EVENT_CLOSED)
       printf("event %d %s\n", (int)result.first_frame, result.look);
   }
+  glitchwatch_status status = {sizeof status};
+  glitchwatch_get_status(stream, &status);
+  if (!flushed) fprintf(stderr, "%s\n", status.error);
   glitchwatch_close(stream);
   fclose(file);
   return flushed ? 0 : 1;

@@ -1,16 +1,16 @@
-#ifndef GLITCHWATCH_CLIENT_C_REQUESTS_H_
-#define GLITCHWATCH_CLIENT_C_REQUESTS_H_
+#ifndef GLITCHWATCH_CLIENT_C_MESSAGES_REQUESTS_H_
+#define GLITCHWATCH_CLIENT_C_MESSAGES_REQUESTS_H_
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "client/c/glitchwatch.h"
-#include "client/c/wire.h"
 #include "frame/pixels.h"
 
 namespace glitchwatch {
 
-// The messages of watch.proto that a game's stream sends and gets, by their field numbers.
+// The messages of watch.proto that a game's stream sends and gets.
 
 // The form in which a model takes its frames.
 struct InputForm {
@@ -40,9 +40,6 @@ struct Response {
 
 Response ParseResponse(std::string_view bytes);
 
-// Cuts it short, between characters, if need be.
-void CopyText(std::string_view text, std::span<char> to);
-
 }  // namespace glitchwatch
 
-#endif  // GLITCHWATCH_CLIENT_C_REQUESTS_H_
+#endif  // GLITCHWATCH_CLIENT_C_MESSAGES_REQUESTS_H_

@@ -1,8 +1,8 @@
-#include "client/c/wire.h"
+#include "client/c/bare/wire.h"
 
-#include <algorithm>
 #include <bit>
-#include <locale>
+
+#include "client/c/messages/text.h"
 
 namespace glitchwatch {
 namespace {
@@ -18,15 +18,6 @@ uint64_t TakeVarint(std::string_view& bytes) {
     if (byte < 0x80) break;
   }
   return value;
-}
-
-// How many of the first bytes are UTF-8.
-size_t Utf8Length(std::string_view text) {
-  using Utf8 = std::codecvt<char32_t, char8_t, std::mbstate_t>;
-  const auto* bytes = reinterpret_cast<const char8_t*>(text.data());
-  std::mbstate_t state = {};
-  return std::use_facet<Utf8>(std::locale::classic())
-      .length(state, bytes, bytes + text.size(), text.size());
 }
 
 }  // namespace
@@ -57,24 +48,12 @@ WireWriter& WireWriter::Bytes(int field, std::string_view bytes) {
 }
 
 WireWriter& WireWriter::Text(int field, std::string_view text) {
-  std::string valid;
-  while (!text.empty()) {
-    const size_t length = Utf8Length(text);
-    valid += length > 0 ? text.substr(0, length) : "?";
-    text.remove_prefix(std::max<size_t>(length, 1));
-  }
-  return Bytes(field, valid);
+  return Bytes(field, AsUtf8(text));
 }
 
 WireWriter& WireWriter::Map(int field, std::string_view lines) {
-  while (!lines.empty()) {
-    const std::string_view line = lines.substr(0, lines.find_first_of("\r\n"));
-    lines.remove_prefix(std::min(lines.size(), line.size() + 1));
-    const size_t equals = line.find('=');
-    if (equals != std::string_view::npos)
-      Bytes(field,
-            WireWriter().Text(1, line.substr(0, equals)).Text(2, line.substr(equals + 1)).bytes());
-  }
+  for (const auto& [name, value] : NamedValues(lines))
+    Bytes(field, WireWriter().Bytes(1, name).Bytes(2, value).bytes());
   return *this;
 }
 

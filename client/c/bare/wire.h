@@ -1,5 +1,5 @@
-#ifndef GLITCHWATCH_CLIENT_C_WIRE_H_
-#define GLITCHWATCH_CLIENT_C_WIRE_H_
+#ifndef GLITCHWATCH_CLIENT_C_BARE_WIRE_H_
+#define GLITCHWATCH_CLIENT_C_BARE_WIRE_H_
 
 #include <cstdint>
 #include <string>
@@ -7,8 +7,7 @@
 
 namespace glitchwatch {
 
-// As much of protobuf's wire format as watch.proto needs. A game may have a protobuf of its own, of
-// any version, so this library links none.
+// As much of protobuf's wire format as watch.proto needs, for a build without upb.
 
 class WireWriter {
  public:
@@ -16,7 +15,6 @@ class WireWriter {
   WireWriter& Double(int field, double value);
   // For bytes, and for a message.
   WireWriter& Bytes(int field, std::string_view bytes);
-  // A byte that is not UTF-8 becomes a question mark, since a server would refuse the message.
   WireWriter& Text(int field, std::string_view text);
   // Lines of NAME=VALUE.
   WireWriter& Map(int field, std::string_view lines);
@@ -54,4 +52,4 @@ class WireReader {
 
 }  // namespace glitchwatch
 
-#endif  // GLITCHWATCH_CLIENT_C_WIRE_H_
+#endif  // GLITCHWATCH_CLIENT_C_BARE_WIRE_H_

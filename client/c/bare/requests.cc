@@ -1,14 +1,15 @@
-#include "client/c/requests.h"
+// By their field numbers, for a build without upb.
+#include "client/c/messages/requests.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "client/c/bare/wire.h"
+#include "client/c/messages/text.h"
 #include "frame/shrink.h"
 
 namespace glitchwatch {
 namespace {
-
-std::string_view OrEmpty(const char* text) { return text != nullptr ? text : ""; }
 
 std::string ImageBytes(std::string_view name, const ImageView& image) {
   return WireWriter()
@@ -40,12 +41,6 @@ void ReadEvent(const WireReader& event, glitchwatch_result& result) {
 }
 
 }  // namespace
-
-void CopyText(std::string_view text, std::span<char> to) {
-  size_t length = std::min(text.size(), to.size() - 1);
-  while (length > 0 && length < text.size() && (text[length] & 0xC0) == 0x80) --length;
-  *std::copy_n(text.begin(), length, to.begin()) = '\0';
-}
 
 std::string OpenBytes(const glitchwatch_options& options) {
   WireWriter open;
