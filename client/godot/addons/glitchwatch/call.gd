@@ -3,6 +3,11 @@
 const Wire = preload("wire.gd")
 enum { DATA = 0, HEADERS = 1, RESET = 3, SETTINGS = 4, PING = 6, WINDOW_UPDATE = 8 }
 const LARGEST_PAYLOAD = 16384
+const PADDED = 8
+# After so long a silence the server is pinged. It has as long to answer that, or to open the stream.
+const PATIENCE_SECONDS = 10.0
+# HPACK's static table, from its eighth entry.
+const STATUSES = ["200", "204", "206", "304", "400", "404", "500"]
 
 # Why it has ended, once it has.
 var error = ""
@@ -14,10 +19,14 @@ var _messages_out = _queue()
 var _messages_in = _queue()
 var _first_window = 65535
 var _windows = [65535, 65535]  # Of the connection, and of the call.
+var _opened = false
+var _pinged = false
+var _waited = 0.0
 
 
-func _init(host, port, token):
-	if _socket.connect_to_host(host, port) != OK:
+# `address` is in numbers, for a name would be looked up on the spot. `authority` is HOST:PORT.
+func _init(address, port, authority, token):
+	if _socket.connect_to_host(address, port) != OK:
 		error = "no server answers"
 	_add(_frames_out, Wire.utf8("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"))
 	_frame(SETTINGS, 0, 0, Wire.utf8(""))
@@ -25,7 +34,7 @@ func _init(host, port, token):
 		":method": "POST",
 		":scheme": "http",
 		":path": "/glitchwatch.v1.WatchService/Watch",
-		":authority": "glitchwatch",
+		":authority": authority,
 		"content-type": "application/grpc",
 		"te": "trailers",
 	}
@@ -54,8 +63,9 @@ func send(message):
 	_add(_messages_out, head.data_array + message)
 
 
-# Moves bytes both ways, and returns the messages that have come.
-func pump():
+# Moves bytes both ways, and returns the messages that have come. `seconds` have passed.
+func pump(seconds):
+	_waited += seconds
 	if _socket.has_method("poll"):
 		_socket.call("poll")
 	var status = _socket.get_status()
@@ -66,8 +76,16 @@ func pump():
 		error = "no server answers"
 	var messages = []
 	while _holds(_messages_in, 5, 1):
+		_opened = true
 		_messages_in.get_u8()
 		messages.append(Wire.take(_messages_in, _messages_in.get_u32()))
+	if _waited > PATIENCE_SECONDS and error == "":
+		if _pinged or not _opened:
+			error = "the server does not answer"
+		else:
+			_frame(PING, 0, 0, Wire.utf8("watching"))
+			_pinged = true
+			_waited = 0.0
 	return messages
 
 
@@ -84,7 +102,14 @@ func _write():
 
 func _read():
 	_add(_frames_in, Wire.take(_socket, _socket.get_available_bytes()))
-	while _holds(_frames_in, 9, 0):
+	while error == "" and _frames_in.get_available_bytes() >= 9:
+		if _length(_frames_in, 0) > LARGEST_PAYLOAD:
+			error = "what answers does not speak HTTP/2 without TLS"
+		if not _holds(_frames_in, 9, 0):
+			return
+		if _opened:
+			_pinged = false
+			_waited = 0.0
 		var head = _frames_in.get_u32()
 		var flags = _frames_in.get_u8()
 		var stream = _frames_in.get_u32() & 1
@@ -95,7 +120,8 @@ func _read():
 
 func _take_frame(type, flags, stream, payload):
 	if type == DATA and payload.get_size() > 0:
-		_add(_messages_in, payload.data_array)
+		var padding = payload.get_u8() if flags & PADDED else 0
+		_add(_messages_in, Wire.take(payload, payload.get_available_bytes() - padding))
 		var used = _queue()
 		used.put_u32(payload.get_size())
 		_frame(WINDOW_UPDATE, 0, 0, used.data_array)
@@ -111,8 +137,24 @@ func _take_frame(type, flags, stream, payload):
 		_frame(PING, 1, 0, payload.data_array)
 	elif type == WINDOW_UPDATE:
 		_windows[stream] += payload.get_u32()
+	elif type == HEADERS and not _opened and not _status(payload) in ["", "200"]:
+		error = "a proxy answers with HTTP %s" % _status(payload)
 	elif type == RESET or (type == HEADERS and flags & 1):
 		error = "the server ended the stream; its log says why"
+
+
+# It comes first: as an entry of the static table, or as its name's entry and three digits. Empty for
+# any other form.
+static func _status(headers):
+	headers.seek(0)
+	var first = 0x20  # An empty dynamic table, which may come before it.
+	while first == 0x20 and headers.get_available_bytes() > 0:
+		first = headers.get_u8()
+	if first >= 0x88 and first < 0x88 + STATUSES.size():
+		return STATUSES[first - 0x88]
+	if (first & 0xAF) == 0x08 and headers.get_available_bytes() >= 4 and headers.get_u8() == 3:
+		return Wire.take(headers, 3).get_string_from_ascii()
+	return ""
 
 
 func _frame(type, flags, stream, payload):
@@ -135,13 +177,16 @@ static func _add(queue, bytes):
 	queue.seek(0)
 
 
-# Whether it holds a whole head and its payload. Three bytes of length end at the head's third byte in
-# a frame, and four at the fifth in a message.
+# Whether it holds a whole head and its payload.
 static func _holds(queue, head_size, length_offset):
-	if queue.get_available_bytes() < head_size:
-		return false
+	var available = queue.get_available_bytes()
+	return available >= head_size and available >= head_size + _length(queue, length_offset)
+
+
+# Three bytes of length end at the head's third byte in a frame, and four at the fifth in a message.
+static func _length(queue, length_offset):
 	var start = queue.get_position()
 	queue.seek(start + length_offset)
 	var length = queue.get_u32() >> (8 if length_offset == 0 else 0)
 	queue.seek(start)
-	return queue.get_available_bytes() >= head_size + length
+	return length

@@ -6,8 +6,11 @@ extends Node
 signal bug_found(event)
 
 const Call = preload("call.gd")
+const Lookup = preload("lookup.gd")
+const Screen = preload("screen.gd")
 const Wire = preload("wire.gd")
-const RETRY_SECONDS = 2.0
+const FIRST_PAUSE_SECONDS = 0.5
+const LONGEST_PAUSE_SECONDS = 8.0
 const MOST_UNSENT = 4 << 20
 
 var server = OS.get_environment("GLITCHWATCH_SERVER")  # HOST:PORT
@@ -19,14 +22,18 @@ var loading = false
 
 var scored = 0
 var dropped = 0
+var error = ""  # Why it is not connected.
 
+var _lookup = null
 var _call = null
 var _opened = null  # The fields of the server's model.
 var _time = 0.0
-var _retry_at = 0.0
+var _ticks = 0
+var _pause_left = 0.0
+var _failures = 0
+var _random = RandomNumberGenerator.new()  # The game's own numbers stay as they would be.
 var _due_at = 0.0
 var _index = 0
-var _last_error = ""
 
 
 # The next frame does not follow from the last.
@@ -37,7 +44,9 @@ func cut():
 
 func _process(delta):
 	_time += delta
-	if _call == null and server != "" and _time >= _retry_at:
+	var seconds = _real_seconds()
+	_pause_left -= seconds
+	if _call == null and server != "" and _pause_left <= 0:
 		_join()
 	if _call == null:
 		return
@@ -45,20 +54,56 @@ func _process(delta):
 		var interval = 1.0 / _opened.get(8, 30.0)
 		_due_at = max(_due_at + interval, _time + interval / 2) - 1e-4
 		_send_frame()
-	for message in _call.pump():
+	for message in _call.pump(seconds):
 		_take(Wire.parse(message))
 	if _call.error != "":
-		if _call.error != _last_error:
-			push_warning("glitchwatch: %s: %s" % [server, _call.error])
-		_last_error = _call.error
-		_call = null
-		_opened = null
-		_retry_at = _time + RETRY_SECONDS
+		_give_up(_call.error)
+
+
+func _exit_tree():
+	if _lookup != null:
+		_lookup.finish()
+
+
+# Since the last frame, whatever the game's time scale. A game that stood still was not listening, so
+# that does not count against the server.
+func _real_seconds():
+	var clock = Engine.get_singleton("Time") if Engine.has_singleton("Time") else OS
+	var before = _ticks
+	_ticks = clock.call("get_ticks_msec")
+	return min((_ticks - before) / 1000.0, 1.0)
+
+
+func _give_up(cause):
+	if cause != error:
+		push_warning("glitchwatch: %s: %s" % [server, cause])
+	error = cause
+	_call = null
+	_opened = null
+	_random.randomize()
+	var pause = min(FIRST_PAUSE_SECONDS * pow(2, _failures), LONGEST_PAUSE_SECONDS)
+	_pause_left = pause * _random.randf_range(0.5, 1.0)
+	_failures += 1
 
 
 func _join():
 	var colon = server.rfind(":")
-	_call = Call.new(server.substr(0, colon), int(server.substr(colon + 1)), token)
+	var port = server.substr(colon + 1).to_int()
+	if colon <= 0 or port <= 0 or "/" in server:
+		_give_up("the address is not HOST:PORT; the add-on has no TLS")
+		return
+	if _lookup == null:
+		# A name such as localhost may have an IPv6 address at which nothing listens.
+		var host = server.substr(0, colon).trim_prefix("[").trim_suffix("]")
+		_lookup = Lookup.new(host, IP.TYPE_IPV4 if _failures % 2 else IP.TYPE_ANY)
+	var address = _lookup.address()
+	if address == null:
+		return
+	_lookup = null
+	if address == "":
+		_give_up("the address cannot be looked up")
+		return
+	_call = Call.new(address, port, server, token)
 	var title = ProjectSettings.get_setting("application/config/name")
 	_call.send(Wire.new().data(1, Wire.new().text(1, model).text(2, title).pairs(3, tags).bytes()).bytes())
 
@@ -68,14 +113,9 @@ func _send_frame():
 	if _call.unsent() > MOST_UNSENT:
 		dropped += 1
 		return
-	var texture = get_viewport().get_texture()
-	var newer = texture.has_method("get_image")
-	var image = texture.call("get_image" if newer else "get_data")
-	image.convert(Image.FORMAT_RGB8)
-	while image.get_width() >= 4 * _opened.get(4, 128):
-		image.shrink_x2()
-	var picture = Wire.new().whole(2, image.get_width()).whole(3, image.get_height()).whole(4, 2)
-	picture.whole(6, 1 if newer else 2).data(7, image.get_data())
+	var shown = Screen.read(get_viewport(), _opened.get(4, 128))
+	var picture = Wire.new().whole(2, shown.width).whole(3, shown.height).whole(4, 2)
+	picture.whole(6, 1 if Screen.is_top_down(get_viewport()) else 2).data(7, shown.bytes)
 	var frame = Wire.new().whole(1, _index - 1).real(2, _time).data(4, picture.bytes())
 	_call.send(Wire.new().data(2, frame.pairs(5, context).whole(6, int(loading)).bytes()).bytes())
 
@@ -83,8 +123,10 @@ func _send_frame():
 func _take(reply):
 	if reply.has(1):
 		_opened = Wire.parse(Wire.parse(reply[1])[1])
+		error = ""
 	elif reply.has(2):
 		scored += 1
+		_failures = 0
 	elif reply.has(4):
 		var fields = Wire.parse(reply[4])
 		var event = {
