@@ -54,7 +54,9 @@ class Game final : public Recording {
       const GwMessage* message = game_->NextMessage();
       if (game_->output().failure().has_value() && !failed_at_.has_value())
         failed_at_ = facts_.frames;
-      if (message != nullptr) {
+      if (message != nullptr && game_->grabbed() && clock_.mode != kGwFreely) {
+        RefuseGrabbed();
+      } else if (message != nullptr) {
         if (message->news == kGwPixels) return Take(*message);
         if (message->news == kGwSwapped) NoteSwap(*message);
         if (message->news == kGwUnreadable)
@@ -109,6 +111,15 @@ class Game final : public Recording {
     return message.seconds - *first_swap_;
   }
 
+  // It is no error yet: the window may be a launcher's.
+  void RefuseGrabbed() {
+    game_->StopGrabbing();
+    if (std::exchange(refused_grabbed_, true)) return;
+    warn_(absl::StrCat(
+        test_.name, ": its window is not drawn through OpenGL or Vulkan, so its input cannot be ",
+        player_.has_value() ? "replayed" : "recorded"));
+  }
+
   void NoteSwap(const GwMessage& swap) {
     const bool cannot_have_input =
         swap.detail == kGwNoSdl && (input_recorder_.has_value() || facts_.has_input_to_give);
@@ -156,6 +167,7 @@ class Game final : public Recording {
   std::optional<double> first_swap_;
   double time_ = 0;
   uint64_t window_ = 0;
+  bool refused_grabbed_ = false;
   std::optional<int64_t> failed_at_;
   RunFacts facts_;
   RunVerdict verdict_;

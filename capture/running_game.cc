@@ -32,7 +32,7 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
   if (test.headless) {
     GW_ASSIGN_OR_RETURN(game->screen_, StartScreen(options.environment));
   }
-  if (test.capture != CaptureWay::kHooks && clock.mode == kGwFreely) {
+  if (test.capture != CaptureWay::kHooks) {
     const absl::Status grabbing = game->StartGrabber(test, options);
     if (test.capture == CaptureWay::kWindow && !grabbing.ok())
       return About("--capture window", grabbing);

@@ -33,6 +33,7 @@ class RunningGame {
   // Of a message with pixels. Valid until Reply, which each of those needs.
   ImageView Pixels() const { return link_->Pixels(); }
   bool grabbed() const { return link_->grabbed(); }
+  void StopGrabbing() { grabber_.reset(); }
   void Reply(const GwReply& reply) { link_->Reply(reply); }
 
   // It has ended by itself, and every frame of it has been given.

@@ -23,6 +23,14 @@ std::string_view Describe(GwObstacle obstacle) {
   }
 }
 
+std::string NoFrame(const PlayTest& test) {
+  if (test.capture == CaptureWay::kWindow) return "drew no frame in an X window";
+  const bool can_be_grabbed = test.replay.empty() && test.record_input.empty();
+  return absl::StrCat(
+      "drew no frame through GLX or EGL, or Vulkan, or was started without our LD_PRELOAD",
+      can_be_grabbed ? " (--capture window needs none of them)" : "");
+}
+
 std::vector<Incident> Incidents(const PlayTest& test, const RunFacts& facts) {
   std::vector<Incident> incidents;
   if (facts.failed_assertion.has_value())
@@ -73,13 +81,8 @@ RunVerdict JudgeRun(const PlayTest& test, const RunFacts& facts) {
   if (facts.frames == 0) {
     const std::string fault = facts.fault.value_or("");
     const std::string cause =
-        stopped
-            ? "was stopped before its first frame"
-            : absl::StrCat(fault, fault.empty() ? "" : " and ",
-                           test.capture == CaptureWay::kWindow
-                               ? "drew no frame in an X window"
-                               : "drew no frame through GLX or EGL, or Vulkan, or was started "
-                                 "without our LD_PRELOAD (--capture window needs none of them)");
+        stopped ? "was stopped before its first frame"
+                : absl::StrCat(fault, fault.empty() ? "" : " and ", NoFrame(test));
     return {.status = absl::FailedPreconditionError(
                 absl::StrCat(test.name, ": ", cause, "; its output is in ", facts.stem, ".log"))};
   }

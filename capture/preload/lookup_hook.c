@@ -1,5 +1,6 @@
 // A game that opens OpenGL or SDL by itself, as those in C# and Java do, gets our functions too.
 #include <dlfcn.h>
+#include <stdbool.h>
 #include <string.h>
 
 #include "capture/preload/gl/swap_hooks.h"

@@ -12,12 +12,16 @@ void gw_look_in(void* library);
 // This library's own exported function of that name, or null.
 void* gw_own(const char* name);
 
+static inline void* gw_real_once(void** kept, const char* name) {
+  if (!*kept) *kept = gw_real(name);
+  return *kept;
+}
+
 // In a function: the same as gw_real, with its own type, and looked up once.
-#define GW_REAL(function)                 \
-  __extension__({                         \
-    static __typeof__(&(function)) real;  \
-    if (!real) real = gw_real(#function); \
-    real;                                 \
+#define GW_REAL(function)                                    \
+  __extension__({                                            \
+    static void* real;                                       \
+    (__typeof__(&(function)))gw_real_once(&real, #function); \
   })
 
 typedef void* GwLookup(void* library, const char* name);

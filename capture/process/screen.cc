@@ -2,7 +2,10 @@
 
 #include <poll.h>
 
+#include <cstdlib>
+
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
 #include "base/status.h"
 
 namespace glitchwatch {
@@ -28,6 +31,10 @@ absl::StatusOr<std::unique_ptr<Child>> StartScreen(
   environment["WAYLAND_DISPLAY"] = "none";
   environment["SDL_VIDEODRIVER"] = "x11";
   environment["SDL_AUDIODRIVER"] = "dummy";
+  // Wine's debugger would show a crash in a dialog, and wait for someone to close it.
+  const char* overrides = std::getenv("WINEDLLOVERRIDES");
+  environment["WINEDLLOVERRIDES"] =
+      absl::StrCat("winedbg.exe=d;", overrides != nullptr ? overrides : "");
   return screen;
 }
 

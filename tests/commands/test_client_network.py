@@ -17,6 +17,9 @@ SERVE = "--precision", "fp32", "--config", "calm.ini"
 @pytest.fixture(scope="module")
 def send(tmp_path_factory):
     need("cc")
+    linked = (LIBRARIES / "libglitchwatch.so").read_bytes()
+    if b"nghttp2_session" not in linked or b"mbedtls_ssl" not in linked:
+        pytest.skip("the C client was built without its libraries, which .ci/run does not allow")
     program = tmp_path_factory.mktemp("sender") / "send_frames"
     library = LIBRARIES / "libglitchwatch.so", f"-Wl,-rpath,{LIBRARIES}"
     header = f"-I{ROOT}/tests/data/formats_1"
@@ -27,9 +30,6 @@ def send(tmp_path_factory):
 
     send.program = program
     send.error = lambda address, **variables: send(address, os.devnull, 1, **variables).stderr
-    # .ci/run does not allow that.
-    if "built without" in send.error("https://127.0.0.1:0"):
-        pytest.skip("the C client was built without TLS")
     return send
 
 

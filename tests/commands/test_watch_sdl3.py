@@ -1,11 +1,12 @@
 """SDL 3's input, and a game that can only be grabbed from its window."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from conftest import FFMPEG, compile_c, need, scores
+from conftest import FFMPEG, PROGRAM, compile_c, need, scores
 from watching import (
     DRAWING,
     RIGHT_ARROW,
@@ -93,6 +94,26 @@ def test_a_game_that_cannot_be_hooked_is_grabbed_and_said_to_be(games):
         assert corner_colours()[-1] == BLUE
     assert "--capture window" in watch("--capture", "hooks", *game, 5, status=2, **UNHOOKED).stderr
     assert "no X display" in watch("--capture", "window", "--", "true", status=2, DISPLAY="").stderr
+
+
+def test_a_game_that_cannot_be_hooked_is_soon_told_that_it_cannot_be_recorded(games):
+    command = (
+        PROGRAM,
+        "watch",
+        "-o",
+        "out",
+        "--headless",
+        "--record-input",
+        "a.replay",
+        "--",
+        games["polling"],
+    )
+    with subprocess.Popen(
+        command, env=os.environ | UNHOOKED, stderr=subprocess.PIPE, text=True
+    ) as watcher:
+        warned = any("its input cannot be recorded" in line for line in watcher.stderr)
+        watcher.terminate()
+    assert warned and not Path("a.replay").exists()
 
 
 def test_only_the_games_window_is_grabbed_even_under_another(games):

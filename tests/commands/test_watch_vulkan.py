@@ -1,5 +1,6 @@
 """The Vulkan layer, on Mesa's software driver."""
 
+import ctypes
 import mmap
 import socket
 import struct
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from conftest import MODEL, clip, compile_c, ffmpeg, need, results, scores
+from conftest import MODEL, ROOT, clip, compile_c, ffmpeg, need, results, scores
 from watching import DRAWING, logged, replay, unseen, watch
 
 SOFTWARE = {"VK_ICD_FILENAMES": "/usr/share/vulkan/icd.d/lvp_icd.x86_64.json"}
@@ -73,6 +74,26 @@ def test_the_pixels_are_those_drawn_and_the_validation_layer_is_silent(presents,
     assert len({frame[:2] for frame in frames}) == (3 if words == "resize" else 1)
     for index, (width, height, pixels) in enumerate(frames):
         assert pixels == drawn(width, height, index), index
+
+
+def test_formats_that_the_software_driver_does_not_offer():
+    need("vkcube")
+    packing = ctypes.CDLL(
+        compile_c("capture/preload/vulkan/packing.c", "a.so", "-shared", f"-I{ROOT}")
+    )
+
+    def unpack(format, pixel):
+        out = ctypes.create_string_buffer(4)
+        kind = packing.gw_packing_of(format, 0)
+        blue_first = packing.gw_unpack(kind, struct.pack("I", pixel), ctypes.c_size_t(1), out) & 1
+        return list(out.raw[2::-1] if blue_first else out.raw[:3])
+
+    for format in 37, 43, 51, 57:  # R8G8B8A8 and A8B8G8R8, each plain and sRGB.
+        assert unpack(format, 0xFF030201) == [1, 2, 3]
+    for level in range(1024):  # A2B10G10R10.
+        assert unpack(64, 3 << 30 | 1023 << 10 | level) == [round(level * 255 / 1023), 255, 0]
+    # Half floats, and ten bits in HDR10.
+    assert packing.gw_packing_of(97, 0) == packing.gw_packing_of(64, 1000104008) == 0
 
 
 def test_a_fault_is_found_at_its_frame(presents):

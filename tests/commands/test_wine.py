@@ -82,6 +82,10 @@ def test_a_windows_game_is_watched(wine, api, renderer):
     run(CC, ROOT / "tests/programs/direct3d.c", *libraries, "-o", "game.exe", env=SYSTEM)
     way = "window" if api == "gdi" else "hooks"
     game = "--headless", "--capture", way, "--", "wine", "game.exe", api, 40
-    assert watch(*game, status=0, WINE_D3D_CONFIG=f"renderer={renderer}", **wine) == []
+    if api == "9":
+        crash = [("crash", "the game exited with status 5")]
+        assert watch(*game, "crash", status=1, **wine) == crash
+    else:
+        assert watch(*game, status=0, WINE_D3D_CONFIG=f"renderer={renderer}", **wine) == []
     assert ("grabbed" in unseen()) == (api == "gdi")
     assert pytest.approx((255, 128, 35), abs=6) in corner_colours()

@@ -1,5 +1,5 @@
-// direct3d 9|11|gdi FRAMES: a Windows program that shows orange frames, the blue of each a little
-// stronger than the last's.
+// direct3d 9|11|gdi FRAMES [crash]: a Windows program that shows orange frames, the blue of each a
+// little stronger than the last's.
 #ifdef _WIN32
 #define COBJMACROS
 #define INITGUID
@@ -55,7 +55,7 @@ static int draw_gdi(HWND window, int blue) {
 }
 
 int main(int argc, char** argv) {
-  if (argc != 3) return 2;
+  if (argc < 3) return 2;
   RegisterClassA(&(WNDCLASSA){.lpfnWndProc = DefWindowProcA, .lpszClassName = "game"});
   HWND window = CreateWindowA("game", "Game", WS_POPUP | WS_VISIBLE, 0, 0, kWidth, kHeight, NULL,
                               NULL, NULL, NULL);
@@ -67,6 +67,7 @@ int main(int argc, char** argv) {
     for (MSG message; PeekMessageA(&message, NULL, 0, 0, PM_REMOVE);) DispatchMessageA(&message);
     Sleep(34);
   }
+  if (argc > 3) RaiseException(EXCEPTION_ACCESS_VIOLATION, 0, 0, NULL);
   return 0;
 }
 #endif

@@ -155,14 +155,14 @@ static PFN_vkVoidFunction instance_function(VkInstance handle, const char* name)
   if (hook && hook->level == kAlways) return hook->function;
   const struct GwInstance* instance = handle ? gw_find_entry(gw_key_of(handle), NULL) : NULL;
   const PFN_vkVoidFunction next = instance ? instance->GetInstanceProcAddr(handle, name) : NULL;
-  return next && hook ? hook->function : next;
+  return next && hook ? (PFN_vkVoidFunction)hook->function : next;
 }
 
 static PFN_vkVoidFunction device_function(VkDevice handle, const char* name) {
   const struct Hook* hook = hook_named(name);
   const struct GwDevice* device = handle ? gw_find_entry(gw_key_of(handle), NULL) : NULL;
   const PFN_vkVoidFunction next = device ? device->GetDeviceProcAddr(handle, name) : NULL;
-  return next && hook && hook->level == kOfDevice ? hook->function : next;
+  return next && hook && hook->level == kOfDevice ? (PFN_vkVoidFunction)hook->function : next;
 }
 
 // Under a name of its own, since this library is preloaded too, and must not hide the loader's.

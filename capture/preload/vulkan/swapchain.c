@@ -27,10 +27,11 @@ static int obstacle_to(const struct GwDevice* device, const VkSwapchainCreateInf
   if (!gw_fits_a_slot(wanted->imageExtent.width, wanted->imageExtent.height)) return kGwTooLarge;
   if (gw_packing_of(wanted->imageFormat, wanted->imageColorSpace) == kGwUnknownPacking)
     return kGwOddFormat;
-  VkSurfaceCapabilitiesKHR allowed = {0};
-  device->instance->GetPhysicalDeviceSurfaceCapabilitiesKHR(device->physical, wanted->surface,
-                                                            &allowed);
-  const bool closed = !(allowed.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) ||
+  VkSurfaceCapabilitiesKHR allowed;
+  const VkResult asked = device->instance->GetPhysicalDeviceSurfaceCapabilitiesKHR(
+      device->physical, wanted->surface, &allowed);
+  const bool closed = asked != VK_SUCCESS ||
+                      !(allowed.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) ||
                       (wanted->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR) ||
                       wanted->presentMode == VK_PRESENT_MODE_SHARED_DEMAND_REFRESH_KHR ||
                       wanted->presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR;

@@ -92,7 +92,7 @@ void GrpcCall::CheckThatItAnswers() {
 }
 
 std::string GrpcCall::Ending() const {
-  const std::string message = AsUtf8(PercentDecoded(HeaderOf(exchange_, "grpc-message")));
+  std::string message = AsUtf8(PercentDecoded(HeaderOf(exchange_, "grpc-message")));
   const std::string status = HeaderOf(exchange_, "grpc-status");
   if (!message.empty()) return message;
   if (!exchange_.reset.empty()) return "the stream was reset with " + exchange_.reset;

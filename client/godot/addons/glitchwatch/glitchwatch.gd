@@ -9,7 +9,7 @@ const Call = preload("call.gd")
 const Lookup = preload("lookup.gd")
 const Screen = preload("screen.gd")
 const Wire = preload("wire.gd")
-const FIRST_PAUSE_SECONDS = 0.5
+const FIRST_PAUSE_SECONDS = 0.25
 const LONGEST_PAUSE_SECONDS = 8.0
 const MOST_UNSENT = 4 << 20
 
