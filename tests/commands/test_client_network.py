@@ -128,7 +128,7 @@ def test_a_server_that_hangs_up_is_asked_ever_less_often(send):
         with subprocess.Popen(command, stdin=subprocess.PIPE, env={}):
             calls = []
             for _ in range(5):
-                rude.accept()[0].close()
-                calls.append(time.monotonic())
+                with rude.accept()[0]:
+                    calls.append(time.monotonic())
     # The least that the fourth pause can be. A busy machine only makes it longer.
     assert calls[4] - calls[3] > 0.9
