@@ -18,7 +18,9 @@ namespace glitchwatch {
 namespace {
 
 constexpr size_t kMostPeaks = 1024;
-// More signals share this, so that regularity means about the same in every model.
+// The signals' weights are scaled to a sum in this range, so that regularity means about the same
+// in every model.
+constexpr double kLeastTotalWeight = 1;
 constexpr double kMostTotalWeight = 1.3;
 
 // Maps the signal's median to 0 and its 99th percentile to 1.
@@ -138,7 +140,7 @@ Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
     total_weight += fit->second.weight;
   }
   for (auto& [name, scale] : calibration.scales)
-    scale.weight *= std::min(1.0, kMostTotalWeight / total_weight);
+    scale.weight *= std::clamp(total_weight, kLeastTotalWeight, kMostTotalWeight) / total_weight;
   const int64_t radius = std::llround(kQuietSeconds / spec.Interval());
   for (const std::vector<Signals>& clip : signals) {
     std::vector<double> curve(clip.size());

@@ -30,6 +30,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kHardWindowsArray = "hard.windows";
 constexpr int kPaperEpochs = 3;
 constexpr double kLittleFootageSeconds = 240;
 // The most of --minutes that goes to reading, and to calibrating.
@@ -83,6 +84,8 @@ class TrainingRun {
         checkpoint_(std::move(checkpoint)),
         steps_(options.steps) {
     if (checkpoint_.steps == 0) checkpoint_.state = model_.weights;
+    if (checkpoint_.state.contains(kHardWindowsArray))
+      sampler_.hard_cases().Import(checkpoint_.state.at(kHardWindowsArray));
     if (model_.spec.traits().trains_as_published && !steps_.has_value())
       steps_ = kPaperEpochs * sampler_.StepsPerEpoch();
   }
@@ -232,12 +235,14 @@ class TrainingRun {
       const auto examples = [&](int shard) { return sampler_.Draw(step, shard); };
       const auto colour = [&](int shard) { return course_->lessons().Draw(step, shard); };
       const double pace = options_.from.empty() ? 1 : kAdaptingPace;
-      GW_ASSIGN_OR_RETURN(const float step_loss,
+      GW_ASSIGN_OR_RETURN(const Trainer::Outcome outcome,
                           trainer_->Step(examples, step, done, pace, colour));
+      sampler_.hard_cases().Note(outcome.motion_alarms);
+      if (course_ != nullptr) course_->lessons().hard_cases().Note(outcome.colour_alarms);
       ++checkpoint_.steps;
       step_seconds = spent_before + stopwatch.Seconds() - checkpoint_.seconds;
       checkpoint_.seconds += step_seconds;
-      loss = std::lerp(loss.value_or(step_loss), step_loss, 0.02);
+      loss = std::lerp(loss.value_or(outcome.loss), outcome.loss, 0.02);
       Report(*loss, seconds, later);
       if (checkpoint_.seconds - saved_at >= options_.checkpoint_seconds) {
         GW_RETURN_IF_ERROR(Save());
@@ -264,6 +269,7 @@ class TrainingRun {
 
   absl::Status Save() {
     GW_ASSIGN_OR_RETURN(checkpoint_.state, trainer_->State());
+    checkpoint_.state[kHardWindowsArray] = sampler_.hard_cases().Export();
     if (course_ != nullptr) course_->AddToState(checkpoint_.state);
     return SaveCheckpoint(checkpoint_, CheckpointPath(options_.output));
   }
@@ -278,7 +284,7 @@ class TrainingRun {
   const Compute compute_;
   const Footage& footage_;
   const Progress& progress_;
-  const Sampler sampler_;
+  Sampler sampler_;
   Model model_;
   Checkpoint checkpoint_;
   std::optional<int64_t> steps_;

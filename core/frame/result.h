@@ -40,6 +40,9 @@ struct Signals {
   float colour_fault = 0;         // Log-odds that the most suspect patches are faulty.
   float steady_colour_fault = 0;  // The same, over the last few frames.
   float novelty = 0;              // How far the oddest patches are from the nearest clean views.
+  // These come from the gray frames themselves.
+  float row_jump = 0;  // How unevenly the rows changed pace.
+  float judder = 0;    // The same, if it did so in most of the last few frames.
 };
 
 struct AppearanceScore;

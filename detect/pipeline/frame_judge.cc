@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "detect/pipeline/row_jump.h"
 #include "frame/shrink.h"
 #include "models/scoring/look.h"
 #include "models/scoring/signals.h"
@@ -44,7 +45,8 @@ ShrunkFrame ShrunkFrame::Of(const ImageView& image, const Model& model) {
 FrameJudge::FrameJudge(const Model& model, const Thresholds& thresholds)
     : model_(model),
       alarm_level_(AlarmLevel(model.calibration, thresholds.false_alarms_per_hour)),
-      gray_alarm_level_(AlarmLevel(model.gray_calibration, thresholds.false_alarms_per_hour)) {}
+      gray_alarm_level_(AlarmLevel(model.gray_calibration, thresholds.false_alarms_per_hour)),
+      ignored_cells_(model.IgnoredCells()) {}
 
 Score FrameJudge::Judge(const WindowPicker::Pick& pick, RawScore raw) {
   PickedFrame& frame = *pick.window.back();
@@ -52,6 +54,10 @@ Score FrameJudge::Judge(const WindowPicker::Pick& pick, RawScore raw) {
   const bool gray_only = with_colour && std::exchange(frame.colour, nullptr) == nullptr;
   if (frame.judge_appearance || gray_only) appearance_ = raw.appearance;
   raw.appearance = appearance_;
+  if (pick.window.size() > 1) {
+    raw.row_jump = RowJump(*pick.window.end()[-2]->previous, *frame.previous, *frame.image,
+                           ignored_cells_.values);
+  }
 
   const Calibration& calibration = gray_only ? model_.gray_calibration : model_.calibration;
   Score score = {.reconstruction_error = raw.reconstruction_error,

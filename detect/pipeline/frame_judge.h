@@ -32,6 +32,7 @@ class FrameJudge {
   // The strangeness that raises an alarm in this stream, with all signals and without colour.
   const double alarm_level_;
   const double gray_alarm_level_;
+  const Array ignored_cells_;
   std::shared_ptr<const AppearanceScore> appearance_;  // From the colour network's last turn.
 };
 

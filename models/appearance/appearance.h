@@ -20,8 +20,21 @@ inline constexpr int kMostViews = 8000;
 inline constexpr size_t kMostLandmarks = 8;
 
 // The made-up faults that the colour network learns from. docs/training.md describes each.
-enum class Flaw : uint8_t { kFlat, kChecks, kGrain, kTint, kBlur, kScale, kMisplaced, kForeign };
-inline constexpr int kFlawCount = static_cast<int>(Flaw::kForeign) + 1;
+enum class Flaw : uint8_t {
+  kFlat,
+  kChecks,
+  kGrain,
+  kTint,
+  kBlur,
+  kScale,
+  kMisplaced,
+  kForeign,
+  kWarp,
+  kStripes,
+  kBlend,
+  kGone,
+};
+inline constexpr int kFlawCount = static_cast<int>(Flaw::kGone) + 1;
 
 // Something that clean play nearly always shows, once: the player, or a part of the HUD.
 struct Landmark {
@@ -41,7 +54,9 @@ struct Whitening {
 struct SteadyLevels {
   std::array<float, 2> fault = {};
   std::array<float, 2> novelty = {};
-  float place = 0;  // Of the place distance. Past it, the frame is of no place that is known.
+  std::array<float, 2> chance = {};  // Of the fault chance's running mean.
+  float place = 0;     // Of the place distance. Past it, the frame is of no place that is known.
+  float familiar = 0;  // Of the novelty. Most clean frames are below it.
 };
 
 // What a model knows of how its game looks. The colour network's weights are among the model's.
@@ -77,6 +92,7 @@ struct AppearanceScore {
   // Log-odds that the most suspect patches are faulty, and the same of just two.
   float fault = 0;
   float small_fault = 0;
+  float fault_chance = 0;  // The mean probability over a wider share of them.
   // The distance to the nearest clean views: of the oddest few patches, of the oddest tenth, and of
   // those that show no fault and match better than most.
   float novelty = 0;

@@ -9,6 +9,7 @@ namespace {
 
 // Shares of the patches.
 constexpr double kFaultShare = 0.02;
+constexpr double kChanceShare = 0.06;
 constexpr double kNoveltyShare = 0.04;
 constexpr double kWideShare = 0.1;
 constexpr double kWellMatchedShare = 0.35;
@@ -91,6 +92,10 @@ void AppearanceJudge::JudgeFaults(const PatchReading& reading, AppearanceScore& 
   std::ranges::sort(logits, std::greater());
   score.fault = MeanOfFirst(logits, kFaultShare * static_cast<double>(logits.size()));
   score.small_fault = MeanOfFirst(logits, 2);
+  const double wide = kChanceShare * static_cast<double>(logits.size());
+  for (float& logit : std::span(logits).first(static_cast<size_t>(wide) + 1))
+    logit = 1 / (1 + std::exp(-logit));
+  score.fault_chance = MeanOfFirst(logits, wide);
 }
 
 void AppearanceJudge::JudgeNovelty(const PatchReading& reading, std::span<const float> distances,

@@ -13,7 +13,7 @@ namespace glitchwatch {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, left, top, right, bottom)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Landmark, direction, threshold, usual_place, allowed_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Whitening, mean, rows)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SteadyLevels, fault, novelty, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SteadyLevels, fault, novelty, chance, place, familiar)
 
 namespace {
 

@@ -2,6 +2,7 @@
 #define GLITCHWATCH_MODELS_NETWORKS_EXAMPLE_H_
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "frame/image.h"
@@ -20,6 +21,7 @@ struct Example {
   std::vector<Image> clean;  // What `shown` would be with no fault. If empty, nothing is rebuilt.
   std::vector<Image> marks;  // One channel of Mark.
   Family family = Family::kFlat;
+  std::optional<int64_t> moment;  // Its number in the footage, if it is shown as it was.
 };
 
 // One picture for the colour network to learn from. Each vector has a value for each patch.
@@ -27,7 +29,14 @@ struct ColourExample {
   Image picture;
   std::vector<Mark> marks;
   Flaw flaw = Flaw::kFlat;
-  std::vector<Feature> features;  // The teacher's, if it has seen this picture.
+  std::vector<Feature> features;  // The teacher's, if it has seen this picture. Zeros where not.
+  std::optional<int64_t> moment;  // As an Example's.
+};
+
+// How likely a network thought a fault in one clean moment.
+struct FalseAlarm {
+  int64_t moment = 0;
+  float chance = 0;
 };
 
 }  // namespace glitchwatch

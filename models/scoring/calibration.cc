@@ -18,6 +18,9 @@ constexpr size_t kTailPeaks = 24;
 constexpr size_t kTailPeaksWithColour = 12;
 // Keeps the threshold clear of footage that hardly varies.
 constexpr double kThinnestTail = 0.05;
+// Training has quietened the rare things that its footage shows, so two held-out minutes understate
+// those that it does not show. This is what half an hour of further play had.
+constexpr double kThinnestTailWithColour = 0.22;
 
 // The scale of the excesses over `base`, taken to be exponential. The highest eighth count only as
 // being above the rest, so that a stray bug among them weighs little.
@@ -25,7 +28,7 @@ double TailScale(std::span<const double> peaks, double base) {
   const size_t censored = peaks.size() / 8;
   double sum = 0;
   for (const double peak : peaks) sum += std::min(peak, peaks[censored]) - base;
-  return std::max(sum / static_cast<double>(peaks.size() - censored), kThinnestTail);
+  return sum / static_cast<double>(peaks.size() - censored);
 }
 
 // The strangeness that `count` peaks are expected to exceed in footage as long as the
@@ -44,8 +47,9 @@ double LevelExceeded(const Calibration& calibration, double count) {
     return peaks[std::min(static_cast<size_t>(count), peaks.size() - 1)];
   const double base = peaks[std::min(fitted, peaks.size() - 1)];
   const double rarity = std::log(static_cast<double>(fitted) / count);
-  const double level =
-      base + TailScale(std::span(peaks).first(fitted), base) * rarity * (1 + kWidening * rarity);
+  const double scale = std::max(TailScale(std::span(peaks).first(fitted), base),
+                                with_colour ? kThinnestTailWithColour : kThinnestTail);
+  const double level = base + scale * rarity * (1 + kWidening * rarity);
   // Never so low that the footage itself would have had more alarms than were asked for.
   return std::max(level, peaks[static_cast<size_t>(count)] + kThinnestTail);
 }
@@ -96,6 +100,10 @@ double Regularity(double strangeness) {
   const double root = std::hypot(1.0, x);
   const double tail = 0.5 / (root * (root + std::abs(x)));
   return x > 0 ? tail : 1 - tail;
+}
+
+double StrangenessOf(double regularity) {
+  return 1.75 + (0.5 - regularity) / std::sqrt(regularity * (1 - regularity)) / 0.7;
 }
 
 double AlarmLevel(const Calibration& calibration, double false_alarms_per_hour) {

@@ -44,6 +44,7 @@ double Strangeness(const Calibration& calibration, const Signals& signals);
 
 // Falls from 1 to 0 as strangeness rises, and reaches neither.
 double Regularity(double strangeness);
+double StrangenessOf(double regularity);
 
 // The strangeness that clean play is expected to pass so often.
 double AlarmLevel(const Calibration& calibration, double false_alarms_per_hour);

@@ -35,6 +35,7 @@ struct RawScore {
   std::optional<Family> family;  // The made-up fault that it most resembles.
   float new_colours = 0;
   std::shared_ptr<const AppearanceScore> appearance;
+  float row_jump = 0;  // Set by the pipeline, not by a scorer.
 };
 
 // Each of its single numbers, for the checks that cover them all.

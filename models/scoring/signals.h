@@ -20,7 +20,7 @@ struct SignalFit {
 };
 
 // The part of a model that a signal comes from.
-enum class SignalSource : uint8_t { kFaultHead, kDecoder, kPalette, kColourHead, kViews };
+enum class SignalSource : uint8_t { kFaultHead, kDecoder, kRows, kPalette, kColourHead, kViews };
 
 constexpr bool NeedsColour(SignalSource source) { return source >= SignalSource::kPalette; }
 

@@ -140,9 +140,9 @@ TEST_P(DeviceScorerTest, MixedPrecisionTrainingLowersTheLoss) {
   const auto examples = [&](int) {
     return std::vector<Example>(2, {frame, {frame}, {frame}, {Image::Black(spec.size, 1)}});
   };
-  const float first = Must(trainer->Step(examples, 0, 0));
+  const float first = Must(trainer->Step(examples, 0, 0)).loss;
   for (int step = 1; step < 20; ++step) Must(trainer->Step(examples, step, 0));
-  EXPECT_LT(Must(trainer->Step(examples, 20, 0)), first / 2);
+  EXPECT_LT(Must(trainer->Step(examples, 20, 0)).loss, first / 2);
 }
 
 TEST(Trainer, KeepsOneThreadForTheSecondShard) {

@@ -28,6 +28,9 @@ NEAREST_VIEWS = 8
 KEY_PARTS = 3, 4  # Down and across.
 UNIT_LEVEL = 127
 PALETTE_BIN = 16  # Levels.
+DARK_LEVEL = 12
+CODEC_NOISE = 0.01
+REPEAT_SHARE = 0.15
 
 
 def top_mean(values: Array, share: float) -> float:
@@ -47,6 +50,25 @@ def lasting(faults: Sequence[float]) -> float:
     weights = FADING ** np.arange(len(faults))[::-1]
     odds = np.exp(np.clip(faults, -100, 100))
     return math.log((weights * odds / (1 + odds)).sum() / (weights / (1 + odds)).sum())
+
+
+def row_jump(
+    first: NDArray[np.uint8], second: NDArray[np.uint8], third: NDArray[np.uint8]
+) -> float:
+    def changes(before: NDArray[np.uint8], after: NDArray[np.uint8]) -> NDArray[np.float64]:
+        a, b = (frame.reshape(len(frame), -1).astype(int) for frame in (before, after))
+        return np.asarray(2 * np.abs(a - b).sum(1) / ((a + b + 2 * DARK_LEVEL).sum(1) + 1))
+
+    earlier, later = changes(first, second), changes(second, third)
+    least, most = sorted((earlier.max(), later.max()))
+    if least <= REPEAT_SHARE * most:
+        return 0
+    paces = np.log((later + CODEC_NOISE) / (earlier + CODEC_NOISE))
+    return float(4 * np.abs(np.cumsum(paces - paces.mean())).max() / len(paces))
+
+
+def sustained(values: Sequence[float]) -> float:
+    return float(np.mean(sorted(values)[: len(values) - len(values) // 3]))
 
 
 def regularity(calibration: dict[str, Any], warming_up: bool, **signals: float) -> float:
@@ -133,7 +155,8 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
     length = about["network"]["window"]
     window: deque[Array] = deque(maxlen=length)
     faults: deque[float] = deque(maxlen=min(length, SMOOTHING))
-    colour_faults = faults.copy()
+    colour_faults, jumps = faults.copy(), faults.copy()
+    recent: deque[NDArray[np.uint8]] = deque(maxlen=3)
     appearance = Appearance(folder, about["appearance"]) if "appearance" in about else None
     previous = None
     for index, frame in enumerate(frames):
@@ -148,6 +171,8 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
             colour["steady_colour_fault"] = lasting(colour_faults)
             frame = small
         planes = input_planes(frame, frame if previous is None else previous)
+        recent.extend([frame] * (3 if previous is None else 1))
+        jumps.extend([row_jump(*recent) if length > 1 else 0] * copies)
         previous = frame
         gates, features = encoder.run(None, {"planes": planes[None]})
         window.extend([gates] * copies)
@@ -161,5 +186,6 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
             fault=faults[-1],
             lasting_fault=lasting(faults),
             unfamiliarity=math.sqrt(top_mean(errors, UNFAMILIAR_SHARE)),
+            judder=sustained(jumps),
             **colour,
         )

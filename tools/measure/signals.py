@@ -11,6 +11,7 @@ import csv
 import json
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,13 +19,14 @@ from numpy.typing import NDArray
 Values = NDArray[np.float64]
 SOURCES = {
     "ConvLSTM": ("fault", "lasting_fault", "unfamiliarity"),
+    "+ rows": ("judder",),
     "+ palette": ("new_colours",),
     "+ colour network": ("colour_fault", "steady_colour_fault"),
     "+ views": ("novelty",),
 }
 
 
-def calibration_of(model: Path) -> dict[str, dict[str, float]]:
+def calibration_of(model: Path) -> dict[str, Any]:
     with model.open("rb") as file:
         header = json.loads(file.read(int.from_bytes(file.read(8), "little")))
     return dict(json.loads(header["__metadata__"]["glitchwatch"])["calibration"])
@@ -85,15 +87,16 @@ def main() -> None:
     for source, names in SOURCES.items():
         zs |= {name: (rows[name] - scales[name]["center"]) * scales[name]["gain"] for name in names}
         counted = dict(zs)
-        if (
-            "colour_fault" in zs
-        ):  # As in Strangeness, a familiar picture clears the decoder's error.
-            by_colour = np.max([zs[name] for name in zs.keys() - SOURCES["ConvLSTM"]], axis=0)
+        # As in Strangeness, a familiar picture clears the decoder's error.
+        if "colour_fault" in zs:
+            of_colour = zs.keys() - SOURCES["ConvLSTM"] - set(SOURCES["+ rows"])
+            by_colour = np.max([zs[name] for name in of_colour], axis=0)
             counted["unfamiliarity"] = np.minimum(zs["unfamiliarity"], 1 + 1.5 * by_colour.clip(0))
         joined = np.maximum(
             np.sum([scales[name]["weight"] * z for name, z in counted.items()], axis=0),
             np.max([z - scales[name]["handicap"] for name, z in counted.items()], axis=0),
         )
+        joined[rows["warming_up"] == 1] -= scales["warm_up"]
         curves = {clip: joined[rows["recording"] == i] for i, clip in enumerate(clips)}
         print(f"| {source} | {figures(curves, False)} | {figures(curves, True)} |")
 

@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char* kProjectionArray = "teacher.projection";
 constexpr const char* kDescribedArray = "teacher.described";
+constexpr const char* kHardPicturesArray = "hard.pictures";
 constexpr double kTeacherShare = 0.15;
 constexpr int64_t kMostDescribed = 6000;
 
@@ -37,6 +38,8 @@ absl::StatusOr<std::unique_ptr<ColourCourse>> ColourCourse::Prepare(
   } else if (options.seconds.has_value()) {
     seconds = kTeacherShare * *options.seconds;
   }
+  if (state.contains(kHardPicturesArray))
+    course->lessons_->hard_cases().Import(state.at(kHardPicturesArray));
   if (state.contains(kProjectionArray)) course->projection_ = state.at(kProjectionArray);
   GW_RETURN_IF_ERROR(
       course->lessons_->Prepare(teacher, compute, most, seconds, course->projection_, progress));
@@ -45,9 +48,10 @@ absl::StatusOr<std::unique_ptr<ColourCourse>> ColourCourse::Prepare(
 
 void ColourCourse::AddToWeights(Arrays& weights) const { weights[kProjectionArray] = projection_; }
 
-void ColourCourse::AddToState(Arrays& state) const {
+void ColourCourse::AddToState(Arrays& state) {
   AddToWeights(state);
   state[kDescribedArray] = {{1}, {static_cast<float>(lessons_->described())}};
+  state[kHardPicturesArray] = lessons_->hard_cases().Export();
 }
 
 }  // namespace glitchwatch

@@ -27,14 +27,14 @@ class ColourCourse {
       const Arrays& state, const Options& options, const Compute& compute,
       const Progress& progress);
 
-  const Lessons& lessons() const { return *lessons_; }
+  Lessons& lessons() { return *lessons_; }
   // The views of the model that is being adapted.
   std::span<const Image> earlier_views() const { return earlier_views_; }
 
   // Adds what a later adaptation needs, to keep features meaning what they do.
   void AddToWeights(Arrays& weights) const;
   // The same, and what a resumed run needs to draw the same lessons.
-  void AddToState(Arrays& state) const;
+  void AddToState(Arrays& state);
 
  private:
   ColourCourse() = default;

@@ -6,8 +6,8 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
-#include "training/colour/capture_changes.h"
-#include "training/colour/flaws.h"
+#include "training/faults/scene.h"
+#include "training/flaws/capture_changes.h"
 #include "training/teacher/principal_axes.h"
 
 namespace glitchwatch {
@@ -17,28 +17,55 @@ constexpr int64_t kTeacherBatch = 4;
 constexpr int64_t kBatchesForProjection = 32;
 constexpr int kExamplesInAShard = 14;
 
+// Of those that the teacher has not seen, the first so many are hard cases.
+constexpr int kHardPictures = 2;
+
+std::vector<const Image*> Shuffled(std::vector<const Image*> pictures, uint64_t seed) {
+  Random(seed).Shuffle(pictures);
+  return pictures;
+}
+
 }  // namespace
 
 Lessons::Lessons(std::vector<const Image*> pictures, uint64_t seed)
-    : pictures_(std::move(pictures)), random_(Random(seed).Fork(~uint64_t{0})) {
-  Random(seed).Shuffle(pictures_);
+    : pictures_(Shuffled(std::move(pictures), seed)),
+      random_(Random(seed).Fork(~uint64_t{0})),
+      flaws_(pictures_),
+      hard_cases_(std::ssize(pictures_)) {}
+
+int64_t Lessons::AnyMoment(Random& random) const {
+  return static_cast<int64_t>(random.Bits() % pictures_.size());
 }
 
-const Image& Lessons::AnyPicture(Random& random) const {
-  return *pictures_[random.Bits() % pictures_.size()];
-}
-
-ColourExample Lessons::Make(const Image& picture, bool faulty, Random& random) const {
-  if (faulty) return AddFlaw(picture, AnyPicture(random), random);
-  return {picture, std::vector(picture.size.Area() / kPatchSide / kPatchSide, Mark::kClean)};
+ColourExample Lessons::Make(int64_t moment, bool faulty, Random& random) const {
+  const Image& picture = *pictures_[moment];
+  if (faulty) return flaws_.Add(picture, *pictures_[AnyMoment(random)], random);
+  return {.picture = picture,
+          .marks = std::vector(picture.size.Area() / kPatchSide / kPatchSide, Mark::kClean),
+          .moment = moment};
 }
 
 ColourExample Lessons::Shown(int64_t number) const {
   Random random = random_.Fork(0).Fork(number);
-  return Make(*pictures_[number % pictures_.size()], random.Chance(0.45F), random);
+  return Make(number % std::ssize(pictures_), random.Chance(0.3F), random);
+}
+
+// A clean one often gets a new flaw, and keeps the teacher's features for the rest of it.
+ColourExample Lessons::Described(Random& random) const {
+  const auto number = static_cast<int64_t>(random.Bits() % features_.size());
+  ColourExample example = Shown(number);
+  const std::optional<int64_t> moment = example.moment;
+  const bool flawed_anew = moment.has_value() && random.Chance(0.5F);
+  if (flawed_anew) example = Make(*moment, true, random);
+  example.features = features_[number];
+  for (size_t i = 0; flawed_anew && i < example.marks.size(); ++i) {
+    if (example.marks[i] != Mark::kClean) example.features[i] = {};
+  }
+  return example;
 }
 
 absl::StatusOr<Array> Lessons::DescribeBatch(const Teacher& teacher, int64_t batch) const {
+  DrawWithoutIpp();
   std::array<Image, kTeacherBatch> pictures;
   std::array<const Image*, kTeacherBatch> pointers = {};
   for (int64_t i = 0; i < kTeacherBatch; ++i)
@@ -86,16 +113,17 @@ absl::Status Lessons::Prepare(const Teacher& teacher, const Compute& compute, in
 }
 
 std::vector<ColourExample> Lessons::Draw(int64_t step, int shard) const {
+  DrawWithoutIpp();
   std::vector<ColourExample> examples(kExamplesInAShard);
   for (int i = 0; i < kExamplesInAShard; ++i) {
     Random random = random_.Fork(1 + step).Fork(shard).Fork(i);
     if (i % 2 == 0) {
-      const auto number = static_cast<int64_t>(random.Bits() % features_.size());
-      examples[i] = Shown(number);
-      examples[i].features = features_[number];
+      examples[i] = Described(random);
+    } else if (i / 2 < kHardPictures) {
+      examples[i] = Make(hard_cases_.Draw(random), false, random);
     } else {
-      const Image& picture = AnyPicture(random);
-      examples[i] = Make(picture, random.Chance(0.55F), random);
+      const int64_t moment = AnyMoment(random);
+      examples[i] = Make(moment, random.Chance(0.75F), random);
     }
     ChangeCapture(examples[i].picture, random);
   }

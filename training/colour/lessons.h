@@ -8,12 +8,15 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "models/networks/example.h"
+#include "training/flaws/flaws.h"
+#include "training/footage/hard_cases.h"
 #include "training/teacher/teacher.h"
 
 namespace glitchwatch {
 
-// Makes the colour network's examples. Half have a made-up fault, and half are of the few that the
-// teacher had time to describe. What is drawn depends only on the seed and on how many those are.
+// Makes the colour network's examples. Over half have a made-up fault, and half are of the few that
+// the teacher had time to describe. What is drawn depends only on the seed, on how many those are,
+// and on the hard cases.
 class Lessons {
  public:
   // The pictures must outlive it.
@@ -26,18 +29,23 @@ class Lessons {
 
   int64_t described() const { return std::ssize(features_); }
 
+  HardCases& hard_cases() { return hard_cases_; }
+
   // After Prepare. Thread-safe.
   std::vector<ColourExample> Draw(int64_t step, int shard) const;
 
  private:
-  ColourExample Make(const Image& picture, bool faulty, Random& random) const;
-  const Image& AnyPicture(Random& random) const;
+  ColourExample Make(int64_t moment, bool faulty, Random& random) const;
+  int64_t AnyMoment(Random& random) const;
   // One of those that the teacher is shown.
   ColourExample Shown(int64_t number) const;
+  ColourExample Described(Random& random) const;
   absl::StatusOr<Array> DescribeBatch(const Teacher& teacher, int64_t batch) const;
 
   std::vector<const Image*> pictures_;  // Shuffled.
   const Random random_;
+  const FlawMaker flaws_;
+  HardCases hard_cases_;
   std::vector<std::vector<Feature>> features_;
 };
 

@@ -110,6 +110,7 @@ void KeepEarlierMargins(const Appearance& earlier, Appearance& appearance) {
   for (size_t i = 0; i < levels.fault.size(); ++i) {
     levels.fault[i] = std::max(levels.fault[i], earlier.levels.fault[i]);
     levels.novelty[i] = std::max(levels.novelty[i], earlier.levels.novelty[i]);
+    levels.chance[i] = std::max(levels.chance[i], earlier.levels.chance[i]);
   }
   levels.place = std::max(levels.place, earlier.levels.place);
   for (size_t i = 0; i < earlier.landmarks.size(); ++i) {

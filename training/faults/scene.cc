@@ -82,6 +82,8 @@ cv::Point2f RandomDirection(Random& random) {
   return {std::cos(angle), std::sin(angle)};
 }
 
+void DrawWithoutIpp() { cv::ipp::setUseIPP(false); }
+
 cv::Mat Moved(const cv::Mat& picture, const cv::Matx33f& transform) {
   // Cubic, because blur from a cheaper filter would give every moved picture away.
   cv::Mat moved;

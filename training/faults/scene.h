@@ -28,6 +28,10 @@ struct Scene {
 using Motion = std::vector<cv::Matx33f>;
 Motion FollowCamera(const Layer& frames, Random& random);
 
+// For the calling thread. OpenCV's calls into Intel's IPP each ask what CPU this is, which in a
+// virtual machine takes longer than their work on pictures this small.
+void DrawWithoutIpp();
+
 cv::Mat ToGray(const cv::Mat& frame);
 cv::Matx33f Translation(cv::Point2f shift);
 // Turns and scales about `center`.

@@ -20,7 +20,13 @@ constexpr int kShortExamples = 10;
 constexpr int kFullExamples = 3;
 constexpr int kFullEvery = 10;
 
+// Of a short step's examples, the clean ones among the first so many are hard cases.
+constexpr size_t kHardExamples = 3;
+
 constexpr int kEarlierFrames = 3;
+
+int ShortLength(const ModelSpec& spec) { return std::min(kShortLength, spec.window); }
+int FramesNeeded(int length) { return kEarlierFrames + length + 1; }
 
 // Varies clean frames as recorders and display settings do.
 void Vary(Layer& frames, bool mirror, Random& random) {
@@ -49,7 +55,8 @@ Sampler::Sampler(const ModelSpec& spec, std::span<const Clip> clips, uint64_t se
       clips_(clips),
       frames_(CountFrames(clips)),
       random_(seed),
-      overlay_(FindOverlay(clips)) {}
+      overlay_(FindOverlay(clips)),
+      hard_cases_(CountRuns(FramesNeeded(ShortLength(spec)))) {}
 
 int64_t Sampler::CountRuns(int count) const { return frames_ - std::ssize(clips_) * (count - 1); }
 
@@ -63,12 +70,18 @@ int64_t Sampler::StepsPerEpoch() const { return (CountRuns(spec_.window) + kShar
 
 std::vector<Example> Sampler::Draw(int64_t step, int shard) const {
   if (!spec_.traits().judges_faults) return {PaperExample(step * kShards + shard)};
+  DrawWithoutIpp();
   const bool full = step % kFullEvery == kFullEvery - 1;
-  const int length = full ? spec_.window : std::min(kShortLength, spec_.window);
+  const int length = full ? spec_.window : ShortLength(spec_);
   std::vector<Example> examples(full ? kFullExamples : kShortExamples);
   for (size_t i = 0; i < examples.size(); ++i) {
     Random random = random_.Fork(step).Fork(shard).Fork(i);
-    examples[i] = VariedExample(length, /*faulty=*/(i + shard) % 2 == 1, random);
+    const bool faulty = (i + shard) % 2 == 1;
+    const int64_t run = !faulty && !full && i < kHardExamples
+                            ? hard_cases_.Draw(random)
+                            : static_cast<int64_t>(random.Bits() % CountRuns(FramesNeeded(length)));
+    examples[i] = VariedExample(run, length, faulty, random);
+    if (faulty || full) examples[i].moment.reset();
   }
   return examples;
 }
@@ -85,17 +98,20 @@ Example Sampler::PaperExample(int64_t number) const {
   return {.previous = run.front(), .shown = {run.begin(), run.end()}};
 }
 
-Layer Sampler::RandomFrames(int count, Random& random) const {
+Layer Sampler::Frames(int64_t run, int count) const {
   Layer frames;
-  for (const Image& image : Run(static_cast<int64_t>(random.Bits() % CountRuns(count)), count)) {
-    frames.push_back(AsMat(image));
-  }
+  for (const Image& image : Run(run, count)) frames.push_back(AsMat(image));
   return frames;
 }
 
-Example Sampler::VariedExample(int length, bool faulty, Random& random) const {
+Layer Sampler::RandomFrames(int count, Random& random) const {
+  return Frames(static_cast<int64_t>(random.Bits() % CountRuns(count)), count);
+}
+
+Example Sampler::VariedExample(int64_t run, int length, bool faulty, Random& random) const {
   const int count = length + 1;
-  Layer frames = RandomFrames(kEarlierFrames + count, random);
+  Example example;
+  Layer frames = Frames(run, FramesNeeded(length));
   Scene scene{.elsewhere = RandomFrames(count, random)};
   if (random.Chance(0.03F)) {  // A cut, as on respawning, is no fault.
     const int cut = random.Int(1, length);
@@ -104,13 +120,14 @@ Example Sampler::VariedExample(int length, bool faulty, Random& random) const {
   } else if (random.Chance(0.02F)) {  // Nor is the still start of a padded window.
     const int start = kEarlierFrames + random.Int(1, length);
     std::fill_n(frames.begin(), start, frames[start]);
+  } else {
+    example.moment = run;
   }
   const bool mirror = random.Chance(0.3F);
   Vary(frames, mirror, random);
   scene.earlier = {frames.begin(), frames.begin() + kEarlierFrames};
   scene.frames = {frames.begin() + kEarlierFrames, frames.end()};
 
-  Example example;
   Faulty result = {scene.frames, Layer(count, cv::Mat::zeros(scene.size(), CV_8U))};
   if (faulty) {
     cv::Mat overlay = overlay_.clone();

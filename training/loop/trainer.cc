@@ -20,7 +20,28 @@
 
 namespace glitchwatch {
 
+namespace {
+
 static_assert(kShards == 2);
+
+// Of one shard.
+struct Gradients {
+  std::vector<at::Tensor> of_weights;
+  Trainer::Outcome outcome;
+};
+
+template <typename AnyExample>
+std::vector<FalseAlarm> ListAlarms(const std::vector<AnyExample>& examples, const Trial& trial) {
+  const at::Tensor chances = trial.chances.to(at::kCPU, at::kFloat).contiguous();
+  std::vector<FalseAlarm> alarms;
+  for (size_t i = 0; i < examples.size(); ++i) {
+    if (const std::optional<int64_t> moment = examples[i].moment)
+      alarms.push_back({*moment, chances.const_data_ptr<float>()[i]});
+  }
+  return alarms;
+}
+
+}  // namespace
 
 struct Trainer::Parts {
   // The networks of one shard.
@@ -47,20 +68,28 @@ struct Trainer::Parts {
     for (const auto& [name, weight] : parameters.weights()) weights.push_back(weight);
   }
 
-  // The gradient of each weight, and then the loss.
-  std::vector<at::Tensor> Differentiate(int number, const ExampleSource& examples,
-                                        const ColourSource& colour) const {
+  Gradients Differentiate(int number, const ExampleSource& examples,
+                          const ColourSource& colour) const {
     const Shard& shard = number == 0 ? first : second;
-    at::Tensor loss = shard.motion->Loss(examples(number)) / kShards;
-    if (shard.colour.has_value()) loss = loss + (*shard.colour)(colour(number)) / kShards;
+    const std::vector<Example> windows = examples(number);
+    const Trial of_motion = shard.motion->Loss(windows);
+    at::Tensor loss = of_motion.loss / kShards;
+    std::vector<ColourExample> pictures;
+    Trial of_colour;
+    if (shard.colour.has_value()) {
+      pictures = colour(number);
+      of_colour = (*shard.colour)(pictures);
+      loss = loss + of_colour.loss / kShards;
+    }
     // A window of one frame never uses the recurrent weights.
     std::vector<at::Tensor> result =
         torch::autograd::grad({loss}, weights, {}, false, false, /*allow_unused=*/true);
     for (size_t i = 0; i < weights.size(); ++i) {
       if (!result[i].defined()) result[i] = weights[i].new_zeros(weights[i].sizes());
     }
-    result.push_back(loss.detach());
-    return result;
+    return {std::move(result),
+            {loss.item<float>(), ListAlarms(windows, of_motion),
+             pictures.empty() ? std::vector<FalseAlarm>() : ListAlarms(pictures, of_colour)}};
   }
 
   const int threads;
@@ -87,32 +116,36 @@ absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Create(const ModelSpec& spec,
 Trainer::Trainer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Trainer::~Trainer() = default;
 
-absl::StatusOr<float> Trainer::Step(const ExampleSource& examples, int64_t step, double done,
-                                    double pace, const ColourSource& colour) {
-  return CatchingTorch(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<float> {
+absl::StatusOr<Trainer::Outcome> Trainer::Step(const ExampleSource& examples, int64_t step,
+                                               double done, double pace,
+                                               const ColourSource& colour) {
+  return CatchingTorch(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<Outcome> {
     // The setting is global, and scoring between steps changes it.
     const int threads = std::max(1, parts_->threads / kShards);
     if (at::get_num_threads() != threads) SetThreadsPerOperation(threads);
-    std::packaged_task<std::vector<at::Tensor>()> second_shard([&] {
+    std::packaged_task<Gradients()> second_shard([&] {
       // oneDNN would otherwise start a thread for every core from this one.
       at::init_num_threads();
       return parts_->Differentiate(1, examples, colour);
     });
-    const std::shared_future<std::vector<at::Tensor>> other = second_shard.get_future();
+    const std::shared_future<Gradients> other = second_shard.get_future();
     if (parts_->threads > 1) {
       parts_->second_thread.Post(std::move(second_shard));
     } else {
       second_shard();
     }
     const absl::Cleanup wait_even_on_failure = [&other] { other.wait(); };
-    std::vector<at::Tensor> sums = parts_->Differentiate(0, examples, colour);
-    const std::vector<at::Tensor>& others = other.get();
+    auto [sums, outcome] = parts_->Differentiate(0, examples, colour);
+    const auto& [others, more] = other.get();
     for (size_t i = 0; i < sums.size(); ++i) sums[i] = sums[i] + others[i];
+    outcome.loss += more.loss;
+    std::ranges::copy(more.motion_alarms, std::back_inserter(outcome.motion_alarms));
+    std::ranges::copy(more.colour_alarms, std::back_inserter(outcome.colour_alarms));
 
-    const auto loss = sums.back().item<float>();
-    if (!std::isfinite(loss)) return absl::InternalError("training diverged; try another --seed");
+    if (!std::isfinite(outcome.loss))
+      return absl::InternalError("training diverged; try another --seed");
     parts_->optimizer.Step(sums, step, done, pace);
-    return loss;
+    return outcome;
   });
 }
 

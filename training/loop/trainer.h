@@ -33,10 +33,17 @@ class Trainer {
                                                          const Appearance* appearance = nullptr);
   ~Trainer();
 
-  // Takes step number `step` and returns its loss. `done` is the share of the run behind us, and
+  struct Outcome {
+    float loss = 0;
+    // For each network, of the examples that name their moment.
+    std::vector<FalseAlarm> motion_alarms;
+    std::vector<FalseAlarm> colour_alarms;
+  };
+
+  // Takes step number `step`. `done` is the share of the run behind us, and
   // `pace` scales the learning rate.
-  absl::StatusOr<float> Step(const ExampleSource& examples, int64_t step, double done,
-                             double pace = 1, const ColourSource& colour = nullptr);
+  absl::StatusOr<Outcome> Step(const ExampleSource& examples, int64_t step, double done,
+                               double pace = 1, const ColourSource& colour = nullptr);
 
   // What a model stores.
   absl::StatusOr<Arrays> Weights() const;

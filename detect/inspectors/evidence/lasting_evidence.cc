@@ -34,6 +34,12 @@ double RecentShare(double share, bool is_so, double elapsed, double seconds) {
   return std::lerp(is_so ? 1.0 : 0.0, share, std::exp(-elapsed / seconds));
 }
 
+double RunningMean::Add(double value, double elapsed, double seconds) {
+  const double kept = std::exp(-2 * elapsed / seconds);
+  first = std::lerp(value, first, kept);
+  return second = std::lerp(first, second, kept);
+}
+
 double SecondsMissing(double missing, const AppearanceScore::Sighting& sighting, double elapsed) {
   if (sighting.seen) return std::max(0.0, missing - 3 * elapsed);
   return sighting.expected ? missing + elapsed : missing;
@@ -50,7 +56,12 @@ Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed) {
     }
     return most;
   };
-  const double of_fault = gather(fault, score.small_fault, score.levels.fault);
+  double of_fault = gather(fault, score.small_fault, score.levels.fault);
+  for (size_t i = 0; i < chance.size(); ++i) {
+    const double mean = chance[i].Add(score.fault_chance, elapsed, kMeanSeconds[i]);
+    if (score.fault_chance > score.levels.chance[i])
+      of_fault = std::max(of_fault, mean / score.levels.chance[i]);
+  }
   const double of_novelty = gather(novelty, score.wide_novelty, score.levels.novelty);
   double of_absence = 0;
   const Landmark* absent = nullptr;
@@ -65,7 +76,8 @@ Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed) {
 
   const double most = std::max({of_fault, of_novelty, of_absence});
   if (most < kMounting) {
-    if (std::max(fault[1], novelty[1]) < kStillAbout) return {};
+    const bool likely = chance[0].second > score.levels.chance[0];
+    if (std::max(fault[1], novelty[1]) < kStillAbout && !likely) return {};
     return {
         .level = Finding::Level::kDoubtful, .region = std::nullopt, .least_seconds = kUndecided};
   }

@@ -14,6 +14,18 @@ inline constexpr std::array<double, 2> kSteadySeconds = {2, 6};
 // A measure is steady once it has been over its level for this share of such a while.
 inline constexpr double kSteadyShare = 0.6;
 
+// The same for the fault chance, whose mean is taken.
+inline constexpr std::array<double, 2> kMeanSeconds = {5, 20};
+
+// A mean over about the last `seconds`. In two stages, so that a burst counts for no more than the
+// same amount spread out. All zeros at first.
+struct RunningMean {
+  double first;
+  double second;
+
+  double Add(double value, double elapsed, double seconds);
+};
+
 // The share of recent time that something was so, once `elapsed` more seconds have passed.
 double RecentShare(double share, bool is_so, double elapsed, double seconds);
 
@@ -24,6 +36,7 @@ double SecondsMissing(double missing, const AppearanceScore::Sighting& sighting,
 struct LastingEvidence {
   std::array<double, 2> fault;
   std::array<double, 2> novelty;
+  std::array<RunningMean, 2> chance;
   std::array<double, kMostLandmarks> missing;
 
   // The finding is undecided while the evidence mounts, and fine while there is little.

@@ -7,10 +7,13 @@
 #include <utility>
 
 #include "detect/clustering/dbscan.h"
+#include "detect/inspectors/evidence/blink.h"
 #include "detect/inspectors/evidence/fade.h"
 #include "detect/inspectors/evidence/lasting_evidence.h"
+#include "detect/inspectors/evidence/sustained_dip.h"
 #include "detect/inspectors/evidence/unknown_place.h"
 #include "detect/inspectors/inspector.h"
+#include "detect/inspectors/picture_facts.h"
 
 namespace glitchwatch::rules::regularity {
 
@@ -24,6 +27,7 @@ constexpr double kUnknownShare = 0.3;
 constexpr double kUnknownSeconds = 1.5;
 
 constexpr double kCutFromBlack = 100;
+constexpr double kStillChange = 0.6;  // In gray levels.
 
 struct State {
   double excused_at;  // First, where a released server keeps it.
@@ -33,6 +37,8 @@ struct State {
   double waiting;  // 1 while a finding waits for the place to be known again.
   Fade fade;
   LastingEvidence lasting;
+  Blink blink;
+  SustainedDip dip;
 };
 
 class Regularity final : public Inspector {
@@ -58,6 +64,11 @@ class Regularity final : public Inspector {
       // It must not confirm a streak that is undecided.
       if (finding.level == Finding::Level::kDoubtful) finding.least_seconds = kUndecided;
       if (score.appearance != nullptr) {
+        finding =
+            IsStillAndFamiliar(sample)
+                ? Finding()
+                : Stronger(std::move(finding), state.dip.Add(score, sample.thresholds, elapsed));
+        NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
         finding = Stronger(std::move(finding), state.lasting.Add(*score.appearance, elapsed));
         if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, first, elapsed, state, finding);
       } else if (sample.unfit == true) {  // It would find one bug after another.
@@ -71,15 +82,42 @@ class Regularity final : public Inspector {
         finding.level = Finding::Level::kDoubtful;
         finding.least_seconds = kUndecided;
         state.lasting = {};
+        state.dip = {};
       }
       return finding;
     });
   }
 
  private:
-  static Finding Stronger(Finding now, Finding lasting) {
-    if (now.level == Finding::Level::kWrong || lasting.level == Finding::Level::kFine) return now;
-    return lasting;
+  static bool IsSure(const Finding& finding) {
+    return finding.level == Finding::Level::kWrong && finding.least_seconds == 0;
+  }
+
+  static Finding Stronger(Finding now, Finding gathered) {
+    if (IsSure(now) || gathered.level == Finding::Level::kFine) return now;
+    return now.level == Finding::Level::kWrong && !IsSure(gathered) ? now : gathered;
+  }
+
+  // The ConvLSTM judges what moves. It has no say in a known view where nothing does, as when a
+  // level has loaded and play has not begun.
+  static bool IsStillAndFamiliar(const FrameSample& sample) {
+    const AppearanceScore& appearance = *sample.score.appearance;
+    return appearance.novelty < appearance.levels.familiar &&
+           sample.score.signals.new_colours == 0 && sample.previous != nullptr &&
+           MeanChange(sample.picture, *sample.previous) < kStillChange && !IsBlank(sample.picture);
+  }
+
+  // A game that cuts through black has taught the networks and the rule `blank` to let a black
+  // frame pass.
+  static void NoteBlink(const FrameSample& sample, Blink::Step step, Finding& finding) {
+    if (step == Blink::Step::kNone || IsSure(finding) ||
+        !sample.allowances.longest_seconds.contains("blank"))
+      return;
+    const bool back = step == Blink::Step::kBack;
+    finding = {.level = back ? Finding::Level::kDoubtful : Finding::Level::kWrong,
+               .severity = back ? 0.9 : 0,
+               .look = "blank picture",
+               .least_seconds = back ? 0 : kUndecided};
   }
 
   // Everything is strange in a place that training never showed. If the place is soon known again,
@@ -90,8 +128,7 @@ class Regularity final : public Inspector {
     state.unknown_share =
         RecentShare(state.unknown_share, unknown, first ? HUGE_VAL : elapsed, kUnknownSeconds);
     if (unknown || state.unknown_share > kUnknownShare || *sample.unfit) {
-      const bool sure = finding.level == Finding::Level::kWrong && finding.least_seconds == 0;
-      state.waiting = (sure || state.waiting != 0) && !*sample.unfit ? 1 : 0;
+      state.waiting = (IsSure(finding) || state.waiting != 0) && !*sample.unfit ? 1 : 0;
       if (*sample.unfit) finding = {};
       if (state.waiting != 0 && finding.level == Finding::Level::kFine)
         finding = {.level = Finding::Level::kDoubtful, .region = std::nullopt};

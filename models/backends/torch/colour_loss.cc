@@ -24,7 +24,7 @@ ColourLoss::ColourLoss(const Appearance& appearance, Parameters& parameters)
     : walker_(appearance.layers, ColourInputs(appearance.size), parameters),
       device_(parameters.device()) {}
 
-at::Tensor ColourLoss::operator()(std::span<const ColourExample> examples) const {
+Trial ColourLoss::operator()(std::span<const ColourExample> examples) const {
   const int64_t count = std::ssize(examples);
   const int64_t patches = std::ssize(examples.front().marks);
   std::vector<const Image*> pictures;
@@ -59,9 +59,10 @@ at::Tensor ColourLoss::operator()(std::span<const ColourExample> examples) const
   };
   const at::Tensor worst = std::get<0>(logits.topk(std::min<int64_t>(2, patches), 1)).mean(1);
   const at::Tensor flaw_fit = (verdicts.narrow(2, 1, kFlawCount).log_softmax(2) * flaws).sum(2);
-  return 2 * feature_loss + entropy(logits, faulty, clean) +
-         0.2 * entropy(worst, faulty.any(1), clean.all(1)) -
-         0.08 * (flaw_fit * faulty).sum() / (faulty.sum() + 20);
+  return {2 * feature_loss + entropy(logits, faulty, clean) +
+              0.2 * entropy(worst, faulty.any(1), clean.all(1)) -
+              0.08 * (flaw_fit * faulty).sum() / (faulty.sum() + 20),
+          worst.detach().sigmoid()};
 }
 
 }  // namespace glitchwatch

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "models/backends/torch/network.h"
 #include "models/backends/torch/torch_walker.h"
 #include "models/networks/example.h"
 
@@ -13,8 +14,7 @@ class ColourLoss {
  public:
   ColourLoss(const Appearance& appearance, Parameters& parameters);
 
-  // A scalar to minimise.
-  at::Tensor operator()(std::span<const ColourExample> examples) const;
+  Trial operator()(std::span<const ColourExample> examples) const;
 
  private:
   const TorchWalker walker_;

@@ -48,6 +48,12 @@ struct Windows {
   std::vector<at::Tensor> GatherAll(at::Tensor Encoding::* part) const;
 };
 
+// How a network did on some examples.
+struct Trial {
+  at::Tensor loss;     // A scalar to minimise.
+  at::Tensor chances;  // [examples], that each holds a fault.
+};
+
 // A ConvLSTM autoencoder. Its methods throw, as LibTorch does.
 class Network {
  public:
@@ -55,8 +61,8 @@ class Network {
 
   virtual Encoding Encode(std::span<const FramePair> frames) const = 0;
   virtual Reading Read(const Windows& windows) const = 0;
-  // A scalar to minimise. The examples have one length, which may be less than the model's window.
-  virtual at::Tensor Loss(std::span<const Example> examples) const = 0;
+  // The examples have one length, which may be less than the model's window.
+  virtual Trial Loss(std::span<const Example> examples) const = 0;
   // More windows at once than this cost memory and gain no speed.
   virtual int LargestBatch() const = 0;
 };

@@ -50,11 +50,12 @@ class PaperNetwork final : public Network {
                 Unit(WhereHot(windows.Gather(windows.Length() - 1, &Encoding::features), heat))};
   }
 
-  at::Tensor Loss(std::span<const Example> examples) const override {
+  Trial Loss(std::span<const Example> examples) const override {
     const Encoding encoding = Encode(ShownFrames(examples));
     const int64_t batch = std::ssize(examples);
-    return at::cat(SquaredErrors(encoding.gates.split(batch), encoding.picture.split(batch)))
-        .mean();
+    const at::Tensor error =
+        at::cat(SquaredErrors(encoding.gates.split(batch), encoding.picture.split(batch))).mean();
+    return {error, error.new_zeros({batch})};
   }
 
   int LargestBatch() const override { return device_.is_cuda() ? 8 : 1; }

@@ -77,7 +77,7 @@ class V1Network final : public Network {
   }
 
   // Every frame of a window is judged, with the state that the frames up to it have left.
-  at::Tensor Loss(std::span<const Example> examples) const override {
+  Trial Loss(std::span<const Example> examples) const override {
     const auto [features, gates] = layers_.Encode(InputPlanes(ShownFrames(examples)).to(type_));
     const at::Tensor hidden = at::cat(layers_.lstm().Run(gates.split(std::ssize(examples))));
     const auto [head, faults, families, rebuilt] = layers_.Read(features, hidden);
@@ -86,14 +86,15 @@ class V1Network final : public Network {
     const at::Tensor faulty = targets.changed >= kFaultyCellShare;
     const at::Tensor touched = targets.touched > 0;
     const at::Tensor cell_loss = FaultLoss(faults, faulty, touched);
-    const at::Tensor frame_loss = FaultLoss(TopMean(faults, kSuspectShare),
-                                            targets.changed.flatten(1).mean(1) >= kFaultyFrameShare,
-                                            touched.flatten(1).any(1));
+    const at::Tensor worst = TopMean(faults, kSuspectShare);
+    const at::Tensor frame_loss = FaultLoss(
+        worst, targets.changed.flatten(1).mean(1) >= kFaultyFrameShare, touched.flatten(1).any(1));
     const at::Tensor family_fit = (families.log_softmax(1) * targets.family).sum(1, true);
     const at::Tensor family_loss = -(family_fit * faulty).sum() / (faulty.sum() + 1);
     at::Tensor loss = cell_loss + 0.5 * frame_loss + 0.05 * family_loss;
-    if (examples.front().clean.empty()) return loss;
-    return loss + 0.3 * (rebuilt - targets.picture).abs().mean();
+    if (!examples.front().clean.empty())
+      loss = loss + 0.3 * (rebuilt - targets.picture).abs().mean();
+    return {loss, worst.detach().view({-1, std::ssize(examples)}).amax(0).sigmoid()};
   }
 
   int LargestBatch() const override { return device_.is_cuda() ? 256 : 16; }

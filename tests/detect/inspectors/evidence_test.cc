@@ -9,7 +9,11 @@
 namespace glitchwatch {
 namespace {
 
-constexpr SteadyLevels kTestLevels = {.fault = {2, 1}, .novelty = {0.5F, 0.4F}, .place = 0.2F};
+constexpr SteadyLevels kTestLevels = {.fault = {2, 1},
+                                      .novelty = {0.5F, 0.4F},
+                                      .chance = {0.5F, 0.25F},
+                                      .place = 0.2F,
+                                      .familiar = 0.1F};
 
 class ModelInspectors : public testing::Test {
  protected:
@@ -18,14 +22,16 @@ class ModelInspectors : public testing::Test {
     appearance.levels = kTestLevels;
     appearance.fault_heat = appearance.novelty_heat = {{2, 2}, {0, 255, 0, 0}};
     for (int i = 0; i < seconds * 30; ++i, ++frame_) {
-      inspectors_.Add({.frame = frame_,
-                       .time = frame_ / 30.0,
-                       .regularity = regularity,
-                       .frame_seconds = 1 / 30.0,
-                       .heat_map = appearance.fault_heat,
-                       .appearance = std::make_shared<AppearanceScore>(appearance)},
-                      {std::make_shared<Image>(RandomImage({32, 24}, 1, random_))},
-                      results_.Collector());
+      if (shown_ == Shown::kMoving) picture_ = RandomImage({32, 24}, 1, random_);
+      inspectors_.Add(
+          {.frame = frame_,
+           .time = frame_ / 30.0,
+           .regularity = regularity,
+           .frame_seconds = 1 / 30.0,
+           .heat_map = appearance.fault_heat,
+           .appearance = std::make_shared<AppearanceScore>(appearance)},
+          {std::make_shared<Image>(shown_ == Shown::kBlack ? Image::Black({32, 24}, 1) : picture_)},
+          results_.Collector());
     }
   }
 
@@ -38,10 +44,12 @@ class ModelInspectors : public testing::Test {
 
   using Names = std::vector<std::string>;
   Random random_{3};
+  enum class Shown : uint8_t { kMoving, kStill, kBlack } shown_ = Shown::kMoving;
+  Image picture_;
   int frame_ = 0;
   Results results_;
   const Config config_ = Config::Default();
-  const Allowances allowances_;
+  const Allowances allowances_ = {.longest_seconds = {{"blank", 1}}};
   InspectorSet inspectors_{config_, allowances_, {.open = 0.2, .release = 0.5}};
 };
 
@@ -55,6 +63,56 @@ TEST_F(ModelInspectors, AFaintFaultIsOneEventIfItLastsAndNoneIfItDoesNot) {
   ASSERT_EQ(End(), Names{"regularity"});
   EXPECT_EQ(results_.closed[0].worst_frame, 14 * 30);
   EXPECT_EQ(results_.closed[0].region, (Region{0.5, 0, 1, 0.5}));
+}
+
+TEST_F(ModelInspectors, AShallowDipIsAnEventFromItsStartIfItGoesOn) {
+  Play(1, 0.9);
+  Play(0.2, 0.4);
+  Play(3.8, 0.9);
+  EXPECT_TRUE(results_.opened.empty());
+  const int start = frame_;
+  Play(1, 0.4);
+  ASSERT_EQ(End(), Names{"regularity"});
+  EXPECT_EQ(results_.closed[0].first_frame, start);
+}
+
+TEST_F(ModelInspectors, AFainterFaultTakesLongerToBeAnEvent) {
+  Play(2, 0.9, {.fault_chance = 1});
+  Play(60, 0.9, {.fault_chance = 0.05F});
+  Play(10, 0.9, {.fault_chance = 0.35F});
+  EXPECT_TRUE(results_.opened.empty());
+  Play(30, 0.9, {.fault_chance = 0.35F});
+  EXPECT_EQ(End(), Names{"regularity"});
+}
+
+TEST_F(ModelInspectors, AStillPictureIsABugOnlyIfItIsUnfamiliar) {
+  Play(1, 0.9);
+  shown_ = Shown::kStill;
+  Play(0.5, 0.1, {.novelty = 0.05F});
+  EXPECT_TRUE(results_.opened.empty());
+  Play(0.1, 0.1, {.novelty = 0.3F});
+  EXPECT_EQ(End(), Names{"regularity"});
+}
+
+TEST_F(ModelInspectors, ABlackFrameIsABugIfTheSamePictureComesBack) {
+  const auto blink = [&] {
+    shown_ = Shown::kBlack;
+    Play(0.03, 0.9);
+    shown_ = Shown::kStill;
+  };
+  Play(1, 0.9);
+  blink();
+  for (uint8_t& level : picture_.pixels) level /= 2;
+  Play(0.8, 0.9);
+  shown_ = Shown::kMoving;
+  Play(1, 0.9);
+  EXPECT_TRUE(results_.opened.empty());
+  const int black = frame_;
+  blink();
+  Play(0.1, 0.9);
+  ASSERT_EQ(End(), Names{"regularity"});
+  EXPECT_EQ(results_.closed[0].worst_frame, black);
+  EXPECT_EQ(results_.closed[0].look, "blank picture");
 }
 
 TEST_F(ModelInspectors, ALandmarkIsMissedOnlyWhereItIsExpected) {
@@ -92,6 +150,7 @@ TEST(SteadyLevels, CleanPlayDoesNotSetOffItsOwnLevels) {
     std::vector<CleanMoment> moments;
     while (moments.size() < 1000) {
       const AppearanceScore score = {.small_fault = random.Signed(6),
+                                     .fault_chance = random.Uniform(0, 1),
                                      .wide_novelty = random.Uniform(0, 0.6F)};
       moments.insert(moments.end(), random.Int(1, 30), {score, 0.2});
     }

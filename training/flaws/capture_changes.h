@@ -1,5 +1,5 @@
-#ifndef GLITCHWATCH_TRAINING_COLOUR_CAPTURE_CHANGES_H_
-#define GLITCHWATCH_TRAINING_COLOUR_CAPTURE_CHANGES_H_
+#ifndef GLITCHWATCH_TRAINING_FLAWS_CAPTURE_CHANGES_H_
+#define GLITCHWATCH_TRAINING_FLAWS_CAPTURE_CHANGES_H_
 
 #include "base/random.h"
 #include "frame/image.h"
@@ -13,4 +13,4 @@ void ChangeCapture(Image& picture, Random& random);
 
 }  // namespace glitchwatch
 
-#endif  // GLITCHWATCH_TRAINING_COLOUR_CAPTURE_CHANGES_H_
+#endif  // GLITCHWATCH_TRAINING_FLAWS_CAPTURE_CHANGES_H_

@@ -1,4 +1,4 @@
-#include "training/colour/capture_changes.h"
+#include "training/flaws/capture_changes.h"
 
 #include <cmath>
 #include <string>

@@ -1,0 +1,29 @@
+#ifndef GLITCHWATCH_TRAINING_FLAWS_FLAWS_H_
+#define GLITCHWATCH_TRAINING_FLAWS_FLAWS_H_
+
+#include <span>
+#include <vector>
+
+#include "base/random.h"
+#include "models/networks/example.h"
+
+namespace glitchwatch {
+
+// Gives RGB pictures made-up faults of the kinds that a broken asset or draw call makes.
+class FlawMaker {
+ public:
+  // `pictures` are a sample of the game, all of one size.
+  explicit FlawMaker(std::span<const Image* const> pictures);
+
+  // `elsewhere` is another moment of the game. Thread-safe.
+  ColourExample Add(const Image& picture, const Image& elsewhere, Random& random) const;
+
+ private:
+  // The running sum, over the pixels, of how sharp the mean picture is. Scenery blurs away in that
+  // mean, and what stays in one place, such as the HUD, does not.
+  std::vector<double> fixtures_;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_TRAINING_FLAWS_FLAWS_H_
