@@ -5,7 +5,8 @@
 
 namespace glitchwatch {
 
-enum class ExitStatus : uint8_t { kSuccess = 0, kBugsFound = 1, kError = 2 };
+// `git bisect run` skips a commit on kCannotTell.
+enum class ExitStatus : uint8_t { kSuccess = 0, kBugsFound = 1, kError = 2, kCannotTell = 125 };
 
 }  // namespace glitchwatch
 

@@ -15,8 +15,9 @@ namespace {
 constexpr size_t kMostEventsPrinted = 20;
 constexpr int kRemoteJobs = 8;
 
-absl::StatusOr<StreamOpener> MakeOpener(const Scanning& scanning, const Config& config,
+absl::StatusOr<StreamOpener> MakeOpener(const Scanning& scanning, ScanOptions& options,
                                         Console& console) {
+  const Config& config = options.config;
   if (!scanning.remote.address.empty()) {
     if (!config.only_skips) {
       return About(scanning.config.string(),
@@ -31,6 +32,7 @@ absl::StatusOr<StreamOpener> MakeOpener(const Scanning& scanning, const Config& 
                       Engine::Load(scanning.model, scanning.compute, config));
   if (!engine->warning().empty()) console.Note(engine->warning());
   if (!scanning.catalog.empty()) GW_RETURN_IF_ERROR(UseCatalog(scanning.catalog, *engine));
+  options.examples.assign(engine->examples().begin(), engine->examples().end());
   const double rate = scanning.false_alarms_per_hour.value_or(kDefaultFalseAlarmsPerHour);
   return [engine, rate](const StreamRequest& request, ResultCallback on_result) {
     return OpenLocalStream(*engine, rate, std::move(on_result), request.tags);
@@ -83,6 +85,21 @@ ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder,
   return summary.HasFailingEvents() ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
 }
 
+// Nothing that says how to reach a server safely, for that belongs to whoever runs it.
+std::vector<std::string> JudgingArguments(const Scanning& scanning) {
+  std::vector<std::string> words;
+  const auto add = [&words](const char* flag, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {flag, value});
+  };
+  add("-m", scanning.model);
+  add("--server", scanning.remote.address);
+  add("-c", scanning.config);
+  if (scanning.false_alarms_per_hour.has_value())
+    add("--false-alarms-per-hour", absl::StrCat(*scanning.false_alarms_per_hour));
+  if (scanning.options.stills) words.emplace_back("--stills");
+  return words;
+}
+
 // With a server, its configuration decides.
 std::vector<std::string> InspectorsNotRun(const Config& config, std::span<const ScanInput> inputs) {
   std::vector<std::string> names = RuleNames();
@@ -106,12 +123,13 @@ absl::StatusOr<ExitStatus> Scanning::Run(std::span<const ScanInput> inputs,
   GW_ASSIGN_OR_RETURN(all.config, Config::Load(config));
   GW_ASSIGN_OR_RETURN(all.policy, policy.Load());
   all.policy.not_run = InspectorsNotRun(all.config, inputs);
+  all.judging = JudgingArguments(*this);
   GW_ASSIGN_OR_RETURN(const Compute chosen, ChooseCompute(compute));
   all.jobs = jobs.value_or(remote.address.empty() ? 1 : kRemoteJobs);
   all.reading.threads =
       std::max(1, chosen.threads / std::clamp(static_cast<int>(inputs.size()), 1, all.jobs));
   all.reading.reconnect_seconds = remote.stream.reconnect_seconds;
-  GW_ASSIGN_OR_RETURN(const StreamOpener opener, MakeOpener(*this, all.config, console));
+  GW_ASSIGN_OR_RETURN(const StreamOpener opener, MakeOpener(*this, all, console));
   const Stopwatch stopwatch;
   GW_ASSIGN_OR_RETURN(const Summary summary, Scan(inputs, all, opener, console.progress()));
   const double rate = static_cast<double>(summary.CountFrames()) / stopwatch.Seconds();

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "capture/game.h"
+#include "cli/history/replay_arguments.h"
 #include "detect/report/pages/diagram.h"
 
 namespace glitchwatch {
@@ -41,7 +42,8 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
          .live = true,
          .open = [test, stem, warn](
                      const ReadOptions& options) { return StartGame(test, stem, options, warn); },
-         .recorded = recorded});
+         .recorded = recorded,
+         .replay = ReplayArguments(test)});
   }
   Scanning scanning = command.scanning;
   scanning.jobs = 1;

@@ -165,9 +165,7 @@ Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Threshold
   evaluation.located = located();
   for (const Thresholds& pair : thresholds)
     evaluation.rates.push_back(MeasureRate(clips, pair, bootstrap));
-  // Another tool's findings come with no rate, and nothing to group them by.
-  if (thresholds.front().false_alarms_per_hour > 0)
-    evaluation.categories = MeasureCategories(clips, thresholds.front());
+  evaluation.categories = MeasureCategories(clips);
   return evaluation;
 }
 

@@ -10,26 +10,23 @@
 namespace glitchwatch {
 
 void to_json(nlohmann::json& json, const ScoredFrame& frame) {
-  json = {frame.time,    frame.regularity, frame.bug,      frame.share,
-          frame.located, frame.warming_up, frame.embedding};
+  json = {frame.time, frame.regularity, frame.bug, frame.share, frame.located, frame.warming_up};
 }
 
 void from_json(const nlohmann::json& json, ScoredFrame& frame) {
-  frame = {.time = json.at(0),
-           .regularity = json.at(1),
-           .bug = json.at(2),
-           .warming_up = json.at(5),
-           .embedding = json.at(6)};
+  frame = {
+      .time = json.at(0), .regularity = json.at(1), .bug = json.at(2), .warming_up = json.at(5)};
   if (!json.at(3).is_null()) frame.share = json.at(3).get<double>();
   if (!json.at(4).is_null()) frame.located = json.at(4).get<bool>();
 }
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredEvent, inspector, first_frame, last_frame, in_place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredEvent, inspector, first_frame, last_frame, in_place,
+                                   description, curve, embedding)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredClip, kind, frames_labelled, seconds, frames, events)
 
 ScoreCache::ScoreCache(const Engine& engine, const LabelledClip& clip,
                        const ScoringOptions& options) {
-  constexpr int kCacheFormat = 2;
+  constexpr int kCacheFormat = 3;
   if (options.cache.empty()) return;
   std::string key = absl::StrCat(kCacheFormat, " ", engine.model().hash, " ",
                                  PrecisionName(engine.compute().precision), " ", options.image_rate,

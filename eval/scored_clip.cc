@@ -23,7 +23,6 @@ struct Seen {
   bool warming_up;
   double x;
   double y;
-  std::vector<float> embedding;
 };
 
 Seen Summarise(const Score& score) {
@@ -31,8 +30,7 @@ Seen Summarise(const Score& score) {
   const auto [width, height] = score.heat_map.size;
   const int64_t row = peak / width;
   return {score.regularity, score.warming_up, (static_cast<double>(peak % width) + 0.5) / width,
-          (static_cast<double>(row) + 0.5) / height,
-          score.regularity < Regularity(0.5) ? score.embedding : std::vector<float>()};
+          (static_cast<double>(row) + 0.5) / height};
 }
 
 struct Truth {
@@ -59,7 +57,6 @@ Label LabelFromMask(const Image& mask, int threshold) {
 ScoredFrame Join(const Truth& truth, const Seen& seen) {
   ScoredFrame frame = {truth.time, seen.regularity, truth.label.bug, truth.label.share};
   frame.warming_up = seen.warming_up;
-  frame.embedding = seen.embedding;
   if (const std::optional<PixelBox>& box = truth.label.box; frame.bug && box.has_value()) {
     const double x = seen.x * truth.size.width;
     const double y = seen.y * truth.size.height;
@@ -90,8 +87,10 @@ bool PointsAt(const Region& region, const Truth& truth) {
 }
 
 ScoredEvent Join(std::span<const Truth> truths, const Event& event) {
-  return {event.inspector, event.first_frame, event.last_frame,
-          PointsAt(event.region, truths[event.worst_frame])};
+  return {event.inspector,   event.first_frame,
+          event.last_frame,  PointsAt(event.region, truths[event.worst_frame]),
+          event.description, event.curve,
+          event.embedding};
 }
 
 // What is true of each frame of a recording.

@@ -24,7 +24,6 @@ struct ScoredFrame {
   std::optional<double> share;  // Of the picture that the bug changed.
   std::optional<bool> located;  // Whether the heat map peaks inside the bug's box, if it has one.
   bool warming_up = false;
-  std::vector<float> embedding;  // Kept only where an event might use it.
 };
 
 struct ScoredEvent {
@@ -32,6 +31,10 @@ struct ScoredEvent {
   int64_t first_frame = 0;
   int64_t last_frame = 0;
   bool in_place = false;  // It points at the bug, in the frame that shows it best.
+  // What it is grouped and named by.
+  std::string description;
+  std::vector<float> curve;
+  std::vector<float> embedding;
 
   // Or else it says only that the model does not fit.
   bool IsBug() const;

@@ -154,6 +154,7 @@ v1::Event ToProto(const Event& event) {
   message.set_worst_frame(event.worst_frame);
   if (event.nearest_view.has_value()) message.set_nearest_view(*event.nearest_view);
   message.set_expected_jpeg(event.expected_jpeg);
+  message.set_description(event.description);
   v1::Region& region = *message.mutable_region();
   region.set_left(event.region.left);
   region.set_top(event.region.top);
@@ -183,7 +184,8 @@ Event FromProto(const v1::Event& event) {
       .region = {region.left(), region.top(), region.right(), region.bottom()},
       .heat_map = ReadHeatMap(event.heat_map()),
       .nearest_view = event.has_nearest_view() ? std::optional(event.nearest_view()) : std::nullopt,
-      .expected_jpeg = event.expected_jpeg()};
+      .expected_jpeg = event.expected_jpeg(),
+      .description = event.description()};
 }
 
 }  // namespace glitchwatch

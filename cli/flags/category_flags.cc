@@ -23,8 +23,8 @@ void AddCluster(Parser& parser) {
          [&command](const std::string& name) {
            command.grouping.method = ParseMethod(name).value_or(Method::kDefault);
          },
-         "The curve methods are the paper's")
-      ->check(CLI::IsMember({"default", "event-curve", "video-curve"}));
+         "The curve methods are the paper's; embedding is what one model's network saw")
+      ->check(CLI::IsMember({"default", "event-curve", "video-curve", "embedding"}));
   AddCatalog(*app, command.catalog)
       ->description("With a curve method, name groups after this catalog's curves");
   app->add_option("--eps", command.grouping.eps,

@@ -33,6 +33,7 @@ void AddScanCommands(Parser& parser);
 void AddModelCommands(Parser& parser);
 void AddServerCommands(Parser& parser);
 void AddCategoryCommands(Parser& parser);
+void AddHistoryCommands(Parser& parser);
 
 // CLI11's own range checks pass NaN, and print the largest double in full.
 CLI::Validator AboveZero();

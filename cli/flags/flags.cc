@@ -19,6 +19,7 @@ Command ParseFlags(int argc, const char* const* argv, Console& console) {
   AddScanCommands(parser);
   AddServerCommands(parser);
   AddCategoryCommands(parser);
+  AddHistoryCommands(parser);
   std::string shell;
   root.add_subcommand("completion", "Print a script that completes commands and flags")
       ->footer("Example: source <(glitchwatch completion bash)")

@@ -105,6 +105,8 @@ struct Event {
   // closed, that view as a JPEG file.
   std::optional<int> nearest_view;
   std::string expected_jpeg;
+  // What changed, in a form that no model shapes: the text of a Description. May be empty.
+  std::string description;
 };
 
 // Comes just before the score of the frame that made its inspector sure, and describes the event so

@@ -14,7 +14,18 @@
 namespace glitchwatch {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TimedJpeg, time, regularity, jpeg)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Catalog::Entry, id, category, source, curve, video_curve, frames)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_ONLY_SERIALIZE(Catalog::Entry, id, category, source, curve,
+                                                  video_curve, frames, description)
+
+void from_json(const nlohmann::json& json, Catalog::Entry& entry) {
+  entry = {json.at("id"),
+           json.at("category"),
+           json.at("source"),
+           json.at("curve"),
+           json.at("video_curve"),
+           json.at("frames"),
+           json.value("description", "")};
+}
 
 namespace {
 

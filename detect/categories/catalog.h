@@ -13,7 +13,7 @@ namespace glitchwatch {
 
 inline constexpr int kCatalogFormat = 1;
 
-// Named examples of bugs. It keeps their frames and no embeddings, so it outlives a model.
+// Named examples of bugs. It keeps their descriptions and frames, so it outlives a model.
 struct Catalog {
   struct Entry {
     int id = 0;  // Never used again once removed.
@@ -22,6 +22,7 @@ struct Catalog {
     std::vector<float> curve;
     std::vector<float> video_curve;
     std::vector<TimedJpeg> frames;
+    std::string description;  // Empty if an earlier release added it.
   };
 
   std::vector<Entry> entries;

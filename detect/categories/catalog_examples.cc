@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "base/status.h"
 #include "detect/categories/cluster_json.h"
 #include "detect/clustering/features.h"
+#include "detect/description/likeness.h"
 #include "detect/events/event_tracker.h"
+#include "detect/pipeline/event_describer.h"
+#include "detect/pipeline/frame_judge.h"
 #include "detect/pipeline/local_stream.h"
 #include "detect/report/evidence/curve.h"
 #include "detect/report/stored_scan.h"
@@ -29,26 +33,41 @@ std::string Source(const std::string& input, const Event& event) {
   return absl::StrCat(input, ", frame ", event.worst_frame);
 }
 
-// The stored regularities say which frames show the bug, whatever this model makes of them.
-absl::StatusOr<Point> Embed(const Catalog::Entry& entry, Engine& engine) {
-  Point embedding;
-  auto scored = entry.frames.begin();
+// As this model would describe the stored frames. Their stored regularities say which show the bug,
+// whatever it makes of them.
+absl::StatusOr<Point> DescribeFrames(const Catalog::Entry& entry, Engine& engine) {
+  std::vector<Score> scores;
   GW_ASSIGN_OR_RETURN(
       const std::unique_ptr<FrameStream> stream,
-      OpenLocalStream(engine, kDefaultFalseAlarmsPerHour, [&](const Result& result) {
-        if (const Score* score = std::get_if<Score>(&result))
-          Accumulate(embedding, score->embedding, scored++->regularity);
+      OpenLocalStream(engine, kDefaultFalseAlarmsPerHour, [&scores](const Result& result) {
+        if (const Score* score = std::get_if<Score>(&result)) scores.push_back(*score);
       }));
   // Numbered so that the worst frame is one that the model's step scores.
   int64_t index =
       (std::ranges::min_element(entry.frames, {}, &TimedJpeg::regularity) - entry.frames.begin()) *
       (engine.model().spec.step - 1);
+  std::vector<ShrunkFrame> pictures;
   for (const TimedJpeg& frame : entry.frames) {
     GW_ASSIGN_OR_RETURN(const Image image, DecodeJpeg(frame.jpeg));
     GW_RETURN_IF_ERROR(stream->Push({index++, frame.time, image.View()}));
+    pictures.push_back(ShrunkFrame::Of(image.View(), engine.model()));
   }
   GW_RETURN_IF_ERROR(stream->Finish());
-  return EventPoint(embedding, entry.curve);
+
+  EventDescriber describer(engine.model());
+  Event event = {.first_frame = -1, .curve = entry.curve};
+  for (size_t i = 0; i < scores.size(); ++i) {
+    Score& score = scores[i];
+    score.regularity = entry.frames[i].regularity;
+    if (event.first_frame < 0 && score.regularity < 1)
+      std::tie(event.first_frame, event.start_time) = std::pair(score.frame, score.time);
+    std::tie(event.last_frame, event.end_time) = std::pair(score.frame, score.time);
+    describer.Add(score, pictures[i].colour != nullptr ? pictures[i].colour : pictures[i].picture);
+  }
+  const Description description = describer.Describe(event, /*closed=*/true);
+  if (description.empty()) return absl::DataLossError("has no frame that shows its bug");
+  // Of a long event, only the start was kept.
+  return KindPoint(description, /*whole=*/entry.frames.size() < kMostKeptFrames);
 }
 
 absl::StatusOr<std::optional<Catalog::Entry>> WorstEvent(Engine& engine, const fs::path& path,
@@ -72,7 +91,8 @@ absl::StatusOr<std::optional<Catalog::Entry>> WorstEvent(Engine& engine, const f
         least_regularity = event.min_regularity;
         worst = {.source = Source(path.string(), event),
                  .curve = event.curve,
-                 .frames = std::move(pictures->frames)};
+                 .frames = std::move(pictures->frames),
+                 .description = event.description};
       }));
   GW_RETURN_IF_ERROR(ForEachFrame(*recording, progress, [&](const DecodedFrame& frame) {
     keeper.Offer(frame.image);
@@ -100,9 +120,15 @@ std::string FolderName(const fs::path& input, const fs::path& recording) {
 
 absl::Status UseCatalog(const fs::path& path, Engine& engine) {
   GW_ASSIGN_OR_RETURN(const Catalog catalog, Catalog::Load(path));
+  const Description::Source source = engine.model().appearance != nullptr
+                                         ? Description::Source::kColour
+                                         : Description::Source::kGray;
   std::vector<NamedPoint> examples;
   for (const Catalog::Entry& entry : catalog.entries) {
-    absl::StatusOr<Point> point = Embed(entry, engine);
+    const Description stored = Description::Parse(entry.description);
+    if (!stored.empty()) examples.push_back({entry.category, KindPoint(stored)});
+    if (stored.source == source) continue;
+    absl::StatusOr<Point> point = DescribeFrames(entry, engine);
     GW_RETURN_IF_ERROR(About(absl::StrCat(path.string(), ": example #", entry.id), point.status()));
     examples.push_back({entry.category, *std::move(point)});
   }
@@ -168,7 +194,8 @@ absl::StatusOr<Catalog::Entry> ExampleFromScan(const StoredScan& scan, const Sto
                         .source = Source(stored.input, stored.event),
                         .curve = stored.event.curve,
                         .video_curve = scan.video_curves.at(stored.input),
-                        .frames = std::move(pictures.frames)};
+                        .frames = std::move(pictures.frames),
+                        .description = stored.event.description};
 }
 
 }  // namespace glitchwatch

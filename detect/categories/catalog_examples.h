@@ -14,7 +14,7 @@
 
 namespace glitchwatch {
 
-// Embeds the catalog's examples with the engine's model, after which its events carry categories.
+// Gives the engine the catalog's examples, after which its events carry categories.
 // Call it before any stream is opened.
 absl::Status UseCatalog(const std::filesystem::path& path, Engine& engine);
 

@@ -10,7 +10,7 @@ namespace glitchwatch {
 namespace {
 
 namespace fs = std::filesystem;
-constexpr int kClustersFormat = 1;
+constexpr int kClustersFormat = 2;
 constexpr uint64_t kLargestClustersFile = 256 << 20;
 
 std::string Line(const OrderedJson& json) {
@@ -49,6 +49,8 @@ absl::Status SaveClusters(const Clustering& clustering, const fs::path& path) {
          {"size", cluster.members.size()},
          {"category",
           cluster.category.has_value() ? OrderedJson(*cluster.category) : OrderedJson()},
+         {"kind",
+          cluster.built_in_kind.empty() ? OrderedJson() : OrderedJson(cluster.built_in_kind)},
          {"look", cluster.look},
          {"new", cluster.is_new.has_value() ? OrderedJson(*cluster.is_new) : OrderedJson()}});
   }
@@ -84,6 +86,8 @@ absl::StatusOr<Baseline> LoadBaseline(const fs::path& path) {
   return Reading<Baseline>(path, [](const OrderedJson& json) {
     Baseline baseline = {ParseMethod(json.at("method").get<std::string>()).value(),
                          json.at("model_hash"), json.at("eps"), json.at("points")};
+    if (json.at("format") == 1 && baseline.method == Method::kDefault)
+      baseline.method = Method::kEmbedding;
     for (const OrderedJson& cluster : json.at("clusters"))
       baseline.looks.insert(cluster.at("look").get<std::string>());
     return baseline;

@@ -10,6 +10,7 @@
 #include "base/text/text.h"
 #include "detect/clustering/features.h"
 #include "detect/clustering/namer.h"
+#include "detect/description/likeness.h"
 #include "detect/events/event_tracker.h"
 
 namespace glitchwatch {
@@ -19,16 +20,22 @@ constexpr size_t kMostEvents = 200'000;
 constexpr size_t kSampledFromACluster = 40;
 constexpr size_t kSampledFromNoise = 500;
 
+// The default method's earlier run may be of a release in which that was the embedding.
+bool UsesEmbeddings(const ClusterOptions& options) {
+  return options.grouping.method == Method::kEmbedding ||
+         (options.earlier.has_value() && options.earlier->method == Method::kEmbedding);
+}
+
 absl::Status LoadScans(const ClusterOptions& options, Clustering& result) {
   for (const std::filesystem::path& folder : FindScans(options.folders)) {
     GW_ASSIGN_OR_RETURN(StoredScan scan, StoredScan::Load(folder));
 
     if (result.scans.empty()) result.baseline.model_hash = scan.summary.model.hash;
-    if (options.grouping.method == Method::kDefault &&
-        scan.summary.model.hash != result.baseline.model_hash) {
+    if (options.grouping.method == Method::kDefault) GW_RETURN_IF_ERROR(scan.DescribeOldEvents());
+    if (UsesEmbeddings(options) && scan.summary.model.hash != result.baseline.model_hash) {
       return absl::FailedPreconditionError(absl::StrCat(
           folder.string(), ": was scanned with another model than ",
-          options.folders.front().string(), "; scan with one model, or use --method event-curve"));
+          options.folders.front().string(), "; scan with one model, or use the default method"));
     }
     for (size_t i = 0; i < scan.events.size(); ++i)
       result.members.push_back({result.scans.size(), i});
@@ -50,12 +57,16 @@ absl::StatusOr<Points> MakePoints(const Clustering& result, Method method) {
   std::set<std::pair<size_t, std::string_view>> recordings;
   for (const Clustering::Member& member : result.members) {
     const StoredEvent& stored = result.EventOf(member);
-    if (stored.event.inspector != kRegularityInspector &&
-        std::ranges::count(stored.event.also_seen_by, kRegularityInspector) == 0) {
+    const Description description = Description::Parse(stored.event.description);
+    const bool by_model = stored.event.inspector == kRegularityInspector ||
+                          std::ranges::count(stored.event.also_seen_by, kRegularityInspector) > 0;
+    if (method == Method::kDefault ? description.empty() : !by_model) {
       made.of_member.emplace_back();
       continue;
     }
     if (method == Method::kDefault) {
+      made.points.push_back(KindPoint(description));
+    } else if (method == Method::kEmbedding) {
       made.points.push_back(EventPoint(stored.event.embedding, stored.event.curve));
     } else if (method == Method::kEventCurve) {
       made.points.push_back(stored.event.curve);
@@ -106,16 +117,19 @@ std::vector<NamedPoint> CatalogCurves(const ClusterOptions& options) {
 void NameCluster(const Clustering& result, const Points& points, std::span<const NamedPoint> curves,
                  Clustering::Cluster& cluster) {
   std::map<std::string, int> looks;
+  std::map<std::string, int> kinds;
   std::map<std::string, int> categories;
   for (const size_t member : cluster.members) {
-    const Event& event = result.EventOf(result.members[member]).event;
+    const KeptEvent& event = result.EventOf(result.members[member]).event;
     const std::optional<size_t> point = points.of_member[member];
     const std::optional<Naming> by_curve =
         point.has_value() ? Name(curves, points.points[*point], HUGE_VALF) : std::nullopt;
     ++looks[event.look];
+    ++kinds[event.built_in_kind];
     ++categories[by_curve.has_value() ? by_curve->category : event.category.value_or("")];
   }
   cluster.look = Commonest(looks);
+  cluster.built_in_kind = Commonest(kinds);
   if (std::string category = Commonest(categories); !category.empty())
     cluster.category = std::move(category);
 }
@@ -140,16 +154,18 @@ bool IsNew(const std::vector<Point>& sample, const Baseline& earlier, float eps)
 }
 
 absl::Status CheckOptions(const ClusterOptions& options, const Baseline& now) {
-  if (options.catalog.has_value() && now.method == Method::kDefault) {
+  if (options.catalog.has_value() &&
+      (now.method == Method::kDefault || now.method == Method::kEmbedding)) {
     return absl::InvalidArgumentError(
-        "the default method takes its names from the scans: give --catalog to scan instead");
+        "this method takes its names from the scans: give --catalog to scan instead");
   }
   if (!options.earlier.has_value()) return absl::OkStatus();
-  if (options.earlier->method != now.method) {
+  if (options.earlier->method != now.method &&
+      (options.earlier->method != Method::kEmbedding || now.method != Method::kDefault)) {
     return absl::FailedPreconditionError(
         absl::StrCat("the earlier run used --method ", MethodName(options.earlier->method)));
   }
-  if (now.method == Method::kDefault && options.earlier->model_hash != now.model_hash) {
+  if (UsesEmbeddings(options) && options.earlier->model_hash != now.model_hash) {
     return absl::FailedPreconditionError(
         "the earlier run's scans used another model; scan that build again with this one");
   }
@@ -182,6 +198,11 @@ absl::StatusOr<Clustering> ClusterScans(const ClusterOptions& options) {
   GW_RETURN_IF_ERROR(LoadScans(options, result));
   GW_RETURN_IF_ERROR(CheckOptions(options, result.baseline));
   GW_ASSIGN_OR_RETURN(const Points points, MakePoints(result, options.grouping.method));
+  Points converted;
+  if (UsesEmbeddings(options) && options.grouping.method != Method::kEmbedding) {
+    GW_ASSIGN_OR_RETURN(converted, MakePoints(result, Method::kEmbedding));
+  }
+  const Points& as_earlier = converted.of_member.empty() ? points : converted;
   const Grouping grouping = Group(points.points, options.grouping);
   result.baseline.eps = grouping.eps;
   PlaceMembers(points, grouping, result);
@@ -202,10 +223,11 @@ absl::StatusOr<Clustering> ClusterScans(const ClusterOptions& options) {
   for (Clustering::Cluster& cluster : result.clusters) {
     NameCluster(result, points, curves, cluster);
     const std::vector<Point> sample = Sample(cluster, points, kSampledFromACluster);
-    if (options.earlier.has_value()) {
-      cluster.is_new = sample.empty() ? !options.earlier->looks.contains(cluster.look)
-                                      : IsNew(sample, *options.earlier,
-                                              std::max(grouping.eps, options.earlier->eps));
+    if (const std::optional<Baseline>& earlier = options.earlier) {
+      const std::vector<Point> alike = Sample(cluster, as_earlier, kSampledFromACluster);
+      const float eps = earlier->method == options.grouping.method ? grouping.eps : 0;
+      cluster.is_new = alike.empty() ? !earlier->looks.contains(cluster.look)
+                                     : IsNew(alike, *earlier, std::max(eps, earlier->eps));
     }
     kept.insert(kept.end(), sample.begin(), sample.end());
   }

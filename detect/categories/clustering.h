@@ -36,8 +36,11 @@ struct Clustering {
     std::string look;             // That of most of its events.
     std::vector<size_t> members;  // Worst first.
     std::optional<bool> is_new;   // Known only beside an earlier run.
+    std::string built_in_kind;    // Empty unless most of its events have one.
 
-    const std::string& Title() const { return category.has_value() ? *category : look; }
+    const std::string& Title() const {
+      return category.has_value() ? *category : (built_in_kind.empty() ? look : built_in_kind);
+    }
   };
 
   std::vector<StoredScan> scans;

@@ -27,10 +27,10 @@ void Accumulate(Point& sum, std::span<const float> embedding, double regularity)
 // Scales to length 1.
 Point Direction(std::span<const float> embedding);
 
-// The default: what the network saw, as a direction, followed by the shape of the event's curve.
+// What the network saw, as a direction, followed by the shape of the event's curve.
 Point EventPoint(std::span<const float> embedding, std::span<const float> curve);
 
-// Two EventPoints further apart than this are different kinds of bug.
+// Two EventPoints, or two KindPoints, further apart than this are different kinds of bug.
 inline constexpr float kSameKindDistance = 0.42F;
 
 }  // namespace glitchwatch

@@ -4,21 +4,34 @@
 #include <array>
 #include <numeric>
 
-#include "detect/clustering/features.h"
 #include "detect/clustering/splitting.h"
 
 namespace glitchwatch {
 namespace {
 
-constexpr std::array<std::string_view, 3> kMethodNames = {"default", "event-curve", "video-curve"};
+constexpr std::array<std::string_view, 4> kMethodNames = {"default", "event-curve", "video-curve",
+                                                          "embedding"};
 constexpr double kCoreShare = 0.85;
+
+struct Scale {
+  float least_eps;
+  float most_eps;
+  float most_spread;
+};
+
+bool HasScale(Method method) { return method == Method::kDefault || method == Method::kEmbedding; }
+
+Scale ScaleOf(Method method) {
+  return method == Method::kDefault ? Scale{0.3F, 0.5F, 0.27F} : Scale{0.168F, 0.294F, 0.168F};
+}
 
 float AutomaticEps(std::span<const Point> points, const GroupingOptions& options) {
   const float eps = ChooseEps(points, options.least_points, kCoreShare);
-  if (options.method != Method::kDefault) return eps;
+  if (!HasScale(options.method)) return eps;
   // These points have a scale of their own. Without bounds, a few unlike events would always be
   // joined, and a crowd of like ones always split.
-  return std::clamp(eps, 0.4F * kSameKindDistance, 0.7F * kSameKindDistance);
+  const Scale scale = ScaleOf(options.method);
+  return std::clamp(eps, scale.least_eps, scale.most_eps);
 }
 
 }  // namespace
@@ -35,9 +48,10 @@ Grouping Group(std::span<const Point> points, const GroupingOptions& options) {
   Grouping grouping = {.eps =
                            options.eps.has_value() ? *options.eps : AutomaticEps(points, options)};
   grouping.clusters = Dbscan(points, grouping.eps, options.least_points);
-  if (options.method == Method::kDefault && !options.eps.has_value()) {
-    grouping.clusters = SplitLooseClusters(points, grouping.clusters, grouping.eps,
-                                           options.least_points, 0.4F * kSameKindDistance);
+  if (HasScale(options.method) && !options.eps.has_value()) {
+    grouping.clusters =
+        SplitLooseClusters(points, grouping.clusters, grouping.eps, options.least_points,
+                           ScaleOf(options.method).most_spread);
   }
   for (const int cluster : grouping.clusters)
     grouping.count = std::max(grouping.count, cluster + 1);

@@ -13,9 +13,10 @@ namespace glitchwatch {
 
 // What is clustered.
 enum class Method : uint8_t {
-  kDefault,     // Each event's EventPoint.
+  kDefault,     // Each event's KindPoint.
   kEventCurve,  // Each event's curve: the paper's method, for single events.
   kVideoCurve,  // Each recording's VideoCurve: the paper's method, as published.
+  kEmbedding,   // Each event's EventPoint, which holds for one model.
 };
 
 std::string_view MethodName(Method method);

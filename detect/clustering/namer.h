@@ -22,8 +22,13 @@ struct Naming {
 };
 
 // The category of the nearest example, or nothing if none is within `reach`: an unknown bug is
-// never forced into a known name.
+// never forced into a known name. A value that is NaN does not count.
 std::optional<Naming> Name(std::span<const NamedPoint> examples, const Point& point, float reach);
+
+// The reach within which few examples would get another category's name, were their own missing.
+// Kinds lie closer together in some games than in others. It stays near `usual`, the nearer the
+// fewer the examples are.
+float ChooseReach(std::span<const NamedPoint> examples, float usual);
 
 }  // namespace glitchwatch
 

@@ -1,1 +1,1 @@
-glitchwatch_library(events PUBLIC glitchwatch::clustering)
+glitchwatch_library(events PUBLIC glitchwatch::description)

@@ -1,1 +1,1 @@
-glitchwatch_library(pipeline PUBLIC glitchwatch::inspectors glitchwatch::models)
+glitchwatch_library(pipeline PUBLIC glitchwatch::inspectors glitchwatch::models PRIVATE glitchwatch::media)

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "detect/clustering/features.h"
 #include "detect/clustering/namer.h"
 #include "detect/inspectors/config.h"
 #include "models/compute.h"
@@ -37,7 +38,11 @@ class Engine {
   const Compute& compute() const { return compute_; }
   Batcher& batcher() { return batcher_; }
   // What events are named after. Not thread-safe: set it while no stream is open.
-  void set_examples(std::vector<NamedPoint> examples) { examples_ = std::move(examples); }
+  void set_examples(std::vector<NamedPoint> examples) {
+    examples_ = std::move(examples);
+    reach_ = ChooseReach(examples_, kSameKindDistance);
+  }
+  float reach() const { return reach_; }
   std::span<const NamedPoint> examples() const { return examples_; }
   // How many unscored frames let one stream keep every worker busy.
   int frames_in_flight() const { return frames_in_flight_; }
@@ -51,6 +56,7 @@ class Engine {
   const std::string warning_;
   const int frames_in_flight_;
   std::vector<NamedPoint> examples_;
+  float reach_ = 0;
   Batcher batcher_;
 };
 

@@ -2,12 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 #include <utility>
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
-#include "detect/clustering/features.h"
+#include "detect/description/likeness.h"
 #include "detect/inspectors/picture_facts.h"
 
 namespace glitchwatch {
@@ -16,9 +15,11 @@ namespace {
 // In gray levels. After such a change, what the colour network last said no longer holds.
 constexpr double kAbruptChange = 16;
 
-void Categorise(std::span<const NamedPoint> examples, Event& event) {
+void Categorise(const Engine& engine, const Description& description, bool closed, Event& event) {
+  event.description = description.Text();
+  if (description.empty()) return;
   if (const std::optional<Naming> naming =
-          Name(examples, EventPoint(event.embedding, event.curve), kSameKindDistance)) {
+          Name(engine.examples(), KindPoint(description, closed), engine.reach())) {
     event.category = naming->category;
     event.confidence = naming->confidence;
   }
@@ -85,15 +86,16 @@ absl::Status Pipeline::Push(const Frame& frame) {
   }
   window_started_ = true;
   Batcher::Window window(pick.window.begin(), pick.window.end());
-  Submit(
-      std::move(window),
-      [this, position, pick = std::move(pick), observation = Observation::Of(frame, picture)](
-          absl::StatusOr<RawScore> raw) { Deliver(position, pick, observation, std::move(raw)); });
+  Submit(std::move(window),
+         [this, position, colour, pick = std::move(pick),
+          observation = Observation::Of(frame, picture)](absl::StatusOr<RawScore> raw) {
+           Deliver(position, pick, observation, colour, std::move(raw));
+         });
   return absl::OkStatus();
 }
 
 void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
-                       absl::StatusOr<RawScore> raw) {
+                       std::shared_ptr<const Image> colour, absl::StatusOr<RawScore> raw) {
   if (failed_) return;
   if (!raw.ok()) {
     failed_ = true;
@@ -105,19 +107,22 @@ void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick, const 
   last_score_.frame = position.index;
   last_score_.time = position.time;
   last_score_.frame_seconds = position.frame_seconds;
+  if (colour == nullptr) colour = frame.picture;
+  describer_.Add(last_score_, std::move(colour));
   if (position.index > last_scored_before_) return inspectors_.Add(last_score_, frame, emit_);
   inspectors_.NotePrevious(frame);
   emit_(last_score_);
 }
 
-void Pipeline::Emit(Result result) const {
+void Pipeline::Emit(Result result) {
   if (Event* event = EventOf(result)) {
-    Categorise(engine_.examples(), *event);
+    const bool closed = std::holds_alternative<EventClosed>(result);
+    if (event->inspector == kRegularityInspector)
+      Categorise(engine_, describer_.Describe(*event, closed), closed, *event);
     event->context.insert(tags_.begin(), tags_.end());
     const Appearance* appearance = engine_.model().appearance.get();
     const auto view = static_cast<size_t>(event->nearest_view.value_or(-1));
-    if (std::holds_alternative<EventClosed>(result) && appearance != nullptr &&
-        view < appearance->pictures.size())
+    if (closed && appearance != nullptr && view < appearance->pictures.size())
       event->expected_jpeg = appearance->pictures[view];
   }
 

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "detect/inspectors/inspector_set.h"
 #include "detect/pipeline/engine.h"
+#include "detect/pipeline/event_describer.h"
 #include "detect/pipeline/frame_judge.h"
 #include "detect/pipeline/window_picker.h"
 #include "frame/frame_stream.h"
@@ -61,9 +62,9 @@ class Pipeline {
 
   absl::Status Check(const Frame& frame) const;
   void Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
-               absl::StatusOr<RawScore> raw);
-  // Gives events their categories and tags on their way out.
-  void Emit(Result result) const;
+               std::shared_ptr<const Image> colour, absl::StatusOr<RawScore> raw);
+  // Gives events their descriptions, categories and tags on their way out.
+  void Emit(Result result);
   void StartWindow(bool close_event);
   void Submit(Batcher::Window window, Batcher::Done done);
   // Runs `action` on a worker once everything pushed so far has been delivered.
@@ -87,6 +88,7 @@ class Pipeline {
   // Used by the workers, one at a time.
   FrameJudge judge_;
   InspectorSet inspectors_;
+  EventDescriber describer_{engine_.model()};
   Score last_score_ = {.regularity = kNoRegularity};
   bool failed_ = false;
 };

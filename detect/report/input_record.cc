@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "detect/clustering/features.h"
 #include "detect/events/event_tracker.h"
+#include "detect/report/evidence/describe_pictures.h"
 #include "detect/report/formats/evidence_json.h"
 
 namespace glitchwatch {
@@ -66,11 +67,12 @@ void InputRecord::AddScore(const Score& score) {
 void InputRecord::Add(const Result& result) {
   const std::optional<Pictures> pictures = keeper_.Follow(result);
   if (const Score* score = std::get_if<Score>(&result)) return AddScore(*score);
-  const Event& event = *EventOf(result);
+  Event event = *EventOf(result);
   if (!pictures.has_value()) {
     open_events_[event.inspector] = event;
     return;
   }
+  if (event.description.empty()) event.description = DescribePictures(event, *pictures);
   const std::scoped_lock lock(events_mutex_);
   summary_.events.push_back({event, 0, pictures->signature, evidence_.size()});
   evidence_.Append(EvidenceLine(summary_.input, event, *pictures));
@@ -101,6 +103,7 @@ void InputRecord::AddUnpictured(const Event& event) {
 
 void InputRecord::AddPictured(Event event, const Pictures& pictures) {
   event.context.insert(summary_.tags.begin(), summary_.tags.end());
+  if (event.description.empty()) event.description = DescribePictures(event, pictures);
   const std::scoped_lock lock(events_mutex_);
   summary_.events.push_back({event, 0, pictures.signature, evidence_.size()});
   evidence_.Append(EvidenceLine(summary_.input, event, pictures));

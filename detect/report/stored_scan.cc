@@ -4,6 +4,8 @@
 #include <set>
 
 #include "detect/clustering/features.h"
+#include "detect/events/event_tracker.h"
+#include "detect/report/evidence/describe_pictures.h"
 #include "detect/report/formats/events_json.h"
 #include "detect/report/formats/evidence_json.h"
 #include "detect/report/formats/json.h"
@@ -48,7 +50,11 @@ StoredEvent ReadEvent(const OrderedJson& json) {
   if (!json.at("confidence").is_null()) event.confidence = json.at("confidence").get<double>();
   KeptEvent kept = {std::move(event), json.at("id")};
   kept.also_seen_by = json.value("also_seen_by", kept.also_seen_by);
-  return {json.at("input"), std::move(kept), json.dump()};
+  const auto text = [&json](const char* key) {
+    return json.contains(key) && json.at(key).is_string() ? json.at(key).get<std::string>() : "";
+  };
+  kept.built_in_kind = text("kind");
+  return {json.at("input"), std::move(kept), json.dump(), 0, text("ticket")};
 }
 
 void ReadBaselineFields(const OrderedJson& about, const fs::path& folder, InputSummary& input) {
@@ -71,6 +77,7 @@ void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summa
   const std::vector<std::string> none;
   summary.left_out = json.value("left_out", none);
   summary.notes = json.value("notes", none);
+  summary.not_run = json.value("not_run", none);
   for (const OrderedJson& about : json.at("inputs")) {
     InputSummary& input = summary.inputs.emplace_back(
         InputSummary{.input = about.at("input"),
@@ -82,6 +89,7 @@ void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summa
                      .ignored_frames = about.value("ignored_frames", int64_t{0}),
                      .unseen = about.value("unseen", none)});
     ReadBaselineFields(about, folder, input);
+    input.command = about.value("command", "");
     if (about.contains("resumed_after"))
       input.resumed_after = about.at("resumed_after").get<int64_t>();
     if (about.contains("broke_off_after"))
@@ -127,6 +135,7 @@ absl::Status ReadFeatures(std::istream& file, StoredScan& scan) {
       return OutOfStep();
     line.at("embedding").get_to(stored->event.embedding);
     line.at("curve").get_to(stored->event.curve);
+    stored->event.description = line.value("description", "");
     line.at("evidence_offset").get_to(stored->event.evidence_offset);
     std::optional<Signature> signature = Signature::Parse(line.at("signature").get<std::string>());
     if (stored->event.curve.size() != kEventCurveLength || !signature.has_value())
@@ -190,6 +199,18 @@ absl::StatusOr<std::pair<StoredScan, size_t>> StoredScan::Find(const fs::path& f
 
 absl::StatusOr<Pictures> StoredScan::LoadPictures(const StoredEvent& stored) const {
   return glitchwatch::LoadPictures(folder, stored.input, stored.event);
+}
+
+absl::Status StoredScan::DescribeOldEvents() {
+  for (StoredEvent& stored : events) {
+    KeptEvent& event = stored.event;
+    if (!event.description.empty() ||
+        (event.inspector != kRegularityInspector && event.inspector != kBaselineInspector))
+      continue;
+    GW_ASSIGN_OR_RETURN(const Pictures pictures, LoadPictures(stored));
+    event.description = DescribePictures(event, pictures);
+  }
+  return absl::OkStatus();
 }
 
 std::vector<fs::path> FindScans(std::span<const fs::path> folders) {

@@ -17,6 +17,7 @@ struct StoredEvent {
   KeptEvent event;   // Without its heat map.
   std::string json;  // Its object in events.json, with any fields that a later release added.
   size_t input_number = 0;
+  std::string ticket;  // Of the known bug that it matched then.
 };
 
 // What a scan left in its folder. The pictures stay on disk until they are asked for.
@@ -33,6 +34,9 @@ struct StoredScan {
                                                             int id);
 
   absl::StatusOr<Pictures> LoadPictures(const StoredEvent& stored) const;
+
+  // Gives the events that an earlier release found their descriptions, from their pictures.
+  absl::Status DescribeOldEvents();
 };
 
 // The folders with a scan's results at or under each of `folders`, each once. A merged folder

@@ -121,6 +121,19 @@ std::vector<Summary::Listed> Summary::WorstFirst() const {
   return all;
 }
 
+std::vector<std::vector<Summary::Listed>> Summary::Bugs() const {
+  std::vector<std::vector<Listed>> bugs;
+  std::map<int, size_t> places;
+  for (const Listed& listed : WorstFirst()) {
+    // One that has no number is no bug's, and stands alone.
+    const size_t place = listed.event->bug == 0
+                             ? bugs.size()
+                             : places.try_emplace(listed.event->bug, bugs.size()).first->second;
+    (place < bugs.size() ? bugs[place] : bugs.emplace_back()).push_back(listed);
+  }
+  return bugs;
+}
+
 std::string Summary::Verdict() const {
   std::map<KeptEvent::Status, int64_t> counts;
   int64_t buggy = 0;
@@ -146,9 +159,17 @@ std::string Summary::Verdict() const {
     sentences.push_back(absl::StrCat("The model does not fit ", unfit, " of ", all,
                                      causes.empty() ? "" : ": ", absl::StrJoin(causes, "; "), "."));
   }
-  if (buggy > 0)
-    sentences.push_back(absl::StrCat(Counted(counts[KeptEvent::Status::kNew], noun), " found in ",
-                                     buggy, " of ", all, "."));
+  if (buggy > 0) {
+    const int64_t bugs = std::ranges::count_if(Bugs(), [](const std::vector<Listed>& events) {
+      return events.front().event->inspector != kModelFitInspector &&
+             std::ranges::count(events, KeptEvent::Status::kNew,
+                                [](const Listed& one) { return one.event->status; }) > 0;
+    });
+    const int64_t sightings = counts[KeptEvent::Status::kNew];
+    sentences.push_back(
+        absl::StrCat(Counted(bugs, noun), " found in ", buggy, " of ", all,
+                     sightings > bugs ? ", with " + Counted(sightings, "sighting") : "", "."));
+  }
   if (CountErrors() > 0)
     sentences.push_back(absl::StrCat(CountErrors(), " of ", all, " could not be scanned in full."));
   if (JudgedNothing()) sentences.emplace_back("Nothing was checked.");

@@ -30,8 +30,13 @@ struct KeptEvent : Event {
   bool fails = true;   // It makes the run fail.
   std::vector<std::string> also_seen_by;  // Inspectors whose events became part of it.
 
-  // Its category or, without one, its look.
-  const std::string& Kind() const { return category.has_value() ? *category : look; }
+  int bug = 0;  // From 1, through one output folder. Events with one cause have one number.
+  std::string built_in_kind;  // Empty unless it is plainly of one.
+
+  // Its category or, without one, its built-in kind or its look.
+  const std::string& Kind() const {
+    return category.has_value() ? *category : (built_in_kind.empty() ? look : built_in_kind);
+  }
 };
 
 std::string_view StatusName(KeptEvent::Status status);
@@ -61,6 +66,7 @@ struct InputSummary {
   uint64_t recording_bytes = 0;
   bool still = false;                   // It is one screenshot.
   std::optional<BaselineUse> baseline;  // If it was to be compared with one.
+  std::string command;                  // The shell's line that judges it again. May be empty.
 
   bool AllIgnored() const { return frames > 0 && ignored_frames == frames; }
   // With its machine, if it has that tag, and its telling tags.
@@ -94,6 +100,7 @@ struct Summary {
   std::vector<TicketSummary> tickets;
   std::vector<std::string> left_out;  // Files that are part of no input.
   std::vector<std::string> notes;     // About the whole scan.
+  std::vector<std::string> not_run;   // Inspectors that could have found nothing.
 
   bool HasModel() const { return !model.hash.empty(); }
   int64_t CountEvents() const;
@@ -108,6 +115,9 @@ struct Summary {
 
   // Those that fail first, and then by severity.
   std::vector<Listed> WorstFirst() const;
+
+  // The same, with the events of each bug together, in the place of its worst.
+  std::vector<std::vector<Listed>> Bugs() const;
 
   // Such as "3 bugs found in 2 of 5 recordings."
   std::string Verdict() const;

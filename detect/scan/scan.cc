@@ -11,6 +11,9 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
+#include "detect/clustering/features.h"
+#include "detect/description/likeness.h"
+#include "detect/report/formats/quoting.h"
 #include "detect/report/output_folder.h"
 #include "detect/report/pages/diagram.h"
 #include "detect/scan/feed.h"
@@ -22,8 +25,36 @@ namespace {
 // A recording that has been scanned holds two scratch files until those before it have been too.
 constexpr size_t kMostAhead = 128;
 
+// Empty for a stream, which cannot be had again.
+std::string Command(const ScanInput& input, const ScanOptions& options,
+                    const InputSummary& summary) {
+  if (input.replay.empty() && input.path.empty()) return "";
+  std::vector<std::string> words = {"glitchwatch", input.replay.empty() ? "scan" : "watch"};
+  if (input.replay.empty())
+    words.push_back(input.path.string().starts_with('-') ? "." / input.path : input.path);
+  words.insert(words.end(), options.judging.begin(), options.judging.end());
+  for (const std::string& run : summary.baseline.value_or(BaselineUse()).runs)
+    words.insert(words.end(), {"--baseline", run});
+  words.insert(words.end(), {"-o", "again"});
+  words.insert(words.end(), input.replay.begin(), input.replay.end());
+  return ShellLine(words);
+}
+
+void NameChanges(std::span<const NamedPoint> examples, float reach, InputSummary& summary) {
+  for (KeptEvent& event : summary.events) {
+    if (event.inspector != kBaselineInspector) continue;
+    const Description description = Description::Parse(event.description);
+    if (description.empty()) continue;
+    if (const std::optional<Naming> naming = Name(examples, KindPoint(description), reach)) {
+      event.category = naming->category;
+      event.confidence = naming->confidence;
+    }
+  }
+}
+
 void NoteRecording(const ScanInput& input, const ScanOptions& options, InputSummary& summary) {
   summary.still = options.stills;
+  summary.command = Command(input, options, summary);
   // A further video track has a name of its own, and no file of its own.
   if (input.name == input.path.string()) summary.recording = input.path;
   if (input.recorded != nullptr) summary.recording = *input.recorded;
@@ -135,6 +166,7 @@ class Scanner {
       if (check.has_value())
         status.Update(
             About(input.name, check->Finish(status, feed.incidents, feed.notes, feed.unseen)));
+      NameChanges(options_.examples, reach_, record->mutable_summary());
       NoteRecording(input, options_, record->mutable_summary());
       for (const Incident& incident : feed.incidents)
         record->AddAtEnd(incident.inspector, incident.look);
@@ -190,6 +222,7 @@ class Scanner {
   const StreamOpener& open_stream_;
   const Progress& progress_;
   const Stopwatch stopwatch_;
+  const float reach_ = ChooseReach(options_.examples, kSameKindDistance);
 
   std::mutex mutex_;  // Guards all below.
   std::condition_variable written_more_;

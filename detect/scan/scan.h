@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/progress.h"
+#include "detect/clustering/namer.h"
 #include "detect/inspectors/config.h"
 #include "detect/report/triage/triage.h"
 #include "detect/scan/scan_input.h"
@@ -37,6 +38,8 @@ struct ScanOptions {
   bool captioned_videos = false;
   std::filesystem::path unshadowed;   // The only input again, drawn without shadows.
   std::vector<std::string> left_out;  // Files that are part of no input, for the verdict.
+  std::vector<std::string> judging;   // The arguments that would judge an input in the same way.
+  std::vector<NamedPoint> examples;   // What differences from a baseline are named after.
 };
 
 // Scans each input and writes the output folder. Each job decodes while its stream's threads score.

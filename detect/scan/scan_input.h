@@ -21,6 +21,8 @@ struct ScanInput {
   std::function<absl::StatusOr<std::unique_ptr<Recording>>(const ReadOptions&)> open;
   // Of a game: where its recording is, once it has been opened.
   std::shared_ptr<const std::filesystem::path> recorded;
+  // Of a game: the arguments of `watch` that play it again.
+  std::vector<std::string> replay;
 };
 
 // The path below the folder among `arguments` that holds the recording, or else its own name.

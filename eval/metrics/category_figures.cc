@@ -9,7 +9,7 @@
 #include "base/random.h"
 #include "detect/clustering/features.h"
 #include "detect/clustering/namer.h"
-#include "eval/metrics/stretches.h"
+#include "detect/description/likeness.h"
 
 namespace glitchwatch {
 namespace {
@@ -35,13 +35,13 @@ bool IsClipping(std::string_view kind) {
           absl::StartsWithIgnoreCase(kind, "geometry"));
 }
 
-std::vector<Known> Gather(std::span<const ScoredClip> clips, const Thresholds& thresholds,
-                          Method method) {
+std::vector<Known> Gather(std::span<const ScoredClip> clips, Method method) {
   std::vector<Known> known;
   for (size_t i = 0; i < clips.size(); ++i) {
     const ScoredClip& clip = clips[i];
     if (clip.kind.empty()) continue;
     if (method == Method::kVideoCurve) {
+      if (!(clip.false_alarms_per_hour > 0)) continue;  // Findings come with no curve.
       std::vector<float> curve(clip.frames.size());
       std::ranges::transform(clip.frames, curve.begin(), [](const ScoredFrame& frame) {
         return static_cast<float>(frame.regularity);
@@ -49,13 +49,17 @@ std::vector<Known> Gather(std::span<const ScoredClip> clips, const Thresholds& t
       known.push_back({i, clip.kind, VideoCurve(curve)});
       continue;
     }
-    for (const Event& event : FindEvents(clip, thresholds)) {
+    for (const ScoredEvent& event : clip.events) {
       const auto frames = std::span(clip.frames)
                               .subspan(event.first_frame, event.last_frame - event.first_frame + 1);
       if (clip.frames_labelled && std::ranges::none_of(frames, &ScoredFrame::bug)) continue;
-      known.push_back(
-          {i, clip.kind,
-           method == Method::kDefault ? EventPoint(event.embedding, event.curve) : event.curve});
+      const Description description = Description::Parse(event.description);
+      if (description.empty() || (method == Method::kEmbedding && event.embedding.empty()))
+        continue;
+      known.push_back({i, clip.kind, event.curve});
+      if (method == Method::kDefault) known.back().point = KindPoint(description);
+      if (method == Method::kEmbedding)
+        known.back().point = EventPoint(event.embedding, event.curve);
     }
   }
   return known;
@@ -98,13 +102,15 @@ void AddNaming(std::span<const Known> known, CategoryFigures& figures) {
       if (other->clip != item.clip && taken[other->kind]++ < kExamplesOfAKind)
         examples.push_back({other->kind, other->point});
     }
-    const std::string name =
-        Name(examples, item.point, kSameKindDistance).value_or(Naming()).category;
+    const std::string name = Name(examples, item.point, ChooseReach(examples, kSameKindDistance))
+                                 .value_or(Naming())
+                                 .category;
     ++figures.confusion[item.kind][name];
     if (name == item.kind) ++right;
     std::erase_if(examples,
                   [&item](const NamedPoint& example) { return example.category == item.kind; });
-    if (!Name(examples, item.point, kSameKindDistance).has_value()) ++unnamed;
+    if (!Name(examples, item.point, ChooseReach(examples, kSameKindDistance)).has_value())
+      ++unnamed;
   }
   figures.unknown_left_unnamed = unnamed / static_cast<double>(known.size());
   figures.named_rightly = right / static_cast<double>(known.size());
@@ -130,10 +136,11 @@ Agreement CompareLabels(std::span<const std::string> kinds, std::span<const int>
   return {homogeneity, completeness, sum > 0 ? 2 * homogeneity * completeness / sum : 0};
 }
 
-CategoryFigures MeasureCategories(std::span<const ScoredClip> clips, const Thresholds& thresholds) {
+CategoryFigures MeasureCategories(std::span<const ScoredClip> clips) {
   CategoryFigures figures;
-  for (const Method method : {Method::kDefault, Method::kEventCurve, Method::kVideoCurve}) {
-    const std::vector<Known> known = Gather(clips, thresholds, method);
+  for (const Method method :
+       {Method::kDefault, Method::kEventCurve, Method::kVideoCurve, Method::kEmbedding}) {
+    const std::vector<Known> known = Gather(clips, method);
     for (const bool without_clipping : {false, true})
       AddClustering(known, method, without_clipping, figures);
     if (method == Method::kDefault) AddNaming(known, figures);

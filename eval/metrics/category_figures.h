@@ -9,7 +9,6 @@
 
 #include "detect/clustering/grouping.h"
 #include "eval/scored_clip.h"
-#include "frame/frame_stream.h"
 
 namespace glitchwatch {
 
@@ -32,7 +31,7 @@ struct ClusterFigures {
   Agreement agreement;
 };
 
-// Of the events that overlap a labelled bug.
+// Of the events that have a description and overlap a labelled bug.
 struct CategoryFigures {
   std::vector<ClusterFigures> clusterings;
   // Each event is named from five events of each kind in other clips. No name counts as wrong.
@@ -43,7 +42,7 @@ struct CategoryFigures {
   std::map<std::string, std::map<std::string, int>> confusion;
 };
 
-CategoryFigures MeasureCategories(std::span<const ScoredClip> clips, const Thresholds& thresholds);
+CategoryFigures MeasureCategories(std::span<const ScoredClip> clips);
 
 }  // namespace glitchwatch
 

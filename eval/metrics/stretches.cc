@@ -50,8 +50,7 @@ std::vector<Event> FindEvents(const ScoredClip& clip, const Thresholds& threshol
     const Score score = {.frame = index++,
                          .time = frame.time,
                          .regularity = frame.regularity,
-                         .warming_up = frame.warming_up,
-                         .embedding = frame.embedding};
+                         .warming_up = frame.warming_up};
     tracker.Add(score, JudgeRegularity(score, thresholds), nullptr, keep);
   }
 

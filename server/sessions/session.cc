@@ -87,7 +87,7 @@ absl::Status Session::Open(const OpenMessage& open) {
   held_for_engine_ = shared_from_this();
   pipeline_.emplace(
       *engine_, thresholds,
-      Pipeline::Callbacks{.result = [this](Result result) { OnResult(std::move(result)); },
+      Pipeline::Callbacks{.result = [this](Result&& result) { OnResult(std::move(result)); },
                           .failed = [this](const absl::Status& status) { OnFailed(status); },
                           .finished = [this] { OnFinished(); }},
       open.start);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "detect/description/description.h"
 #include "eval/data/split.h"
 #include "eval/metrics/stretches.h"
 #include "nlohmann/json.hpp"
@@ -140,11 +141,18 @@ TEST(Evaluate, CountsOverlappingAlarmsOnceAndModelFitApart) {
 TEST(MeasureCategories, NamesEachEventFromOtherClipsAlone) {
   std::vector<ScoredClip> clips;
   for (const auto& [kind, seen] :
-       {std::pair("hole", Point{1, 0}), {"hole", {1, 0}}, {"CameraClipping", {-1, 0}}}) {
+       {std::pair("hole", 1.F), {"hole", 1.F}, {"CameraClipping", -1.F}}) {
     clips.push_back(MakeClip(kind, {{100, 120}, {300, 320}}, {{100, 120}, {300, 320}, {500, 500}}));
-    for (ScoredFrame& frame : clips.back().frames) frame.embedding = seen;
+    const Description description = {Description::Source::kColour,
+                                     std::vector(Description::kLength, seen)};
+    for (const int first : {100, 300, 500}) {
+      clips.back().events.push_back({.first_frame = first,
+                                     .last_frame = first + 20,
+                                     .description = description.Text(),
+                                     .curve = {0.1F}});
+    }
   }
-  const CategoryFigures figures = MeasureCategories(clips, kThresholds);
+  const CategoryFigures figures = MeasureCategories(clips);
   EXPECT_EQ(figures.confusion.at("hole").at("hole"), 4);
   EXPECT_EQ(figures.confusion.at("CameraClipping").at(""), 2);
   EXPECT_EQ(figures.named_rightly, 4.0 / 6);

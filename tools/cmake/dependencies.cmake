@@ -13,6 +13,7 @@ find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavfilter libavutil libswscale)
 pkg_check_modules(Curl REQUIRED IMPORTED_TARGET libcurl)
+pkg_check_modules(SQLite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(Pictures REQUIRED IMPORTED_TARGET libpng libturbojpeg>=3)
 
 if(GLITCHWATCH_CUDA AND NOT DEFINED ENV{TORCH_CUDA_ARCH_LIST})

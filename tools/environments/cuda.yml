@@ -30,6 +30,7 @@ dependencies:
   - libcurl=8
   - icu=78
   - zlib=1.3
+  - libsqlite=3
   - cli11=2.7
   - nlohmann_json=3.12
   - gtest=1.18

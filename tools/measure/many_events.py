@@ -3,14 +3,22 @@
 
     many_events.py SCAN_FOLDER NEW_FOLDER COUNT
 
-Each new event is one of the scan's real ones, with noise added to its embedding.
+Each new event is one of the scan's real ones, with noise added to its description.
 """
 
+import base64
 import json
 import random
 import shutil
 import sys
+from array import array
 from pathlib import Path
+
+
+def with_noise(description: str, noise: random.Random) -> str:
+    packed = base64.b64decode(description.removeprefix("1:"))
+    values = array("h", (int(one * noise.uniform(0.85, 1)) for one in array("h", packed[1:])))
+    return "1:" + base64.b64encode(packed[:1] + values.tobytes()).decode()
 
 
 def main(scan: Path, out: Path, count: int) -> None:
@@ -27,8 +35,8 @@ def main(scan: Path, out: Path, count: int) -> None:
         features.writelines(json.dumps(line) + "\n" for line in lines if "embedding" not in line)
         for event, line in noise.choices(real, k=count):
             summary["events"].append(event)
-            embedding = [round(value + noise.gauss(0, 0.012), 6) for value in line["embedding"]]
-            features.write(json.dumps(line | {"embedding": embedding}) + "\n")
+            description = line["description"] and with_noise(line["description"], noise)
+            features.write(json.dumps(line | {"description": description}) + "\n")
     (out / "events.json").write_text(json.dumps(summary))
 
 

@@ -125,6 +125,7 @@ void ChangeTracker::Report(std::string_view inspector, std::string look, const M
                  .curve = std::vector(kEventCurveLength, static_cast<float>(1 - severity)),
                  .worst_frame = shown.tonight.index,
                  .region = changed ? shown.change.Bounds() : Region()};
+  if (changed) event.description = reel_.Describe(event);
   Pictures pictures = reel_.Develop(shown, event);
   emit_(std::move(event), std::move(pictures));
 }

@@ -1,8 +1,10 @@
 #include "detect/baseline/events/review_pictures.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/escaping.h"
+#include "detect/description/frame_description.h"
 #include "frame/image.h"
 #include "media/codec/video_writer.h"
 #include "media/mat.h"
@@ -18,6 +20,7 @@ constexpr ptrdiff_t kLeadInPairs = 8;
 constexpr size_t kMostPairs = 56;
 constexpr int64_t kCatalogFramesBefore = 4;
 constexpr int64_t kCatalogFrames = 16;
+constexpr double kDescribedEverySeconds = 0.25;
 
 // The approved picture, dimmed, with the whole difference in blue and what counts of it in orange.
 Image DifferencePicture(const Image& tonight, const Image& approved, const cv::Mat& changed) {
@@ -69,12 +72,28 @@ Pictures PicturesOf(const Image* tonight, const Image* approved, const Change& c
 }
 
 void ComparisonReel::Add(const Match& match) {
+  if (match.kind == Match::Kind::kWrong && match.approved != nullptr && !match.excess.empty() &&
+      std::abs(match.tonight.time - described_at_.value_or(HUGE_VAL)) >= kDescribedEverySeconds) {
+    described_at_ = match.tonight.time;
+    const Image changed = ToImage(match.excess > 0);
+    const Image* approved = match.approved->picture.get();
+    changes_.Add(DescribeFrame(*match.tonight.sketch->picture, {&approved, 1},
+                               {changed.size, changed.pixels}, /*approved=*/true),
+                 std::sqrt(match.change.share));
+  }
   if (pairs_.size() == kMostPairs || match.approved == nullptr) return;
   pairs_.push_back({match.tonight.index, match.tonight.time, match.tonight.sketch->picture,
                     match.approved->picture});
 }
 
+std::string ComparisonReel::Describe(const Event& event) const {
+  const bool sudden = !pairs_.empty() && pairs_.front().frame < event.first_frame;
+  return changes_.Finish(Description::Source::kApproved, event, sudden).Text();
+}
+
 void ComparisonReel::KeepLeadIn() {
+  changes_ = {};
+  described_at_.reset();
   if (pairs_.size() == kMostPairs) pairs_.clear();  // They are not the last.
   pairs_.erase(pairs_.begin(), pairs_.end() - std::min(kLeadInPairs, std::ssize(pairs_)));
 }

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "detect/baseline/alignment/follower.h"
+#include "detect/description/description.h"
 #include "detect/report/evidence/evidence.h"
 
 namespace glitchwatch {
@@ -23,6 +24,8 @@ class ComparisonReel {
 
   // `shown` is the frame that pictures it.
   Pictures Develop(const Match& shown, const Event& event) const;
+  // The text of the description of its changed frames.
+  std::string Describe(const Event& event) const;
 
  private:
   struct Pair {
@@ -33,6 +36,8 @@ class ComparisonReel {
   };
 
   std::vector<Pair> pairs_;
+  DescriptionSum changes_;
+  std::optional<double> described_at_;
 };
 
 }  // namespace glitchwatch

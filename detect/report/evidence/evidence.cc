@@ -15,7 +15,6 @@ namespace {
 
 constexpr int kLongestFrameSide = 320;
 constexpr int64_t kFramesBefore = 4;
-constexpr size_t kMostFrames = 48;
 constexpr size_t kClipFramesBefore = 12;
 constexpr size_t kMostClipFrames = 72;
 constexpr size_t kMostEventViews = 96;
@@ -85,7 +84,7 @@ Pictures PictureKeeper::Reel::Develop(const Event& closed) const {
     }
     if (closed.inspector != kRegularityInspector ||
         kept.frame < closed.first_frame - kFramesBefore || kept.frame > closed.last_frame ||
-        pictures.frames.size() == kMostFrames)
+        pictures.frames.size() == kMostKeptFrames)
       continue;
     pictures.frames.push_back({kept.time, kept.frame < closed.first_frame ? 1 : kept.regularity,
                                EncodeJpeg(*kept.picture, kLongestFrameSide)});

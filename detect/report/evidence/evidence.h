@@ -35,13 +35,15 @@ struct Pictures {
   std::string before;  // A frame from just before the bug. Empty if there was none.
   std::string clip;    // MP4, from a little before the event.
   HeatMap heat_map;
-  // The clip's frames, if the network found it. Any model can make its own embedding from them.
+  // The clip's frames, if the network found it. Any model can describe it anew from them.
   std::vector<TimedJpeg> frames;
   std::vector<View> views;  // From just before it to its end.
   Signature signature;
   std::string expected;                      // The model's nearest clean view, if it keeps any.
   std::optional<ComparedPictures> compared;  // With these, the clip shows both runs side by side.
 };
+
+inline constexpr size_t kMostKeptFrames = 48;
 
 // No picture is kept larger.
 inline constexpr int kLongestPictureSide = 480;

@@ -16,6 +16,7 @@ OrderedJson OrNull(const std::optional<T>& value) {
 OrderedJson EventJson(const std::string& input, const KeptEvent& event) {
   const Region& region = event.region;
   return {{"id", event.id},
+          {"bug", event.bug == 0 ? OrderedJson() : OrderedJson(event.bug)},
           {"input", input},
           {"first_frame", event.first_frame},
           {"last_frame", event.last_frame},
@@ -27,6 +28,7 @@ OrderedJson EventJson(const std::string& input, const KeptEvent& event) {
           {"also_seen_by", event.also_seen_by},
           {"category", OrNull(event.category)},
           {"confidence", OrNull(event.confidence)},
+          {"kind", event.built_in_kind.empty() ? OrderedJson() : OrderedJson(event.built_in_kind)},
           {"look", event.look},
           {"worst_frame", event.worst_frame},
           {"region",
@@ -65,6 +67,7 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
     json["recording"] = std::filesystem::proximate(input.recording, folder, ignored).string();
     json["recording_bytes"] = input.recording_bytes;
   }
+  if (!input.command.empty()) json["command"] = input.command;
   if (input.still) json["still"] = true;
   if (const std::optional<BaselineUse>& use = input.baseline) {
     json["baseline"] = {{"folder", use->folder},
@@ -108,6 +111,7 @@ std::string EventsJson(const Summary& summary, const std::filesystem::path& fold
                    {"inputs", inputs},
                    {"left_out", summary.left_out},
                    {"notes", summary.notes},
+                   {"not_run", summary.not_run},
                    {"known_bugs", tickets},
                    {"events", events}},
                   2);
@@ -136,6 +140,7 @@ std::string FeatureLines(const InputSummary& input) {
                       {"first_frame", event.first_frame},
                       {"embedding", Rounded(event.embedding)},
                       {"curve", Rounded(event.curve)},
+                      {"description", event.description},
                       {"signature", event.signature.Text()},
                       {"evidence_offset", event.evidence_offset}});
   }

@@ -1,23 +1,21 @@
 #include "detect/report/formats/markdown_summary.h"
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "base/text/text.h"
+#include "detect/report/formats/quoting.h"
 
 namespace glitchwatch {
 namespace {
 
 constexpr size_t kMostMarkdownRows = 30;
 
-// An entity is never taken for markup, a link or a mention.
-std::string EscapeMarkdown(std::string_view text) {
-  std::string result;
-  for (const char letter : Printable(text)) {
-    const bool special = absl::ascii_ispunct(letter) &&
-                         std::string_view(",.-/()=").find(letter) == std::string_view::npos;
-    special ? absl::StrAppend(&result, "&#", int{letter}, ";") : result.push_back(letter);
-  }
-  return result;
+std::string TableRow(std::span<const Summary::Listed> bug) {
+  const auto [input, event] = bug.front();
+  const std::string status = DescribeStatus(*event);
+  return absl::StrFormat("| %d | %s | %s | %s | %.2f | %s | %d |\n", event->id,
+                         EscapeMarkdown(input->Title()), ClockTime(event->start_time),
+                         EscapeMarkdown(event->Kind()), event->severity,
+                         status.empty() ? "new" : EscapeMarkdown(status), bug.size());
 }
 
 }  // namespace
@@ -25,20 +23,16 @@ std::string EscapeMarkdown(std::string_view text) {
 std::string MarkdownSummary(const Summary& summary) {
   std::string text = absl::StrCat("## glitchwatch: ", summary.Verdict(), "\n\n",
                                   EscapeMarkdown(summary.Method()), "\n");
-  const std::vector<Summary::Listed> events = summary.WorstFirst();
-  if (!events.empty())
+  const std::vector<std::vector<Summary::Listed>> bugs = summary.Bugs();
+  if (!bugs.empty()) {
     text +=
-        "\n| Event | Recording | Time | What | Severity | Status |\n|--:|---|--:|---|--:|---|\n";
-  for (const auto& [input, event] :
-       std::span(events).first(std::min(events.size(), kMostMarkdownRows))) {
-    const std::string status = DescribeStatus(*event);
-    absl::StrAppendFormat(&text, "| %d | %s | %s | %s | %.2f | %s |\n", event->id,
-                          EscapeMarkdown(input->Title()), ClockTime(event->start_time),
-                          EscapeMarkdown(event->Kind()), event->severity,
-                          status.empty() ? "new" : EscapeMarkdown(status));
+        "\n| Event | Recording | Time | What | Severity | Status | Sightings |\n"
+        "|--:|---|--:|---|--:|---|--:|\n";
   }
-  if (events.size() > kMostMarkdownRows)
-    absl::StrAppend(&text, "\nAnd ", events.size() - kMostMarkdownRows, " more in report.html.\n");
+  for (const auto& bug : std::span(bugs).first(std::min(bugs.size(), kMostMarkdownRows)))
+    text += TableRow(bug);
+  if (bugs.size() > kMostMarkdownRows)
+    absl::StrAppend(&text, "\nAnd ", bugs.size() - kMostMarkdownRows, " more in report.html.\n");
   std::string list;
   for (const InputSummary& input : summary.inputs) {
     if (!input.status.ok())

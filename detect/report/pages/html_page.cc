@@ -17,6 +17,8 @@ std::string HtmlPage(std::string_view title, std::string_view body) {
   return absl::StrCat(HtmlHead(title), body, kHtmlFoot);
 }
 
+std::string_view PageStyle() { return kStyle; }
+
 std::string HtmlHead(std::string_view title) {
   return absl::StrCat(R"(<!doctype html><html lang="en"><head><meta charset="utf-8">)"
                       R"(<meta name="viewport" content="width=device-width,initial-scale=1">)",

@@ -11,6 +11,8 @@ namespace glitchwatch {
 // A whole page, with its style inside it. `title` and `body` are HTML already.
 std::string HtmlPage(std::string_view title, std::string_view body);
 
+std::string_view PageStyle();
+
 // What comes before and after the body.
 std::string HtmlHead(std::string_view title);
 inline constexpr std::string_view kHtmlFoot = "</body></html>\n";

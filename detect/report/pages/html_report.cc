@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
+#include <utility>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
@@ -29,7 +31,7 @@ constexpr std::string_view kToolbar =
     R"(<div class="toolbar"><input id="filter" type="search" placeholder="Filter events" aria-label="Filter events">)"
     R"(<button id="export" disabled>Export marks</button><span id="said" role="status"></span>)"
     R"(<span class="soft"><kbd>j</kbd> <kbd>k</kbd> move, <kbd>p</kbd> play, <kbd>,</kbd> <kbd>.</kbd> step, <kbd>h</kbd> heat map, )"
-    R"(<kbd>c</kbd> copy, <kbd>x</kbd> not a bug, <kbd>n</kbd> name</span></div>)"
+    R"(<kbd>o</kbd> other sightings, <kbd>c</kbd> copy, <kbd>x</kbd> not a bug, <kbd>n</kbd> name</span></div>)"
     R"(<p id="next-step" class="soft" hidden>Then run: <code>glitchwatch learn marks.json RESULTS -m game.gwm --catalog bugs.gwc</code></p>)";
 
 std::string Media(const KeptEvent& event, const Pictures& pictures) {
@@ -90,17 +92,33 @@ std::string EventCard(const Summary& summary, const Summary::Listed& listed,
           : R"(<input class="name" maxlength="60" placeholder="Name this bug" aria-label="Name this bug">)");
 }
 
-// Groups are in the order of their worst events.
-absl::Status WriteEvents(const Summary& summary, const std::filesystem::path& evidence,
-                         AtomicFile& page) {
-  std::vector<Summary::Listed> events = summary.WorstFirst();
-  if (events.empty()) return absl::OkStatus();
-  const size_t total = events.size();
-  events.resize(std::min(total, kMostCards));
-  std::vector<std::pair<std::string, std::vector<std::string>>> groups;
-  size_t media_bytes = 0;
+// Such as "12 sightings in 5 recordings".
+std::string DescribeSightings(std::span<const Summary::Listed> bug) {
+  std::set<const InputSummary*> inputs;
+  for (const Summary::Listed& listed : bug) inputs.insert(listed.input);
+  return absl::StrCat(
+      bug.size(), " sightings in ",
+      Counted(std::ssize(inputs), bug.front().input->still ? "screenshot" : "recording"));
+}
+
+struct Cards {
+  std::map<const KeptEvent*, std::string> html;
   size_t pictured = 0;
-  for (const Summary::Listed& listed : events) {
+};
+
+// Each bug's worst event comes before any bug's second, when room is short.
+absl::StatusOr<Cards> MakeCards(const Summary& summary,
+                                std::span<const std::vector<Summary::Listed>> bugs,
+                                const std::filesystem::path& evidence) {
+  std::vector<std::pair<size_t, Summary::Listed>> ranked;
+  for (const std::vector<Summary::Listed>& bug : bugs) {
+    for (size_t i = 0; i < bug.size(); ++i) ranked.emplace_back(i, bug[i]);
+  }
+  std::ranges::stable_sort(ranked, {}, [](const auto& one) { return one.first; });
+  ranked.resize(std::min(ranked.size(), kMostCards));
+  Cards cards;
+  size_t media_bytes = 0;
+  for (const auto& [rank, listed] : ranked) {
     std::string media;
     if (media_bytes < kMostMediaBytes) {
       GW_ASSIGN_OR_RETURN(
@@ -109,14 +127,41 @@ absl::Status WriteEvents(const Summary& summary, const std::filesystem::path& ev
                        listed.input->input, *listed.event));
       media = Media(*listed.event, pictures);
       media_bytes += media.size();
-      ++pictured;
+      ++cards.pictured;
     }
+    cards.html[listed.event] = EventCard(summary, listed, media);
+  }
+  return cards;
+}
+
+// Its worst event, with the others folded away under it.
+std::string BugEntry(std::span<const Summary::Listed> bug, Cards& cards) {
+  std::string others;
+  for (const Summary::Listed& listed : bug.subspan(1)) others += cards.html[listed.event];
+  return absl::StrCat(R"(<div class="entry">)", cards.html[bug.front().event],
+                      bug.size() == 1
+                          ? ""
+                          : absl::StrCat("<details><summary>One bug, with ", DescribeSightings(bug),
+                                         "</summary>", others, "</details>"),
+                      "</div>\n");
+}
+
+// Groups are in the order of their worst events.
+absl::Status WriteEvents(const Summary& summary, const std::filesystem::path& evidence,
+                         AtomicFile& page) {
+  const std::vector<std::vector<Summary::Listed>> bugs = summary.Bugs();
+  if (bugs.empty()) return absl::OkStatus();
+  GW_ASSIGN_OR_RETURN(Cards cards, MakeCards(summary, bugs, evidence));
+  const size_t listed = cards.html.size();
+  std::vector<std::pair<std::string, std::vector<std::string>>> groups;
+  for (const auto& bug : std::span(bugs).first(std::min(bugs.size(), kMostCards))) {
+    const KeptEvent& worst = *bug.front().event;
     const std::string name =
-        listed.event->status == KeptEvent::Status::kKnown ? "known bugs" : listed.event->Kind();
+        worst.status == KeptEvent::Status::kKnown ? "known bugs" : worst.Kind();
     const auto group =
         std::ranges::find_if(groups, [&name](const auto& other) { return other.first == name; });
     (group != groups.end() ? *group : groups.emplace_back(name, std::vector<std::string>()))
-        .second.push_back(EventCard(summary, listed, media));
+        .second.push_back(BugEntry(bug, cards));
   }
 
   page.Write("<nav aria-label=\"Kinds of event\">");
@@ -124,10 +169,10 @@ absl::Status WriteEvents(const Summary& summary, const std::filesystem::path& ev
     page.Write(absl::StrFormat(R"(<a href="#g%d">%s <b>%d</b></a>)", i,
                                EscapeMarkup(groups[i].first), groups[i].second.size()));
   page.Write(absl::StrCat(R"(<a href="#recordings">recordings</a></nav>)", kToolbar));
-  if (pictured < total) {
+  if (std::cmp_less(cards.pictured, summary.CountEvents())) {
     page.Write(absl::StrFormat(
         R"(<p class="soft">The worst %d events are listed, and the worst %d have pictures. All %d are in events.json and evidence.jsonl.</p>)",
-        events.size(), pictured, total));
+        listed, cards.pictured, summary.CountEvents()));
   }
   for (size_t i = 0; i < groups.size(); ++i) {
     page.Write(absl::StrFormat(R"(<section id="g%d" class="kind"><h2>%s</h2><div class="events">)",

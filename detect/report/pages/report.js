@@ -136,11 +136,12 @@ function filter(text) {
     const words = card.querySelector("h3").textContent + card.querySelector(".line").textContent;
     card.hidden = !words.toLowerCase().includes(text.toLowerCase());
   }
-  for (const kind of all(".kind")) kind.hidden = !kind.querySelector(".event:not([hidden])");
+  for (const part of all(".kind, .entry")) part.hidden = !part.querySelector(".event:not([hidden])");
+  for (const others of all(".entry details")) others.open = text !== "";
 }
 
 function move(from, by) {
-  const shown = cards.filter((card) => !card.hidden);
+  const shown = cards.filter((card) => !card.hidden && !card.closest("details:not([open])"));
   const next = shown[Math.max(0, Math.min(shown.length - 1, shown.indexOf(from) + by))];
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });
@@ -162,6 +163,10 @@ function onKey(event) {
   const onCard = {
     p: play,
     c: copyLine,
+    o: () => {
+      card.closest(".entry").querySelector("details")?.toggleAttribute("open");
+      card.closest(".entry").querySelector(".event:not([hidden])").focus();
+    },
     x: toggleFine,
     n: () => card.querySelector(".name")?.focus(),
     ",": () => step(card, -1),

@@ -1,9 +1,12 @@
 #include "detect/report/triage/triage.h"
 
 #include <algorithm>
+#include <map>
 
 #include "absl/time/clock.h"
+#include "detect/description/likeness.h"
 #include "detect/events/event_tracker.h"
+#include "detect/report/triage/causes.h"
 
 namespace glitchwatch {
 namespace {
@@ -24,6 +27,28 @@ bool WasLookedFor(const KnownBug& bug, const Policy& policy, const Summary& summ
     any = true;
   }
   return any;
+}
+
+// A known bug never takes in a new event, so that it cannot hide one.
+void FindCauses(Summary& summary) {
+  std::vector<KeptEvent*> events;
+  std::vector<Trace> traces;
+  for (InputSummary& input : summary.inputs) {
+    for (KeptEvent& event : input.events) {
+      if (event.inspector == kModelFitInspector) continue;
+      events.push_back(&event);
+      const Description& description = traces.emplace_back(TraceOf(input, event)).description;
+      if (!description.empty()) event.built_in_kind = BuiltInKind(description).value_or("");
+    }
+  }
+  const std::vector<int> causes = GroupByCause(traces);
+  std::map<std::pair<std::string_view, int>, int> numbers;
+  for (size_t i = 0; i < events.size(); ++i) {
+    const std::string& ticket = events[i]->ticket;
+    events[i]->bug =
+        numbers.try_emplace({ticket, ticket.empty() ? causes[i] : 0}, numbers.size() + 1)
+            .first->second;
+  }
 }
 
 }  // namespace
@@ -66,6 +91,8 @@ void Triage(const Policy& policy, Summary& summary) {
            (policy.fail_on == Policy::FailOn::kNew && event.status == KeptEvent::Status::kNew));
     }
   }
+  FindCauses(summary);
+  summary.not_run = policy.not_run;
 }
 
 }  // namespace glitchwatch

@@ -21,8 +21,8 @@ struct Policy {
 // Whether a ticket is past its last day, which the last of its entries to give one decides.
 bool HasExpired(const Policy& policy, std::string_view ticket);
 
-// Numbers the events, gives each its status, and lists the tickets. Footage that the model does not
-// fit fails under every policy: a build with every texture missing looks the same.
+// Numbers the events, gives each its status, kind and bug, and lists the tickets. Footage that the
+// model does not fit fails under every policy: a build with every texture missing looks the same.
 void Triage(const Policy& policy, Summary& summary);
 
 }  // namespace glitchwatch

@@ -2,8 +2,11 @@
 #include <set>
 
 #include "absl/strings/str_replace.h"
+#include "base/random.h"
 #include "detect/categories/catalog.h"
 #include "detect/clustering/features.h"
+#include "detect/description/frame_description.h"
+#include "detect/description/likeness.h"
 #include "nlohmann/json.hpp"
 #include "tests/support/expect.h"
 #include "tests/support/paths.h"
@@ -46,6 +49,52 @@ TEST(Catalog, AddsRenamesAndRemoves) {
   EXPECT_TRUE(Fails(Catalog::Load(folder.Write(
                         "new.gwc", absl::StrReplaceAll(text, {{"\"format\":1", "\"format\":2"}}))),
                     "needs a newer"));
+}
+
+Description DescribeOne(const Image& picture, const Image* clean, const HeatMap& heat,
+                        bool approved) {
+  DescriptionSum sum;
+  sum.Add(DescribeFrame(picture, {&clean, clean == nullptr ? 0U : 1U}, heat, approved), 1);
+  return sum.Finish(Description::Source::kColour, {.end_time = 1, .curve = {0.1F, 0.2F}}, true);
+}
+
+Image NoisyPicture(Random& random, Size size, int channels, int darkest, int levels) {
+  Image image = Image::Black(size, channels);
+  for (uint8_t& level : image.pixels) level = darkest + random.Int(0, levels - 1);
+  return image;
+}
+
+TEST(Description, OfAnyPictureIsWholeAndComesBackFromItsText) {
+  Random random(1);
+  const auto any_size = [&random] { return Size{random.Int(1, 150), random.Int(1, 150)}; };
+  for (int i = 0; i < 24; ++i) {
+    const int levels = i % 3 == 0 ? 1 : 256;
+    const Image picture = NoisyPicture(random, any_size(), i % 2 == 0 ? 1 : 3, 0, levels);
+    const Image clean = NoisyPicture(random, any_size(), 3, 0, levels);
+    const Image heat = NoisyPicture(random, any_size(), 1, 0, levels);
+    const Description made =
+        DescribeOne(picture, i % 4 == 0 ? nullptr : &clean, {heat.size, heat.pixels}, i % 4 == 1);
+    const Description read = Description::Parse(made.Text());
+    ASSERT_EQ(read.values.size(), Description::kLength);
+    for (size_t j = 0; j < Description::kLength; ++j)
+      ASSERT_NEAR(read.values[j], made.values[j], 1e-3) << j;
+    EXPECT_TRUE(Description::Parse(made.Text().substr(0, random.Int(0, 700))).empty());
+  }
+}
+
+TEST(Description, IsOfWhatChangedAndNotOfWhere) {
+  Random random(2);
+  const auto patch = [&random](int darkest, std::array<uint8_t, 3> colour) {
+    const Image clean = NoisyPicture(random, {128, 96}, 3, darkest, 40);
+    Image broken = clean;
+    for (size_t i = 0; i < broken.pixels.size() / 2; ++i) broken.pixels[i] = colour[i % 3];
+    return DescribeOne(broken, &clean, {{1, 2}, {255, 0}}, false);
+  };
+  const Description pink = patch(40, {255, 0, 255});
+  EXPECT_LT(FaultDistance(pink, patch(90, {255, 0, 255})), 1);
+  EXPECT_GT(FaultDistance(pink, patch(40, {255, 255, 255})), 1);
+  EXPECT_LT(Distance(KindPoint(pink), KindPoint(patch(90, {255, 0, 255}))), kSameKindDistance);
+  EXPECT_EQ(BuiltInKind(pink), "missing texture");
 }
 
 class CategoriesTest : public testing::Test {
@@ -126,7 +175,9 @@ TEST_F(CategoriesTest, ACatalogFromClipsOutlivesItsModel) {
   EXPECT_TRUE(ByClip("new/events.json", "category")["buggy"].contains("black screen"));
 
   Run({"scan", black_, "-m", model_, "-o", "old"}, 1);
-  EXPECT_TRUE(Contains(Run({"cluster", "old", "new"}, 2), "new: was scanned with another model"));
+  Run({"cluster", "old", "new"});
+  EXPECT_TRUE(Contains(Run({"cluster", "old", "new", "--method", "embedding"}, 2),
+                       "new: was scanned with another model"));
 }
 
 TEST_F(CategoriesTest, SaysWhenThereIsNothingToGroupOrAScanIsNotWhole) {

@@ -1,0 +1,28 @@
+#include "cli/history/replay_arguments.h"
+
+#include "absl/strings/str_cat.h"
+
+namespace glitchwatch {
+
+std::vector<std::string> ReplayArguments(const PlayTest& test) {
+  const PlayTest usual;
+  std::vector<std::string> words = {"--name=" + test.name};
+  const auto add = [&words](bool wanted, const char* flag, const auto& value) {
+    if (wanted) words.push_back(absl::StrCat(flag, value));
+  };
+  const std::filesystem::path& replay = test.replay.empty() ? test.record_input : test.replay;
+  add(!replay.empty(), "--replay=", replay.string());
+  add(test.headless, "--headless", "");
+  add(test.capture != usual.capture,
+      "--capture=", test.capture == CaptureWay::kHooks ? "hooks" : "window");
+  add(test.must_pass, "--must-pass", "");
+  add(test.seconds != usual.seconds, "--seconds=", test.seconds);
+  add(test.timeout_seconds != usual.timeout_seconds, "--timeout=", test.timeout_seconds);
+  add(test.rate != usual.rate, "--fps=", test.rate);
+  words.emplace_back("--");
+  if (!test.folder.empty()) words.insert(words.end(), {"env", "-C", test.folder});
+  words.insert(words.end(), test.command.begin(), test.command.end());
+  return words;
+}
+
+}  // namespace glitchwatch

@@ -1,0 +1,16 @@
+#ifndef GLITCHWATCH_CLI_HISTORY_REPLAY_ARGUMENTS_H_
+#define GLITCHWATCH_CLI_HISTORY_REPLAY_ARGUMENTS_H_
+
+#include <string>
+#include <vector>
+
+#include "capture/play_test.h"
+
+namespace glitchwatch {
+
+// The arguments of `watch` that play this one test again, for its bugs' tickets.
+std::vector<std::string> ReplayArguments(const PlayTest& test);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CLI_HISTORY_REPLAY_ARGUMENTS_H_

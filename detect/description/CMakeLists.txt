@@ -1,0 +1,1 @@
+glitchwatch_library(description PUBLIC glitchwatch::clustering)

@@ -1,0 +1,35 @@
+#ifndef GLITCHWATCH_DETECT_HISTORY_ADD_H_
+#define GLITCHWATCH_DETECT_HISTORY_ADD_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/progress.h"
+
+namespace glitchwatch {
+
+struct HistoryAddOptions {
+  std::filesystem::path store;
+  std::vector<std::filesystem::path> folders;  // Of scans, or with scans under them.
+  std::string build;
+  std::filesystem::path known;  // For tickets. May be empty.
+};
+
+struct AddedToHistory {
+  int64_t runs = 0;
+  int64_t runs_there_already = 0;
+  int64_t sightings = 0;
+  int64_t bugs = 0;  // That those are of.
+  int64_t new_bugs = 0;
+};
+
+// Adds all of it or, after an error or a kill, nothing. Any number of processes may do so at once.
+absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
+                                            const Progress& progress);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_DETECT_HISTORY_ADD_H_

@@ -1,0 +1,27 @@
+#ifndef GLITCHWATCH_DETECT_HISTORY_STORE_LOAD_H_
+#define GLITCHWATCH_DETECT_HISTORY_STORE_LOAD_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "detect/history/history.h"
+#include "detect/history/store/database.h"
+
+namespace glitchwatch {
+
+absl::StatusOr<History> LoadHistory(Database& store);
+
+// The bytes of files. Each may be empty.
+struct SightingPictures {
+  std::string reference_kind;  // Such as "Approved".
+  std::string reference;
+  std::string seen;
+  std::string clip;
+};
+
+SightingPictures LoadSightingPictures(Database& store, int64_t sighting);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_DETECT_HISTORY_STORE_LOAD_H_

@@ -1,0 +1,107 @@
+#include "detect/report/triage/causes.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <numeric>
+
+#include "absl/strings/ascii.h"
+#include "detect/description/likeness.h"
+
+namespace glitchwatch {
+namespace {
+
+// How far apart, as FaultDistance measures it, the faults of two tests may look if one came first.
+constexpr float kBegunApart = 0.65F;
+
+constexpr double kLeewaySeconds = 0.5;
+
+// An event this near stands for another, and only so many are compared with, so that time grows in
+// step with the events.
+constexpr float kSameTrace = 0.2F;
+constexpr size_t kMostCompared = 2000;
+
+bool IsOfThePicture(const Trace& trace) {
+  constexpr std::array<std::string_view, 4> kInspectors = {"regularity", "baseline", "blank",
+                                                           "flashing"};
+  return std::ranges::count(kInspectors, trace.inspector) > 0;
+}
+
+// Numbers such as that of a frame change from run to run.
+bool SameWords(std::string a, std::string b) {
+  std::erase_if(a, absl::ascii_isdigit);
+  std::erase_if(b, absl::ascii_isdigit);
+  return a == b;
+}
+
+// For a rule's events, and for two that were not described in the same way.
+float DistanceUnseen(const Trace& a, const Trace& b, bool began_together) {
+  const bool undescribed = a.description.empty() && b.description.empty();
+  if (undescribed && a.inspector == b.inspector &&
+      (a.look == b.look || (a.inspector != "assertion" && SameWords(a.look, b.look)))) {
+    if (a.test == b.test) return a.Overlaps(b) ? 0 : 0.5F;
+    // What a comparison says in words is about that test's own baseline.
+    if (began_together && a.inspector != kBaselineInspector && a.inspector != kDriftInspector)
+      return 0.75F;
+  }
+  // Another model or inspector sees the same stretch. A short fault is not the long one around it.
+  const double shared = std::min(a.end_time, b.end_time) - std::max(a.start_time, b.start_time);
+  const double whole = std::max(a.end_time, b.end_time) - std::min(a.start_time, b.start_time);
+  const bool same_stretch = a.Overlaps(b) && 2 * (shared + kLeewaySeconds) > whole;
+  return same_stretch && IsOfThePicture(a) && IsOfThePicture(b) ? 0.95F : HUGE_VALF;
+}
+
+}  // namespace
+
+bool Trace::Overlaps(const Trace& other) const {
+  return start_time <= other.end_time + kLeewaySeconds &&
+         other.start_time <= end_time + kLeewaySeconds && test == other.test;
+}
+
+Trace TraceOf(const InputSummary& input, const KeptEvent& event) {
+  return {input.test_name,
+          event.inspector,
+          event.look,
+          std::max(0.0, event.start_time - input.start_time),
+          std::max(0.0, event.end_time - input.start_time),
+          Description::Parse(event.description)};
+}
+
+float CauseDistance(const Trace& a, const Trace& b, bool began_together) {
+  if (a.description.empty() || a.description.source != b.description.source)
+    return DistanceUnseen(a, b, began_together);
+  // Of two bugs that look alike, it is the one that was seen at this moment before.
+  constexpr float kElsewhere = 0.1F;
+  const float distance = FaultDistance(a.description, b.description) /
+                         (began_together || a.test == b.test ? 1 : kBegunApart);
+  return a.Overlaps(b) ? distance : std::lerp(distance, 1.F, kElsewhere);
+}
+
+std::vector<int> GroupByCause(std::span<const Trace> traces) {
+  std::vector<size_t> parents(traces.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto root = [&parents](size_t i) {
+    while (parents[i] != i) i = parents[i] = parents[parents[i]];
+    return i;
+  };
+  std::vector<size_t> compared;
+  for (size_t i = 0; i < traces.size(); ++i) {
+    float nearest = HUGE_VALF;
+    for (const size_t other : compared) {
+      const float distance = CauseDistance(traces[other], traces[i], /*began_together=*/true);
+      if (distance < 1) parents[root(i)] = root(other);
+      nearest = std::min(nearest, distance);
+    }
+    if (nearest < kSameTrace) continue;
+    if (compared.size() == kMostCompared) compared.erase(compared.begin());
+    compared.push_back(i);
+  }
+  std::map<size_t, int> numbers;
+  std::vector<int> causes(traces.size());
+  for (size_t i = 0; i < traces.size(); ++i)
+    causes[i] = numbers.try_emplace(root(i), numbers.size()).first->second;
+  return causes;
+}
+
+}  // namespace glitchwatch

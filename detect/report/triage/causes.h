@@ -1,0 +1,37 @@
+#ifndef GLITCHWATCH_DETECT_REPORT_TRIAGE_CAUSES_H_
+#define GLITCHWATCH_DETECT_REPORT_TRIAGE_CAUSES_H_
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "detect/description/description.h"
+#include "detect/report/summary.h"
+
+namespace glitchwatch {
+
+// What tells whether two events have one cause.
+struct Trace {
+  std::string test;
+  std::string inspector;
+  std::string look;
+  double start_time = 0;  // From its recording's first frame.
+  double end_time = 0;
+  Description description;
+
+  // Whether they are at about the same time in runs of one test.
+  bool Overlaps(const Trace& other) const;
+};
+
+Trace TraceOf(const InputSummary& input, const KeptEvent& event);
+
+// Below 1 for one cause. They must be more alike unless they `began_together`: as far as is known,
+// no build has shown one and lacked the other.
+float CauseDistance(const Trace& a, const Trace& b, bool began_together);
+
+// For the events of one build: each one's cause, numbered from 0 in order of appearance.
+std::vector<int> GroupByCause(std::span<const Trace> traces);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_DETECT_REPORT_TRIAGE_CAUSES_H_
