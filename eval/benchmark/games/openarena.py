@@ -128,5 +128,4 @@ GAME = Game(
         "hud_gone": images("gfx/2d/numbers/* icons/*", lambda rng: pictures.gone, 0.002),
     },
     scene_seconds=45,
-    encoding=("-preset", "medium", "-crf", "23"),
 )
