@@ -68,10 +68,3 @@ endif()
 add_executable(signals tools/measure/signals.cc)
 target_link_libraries(signals PRIVATE glitchwatch::media glitchwatch::pipeline)
 set_target_properties(signals PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD OFF)
-
-# What tools/gpu builds by itself, from this build's libraries.
-add_executable(gpu_check EXCLUDE_FROM_ALL eval/timing/network_speed.cc tests/models/scorer_test.cc tools/gpu/main.cc
-  training/loop/optimizer.cc training/loop/trainer.cc)
-find_package(GTest CONFIG QUIET)
-target_link_libraries(gpu_check PRIVATE glitchwatch::models hwy::hwy torch $<TARGET_NAME_IF_EXISTS:GTest::gtest>)
-set_target_properties(gpu_check PROPERTIES EXPORT_COMPILE_COMMANDS OFF)

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 #include <vector>
 
@@ -55,12 +56,12 @@ bool CpuHasBf16() {
 absl::StatusOr<Precision> ChoosePrecision(const std::string& name, bool gpu) {
   if (name == "auto")
     return gpu ? Precision::kFp16 : (CpuHasBf16() ? Precision::kBf16 : Precision::kFp32);
-  for (const Precision precision : {Precision::kFp32, Precision::kBf16, Precision::kFp16}) {
-    if (name == PrecisionName(precision) && (gpu || precision != Precision::kFp16))
-      return precision;
+  for (const Precision precision :
+       {Precision::kFp32, Precision::kBf16, gpu ? Precision::kFp16 : Precision::kInt8}) {
+    if (name == PrecisionName(precision)) return precision;
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("--precision must be auto, fp32, bf16 or, on a GPU, fp16, not '", name, "'"));
+  return absl::InvalidArgumentError(absl::StrCat(
+      "--precision must be auto, fp32, bf16, int8 on the CPU or fp16 on a GPU, not '", name, "'"));
 }
 
 absl::StatusOr<std::optional<int>> ChooseDevice(const std::string& name,
@@ -99,7 +100,7 @@ absl::StatusOr<std::optional<int>> ChooseDevice(const std::string& name,
 }  // namespace
 
 std::string_view PrecisionName(Precision precision) {
-  return precision == Precision::kFp32 ? "fp32" : (precision == Precision::kBf16 ? "bf16" : "fp16");
+  return std::array{"fp32", "bf16", "fp16", "int8"}[static_cast<size_t>(precision)];
 }
 
 std::string Compute::Describe() const {
@@ -110,10 +111,18 @@ std::string Compute::Describe() const {
   return absl::StrCat(where, ", ", PrecisionName(precision));
 }
 
+Compute Compute::ForScoring(bool calibrated_in_int8) const {
+  Compute scoring = *this;
+  if (automatic && calibrated_in_int8 && !cuda_device.has_value())
+    scoring.precision = Precision::kInt8;
+  return scoring;
+}
+
 Compute Compute::ForTraining() const {
   Compute training = *this;
+  const bool bf16 = precision == Precision::kInt8 ? CpuHasBf16() : has_bf16;
   if (precision != Precision::kFp32)
-    training.precision = has_bf16 ? Precision::kBf16 : Precision::kFp32;
+    training.precision = bf16 ? Precision::kBf16 : Precision::kFp32;
   return training;
 }
 
@@ -124,7 +133,8 @@ absl::StatusOr<Compute> ChooseCompute(const ComputeOptions& options) {
 
 absl::StatusOr<Compute> ChooseComputeAmong(const ComputeOptions& options,
                                            std::span<const int> gpus) {
-  Compute compute{.threads = options.threads > 0 ? options.threads : UsableCores()};
+  Compute compute{.threads = options.threads > 0 ? options.threads : UsableCores(),
+                  .automatic = options.precision == "auto"};
   GW_ASSIGN_OR_RETURN(compute.cuda_device, ChooseDevice(options.device, gpus));
   GW_ASSIGN_OR_RETURN(compute.precision,
                       ChoosePrecision(options.precision, compute.cuda_device.has_value()));

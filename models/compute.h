@@ -10,7 +10,8 @@
 
 namespace glitchwatch {
 
-enum class Precision : uint8_t { kFp32, kBf16, kFp16 };
+// kInt8 is of the CPU's own kernels. LibTorch takes it as kFp32.
+enum class Precision : uint8_t { kFp32, kBf16, kFp16, kInt8 };
 
 std::string_view PrecisionName(Precision precision);
 
@@ -20,7 +21,7 @@ inline constexpr int kGpuWorkers = 2;
 // What the user asked for.
 struct ComputeOptions {
   std::string device = "auto";     // auto, cpu, cuda or cuda:N
-  std::string precision = "auto";  // auto, fp32, bf16 or fp16
+  std::string precision = "auto";  // auto, fp32, bf16, fp16 or int8
   int threads = 0;                 // 0 is one for each core that this process may use.
 };
 
@@ -29,8 +30,11 @@ struct Compute {
   std::optional<int> cuda_device;
   Precision precision = Precision::kFp32;
   int threads = 1;
-  bool has_bf16 = true;  // A GPU before Ampere has none. A CPU can at least emulate it.
+  bool has_bf16 = true;    // A GPU before Ampere has none. A CPU can at least emulate it.
+  bool automatic = false;  // The user left the precision open.
 
+  // An automatic precision on the CPU is int8 for a model that was calibrated in it.
+  Compute ForScoring(bool calibrated_in_int8) const;
   // Gradients would underflow in fp16, so training is in bf16 instead, or failing that in fp32.
   Compute ForTraining() const;
   // Such as "2 CPU threads, fp32".

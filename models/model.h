@@ -59,6 +59,7 @@ struct TrainingRecord {
 struct Model {
   ModelSpec spec;
   Calibration calibration;
+  bool calibrated_in_int8 = false;
   TrainingRecord training;
   Arrays weights;
   // Null in a model that only sees motion. With one, `gray_calibration` is of the signals that need

@@ -111,7 +111,7 @@ absl::Status ModelStore::Load(const std::string& name, const Files& files) {
   }
   options_.log(absl::StrFormat(
       "serving the model '%s' (%.12s) with %s, on %s", name, engine->model().hash,
-      Counted(std::ssize(engine->examples()), "catalog example"), compute_.Describe()));
+      Counted(std::ssize(engine->examples()), "catalog example"), engine->compute().Describe()));
   return absl::OkStatus();
 }
 

@@ -15,10 +15,11 @@ struct Preset {
   // The colour network runs on every so many frames. With 0 the model has no Appearance.
   int colour_step = 0;
   bool needs_backbone = false;
+  int input_pixels = 128 * 96;  // About how many a v1 network sees of a frame.
 };
 
 inline constexpr Preset kDefaultPreset = {"default", Architecture::kV1, 2, true};
-inline constexpr Preset kFastPreset = {"fast", Architecture::kV1, 8};
+inline constexpr Preset kFastPreset = {"fast", Architecture::kV1, 8, false, 96 * 72};
 inline constexpr Preset kPaperPreset = {"paper", Architecture::kPaper};
 inline constexpr std::array kPresets = {kDefaultPreset, kFastPreset, kPaperPreset};
 

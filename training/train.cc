@@ -122,7 +122,7 @@ class TrainingRun {
     if (course_ != nullptr) {
       GW_ASSIGN_OR_RETURN(Appearance appearance,
                           Memorise(model_, footage_, course_->earlier_views(), options_.views,
-                                   compute_, progress_));
+                                   compute_.ForScoring(model_.calibrated_in_int8), progress_));
       model_.appearance = std::make_shared<Appearance>(std::move(appearance));
     }
     if (seconds.has_value())
@@ -365,7 +365,7 @@ void DescribeFootage(const Footage& footage, const ModelSpec& spec, const Comput
 
 Size DefaultInputSize(const Preset& preset, Size footage) {
   if (TraitsOf(preset.architecture).trains_as_published) return {256, 256};
-  const double scale = std::sqrt(128.0 * 96 / static_cast<double>(footage.Area()));
+  const double scale = std::sqrt(preset.input_pixels / static_cast<double>(footage.Area()));
   const auto side = [scale](int pixels) {
     return std::clamp(scale >= 1 ? pixels : 8 * static_cast<int>(std::lround(pixels * scale / 8)),
                       32, 512);
@@ -424,6 +424,8 @@ absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progres
   GW_ASSIGN_OR_RETURN(Checkpoint resumed,
                       ResumeCheckpoint(checkpoint, Fingerprint(options, survey, start), progress));
   start.masks = options.config.masks;
+  start.calibrated_in_int8 = spec.architecture == Architecture::kV1 &&
+                             (compute.automatic || compute.precision == Precision::kInt8);
   TrainingRun run(options, std::move(start), compute, footage, std::move(resumed), progress);
 
   if (seconds.has_value()) *seconds -= stopwatch.Seconds() + kSpareSeconds;

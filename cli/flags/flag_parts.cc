@@ -86,8 +86,9 @@ void AddStream(CLI::App& app, StreamOptions& stream) {
 
 void AddCompute(CLI::App& app, ComputeOptions& compute) {
   app.add_option("--device", compute.device, "auto, cpu, cuda or cuda:N")->capture_default_str();
-  app.add_option("--precision", compute.precision,
-                 "auto, fp32, bf16 or fp16; auto is the quickest that the device has")
+  app.add_option(
+         "--precision", compute.precision,
+         "auto, fp32, bf16, fp16 or int8; auto is the quickest that suits the device and the model")
       ->capture_default_str();
   app.add_option("--threads", compute.threads,
                  "Threads for the network; by default one for each core")

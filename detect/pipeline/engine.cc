@@ -11,9 +11,10 @@ absl::StatusOr<std::unique_ptr<Engine>> Engine::Create(Model model, const Comput
                                                        Config config) {
   model.masks = config.masks;
   model.kept_footage.clear();
-  GW_ASSIGN_OR_RETURN(ChosenScorer chosen, ChooseScorer(model, compute));
+  const Compute scoring = compute.ForScoring(model.calibrated_in_int8);
+  GW_ASSIGN_OR_RETURN(ChosenScorer chosen, ChooseScorer(model, scoring));
   return std::unique_ptr<Engine>(
-      new Engine(std::move(model), compute, std::move(config), std::move(chosen)));
+      new Engine(std::move(model), scoring, std::move(config), std::move(chosen)));
 }
 
 absl::StatusOr<std::unique_ptr<Engine>> Engine::Load(const std::filesystem::path& path,

@@ -3,7 +3,11 @@
 #include <atomic>
 #include <latch>
 
+#include "models/appearance/colour_network.h"
+#include "models/appearance/palette.h"
+#include "models/appearance/view_memory.h"
 #include "models/backends/torch/plain_scorer.h"
+#include "models/networks/colour/colour_description.h"
 #include "models/scoring/batcher.h"
 #include "models/scoring/choose_scorer.h"
 #include "models/scoring/made_up_frames.h"
@@ -83,6 +87,27 @@ absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec) {
   Model model = {.spec = spec, .name = "untrained"};
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Trainer> trainer, Trainer::Create(spec, {}, 0, {}));
   GW_ASSIGN_OR_RETURN(model.weights, trainer->Weights());
+  return model;
+}
+
+absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec, Size colour_size, int views) {
+  Model model = {.spec = spec, .name = "untrained"};
+  Appearance appearance = {.size = colour_size, .step = 2, .layers = ColourDescription()};
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Trainer> trainer,
+                      Trainer::Create(spec, {}, 0, {}, &appearance));
+  GW_ASSIGN_OR_RETURN(model.weights, trainer->Weights());
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<ColourNetwork> network,
+                      MakeColourNetwork(appearance, model.weights, {}));
+  for (int i = 0; i < views; ++i) {
+    const Image picture = MadeUpFrame(colour_size, 3, -3 * i);
+    GW_ASSIGN_OR_RETURN(const std::vector<PatchReading> readings,
+                        network->Read(std::array{&picture}));
+    appearance.features += ViewMemory::Quantise(readings.front().features);
+  }
+  appearance.landmarks_shown.resize(views);
+  // Every third colour is new, so that the palette always has some to count.
+  for (size_t i = 0; i < kPaletteBytes; ++i) appearance.palette.push_back(i % 3 == 0 ? 0 : 1);
+  model.appearance = std::make_shared<Appearance>(std::move(appearance));
   return model;
 }
 

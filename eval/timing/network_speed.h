@@ -11,6 +11,8 @@ namespace glitchwatch {
 
 // Speed does not depend on what a network has learned.
 absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec);
+// The same with an Appearance, whose views are of made-up frames.
+absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec, Size colour_size, int views);
 
 // Scoring on one thread by batch size, tuned and plain; many streams through the batcher on all
 // threads; and training steps on ready-made examples. Each takes about `seconds`. It needs only

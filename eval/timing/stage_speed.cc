@@ -158,11 +158,12 @@ class Stages {
 
 absl::StatusOr<StageResult> MeasureStages(const StageOptions& options, const Progress& progress) {
   cv::setNumThreads(0);
-  GW_ASSIGN_OR_RETURN(const Compute compute, ChooseCompute(options.compute));
+  GW_ASSIGN_OR_RETURN(const Compute chosen, ChooseCompute(options.compute));
   GW_ASSIGN_OR_RETURN(Model model,
                       options.model.empty() ? UntrainedModel({}) : LoadModel(options.model));
   GW_ASSIGN_OR_RETURN(const MemoryFile video,
                       options.input.empty() ? MadeUpVideo() : MemoryFile::Create());
+  const Compute compute = chosen.ForScoring(model.calibrated_in_int8);
   StageResult result = {absl::StrCat(compute.Describe(), ", ", InstructionSet())};
   GW_ASSIGN_OR_RETURN(result.speeds,
                       Stages(std::move(model), compute, options.seconds, progress)

@@ -59,9 +59,7 @@ uint8_t LandmarksShown(const Appearance& appearance, std::span<const Feature> fe
 }
 
 AppearanceJudge::AppearanceJudge(const Appearance& appearance, std::span<const Region> masks)
-    : appearance_(appearance),
-      memory_(appearance.features, appearance.Patches()),
-      ignored_(IgnoredPatches(appearance.Patches(), masks)) {}
+    : appearance_(appearance), ignored_(IgnoredPatches(appearance.Patches(), masks)) {}
 
 void AppearanceJudge::JudgeFaults(const PatchReading& reading, AppearanceScore& score) const {
   std::vector<float> logits(ignored_.size());
@@ -124,10 +122,9 @@ void AppearanceJudge::JudgeNovelty(const PatchReading& reading, std::span<const 
 }
 
 AppearanceScore AppearanceJudge::Judge(const PatchReading& reading,
-                                       const ViewMemory::Filter& allowed) const {
+                                       const ViewMemory::Match& match) const {
   AppearanceScore score = {.levels = appearance_.levels};
   JudgeFaults(reading, score);
-  const ViewMemory::Match match = memory_.Find(reading.features, allowed);
   JudgeNovelty(reading, match.distances, score);
   score.nearest_view = match.views.front();
 

@@ -15,11 +15,7 @@ class AppearanceJudge {
   // `appearance` must outlive it and its scores. Patches under a mask do not count.
   AppearanceJudge(const Appearance& appearance, std::span<const Region> masks);
 
-  AppearanceScore Judge(const PatchReading& reading,
-                        const ViewMemory::Filter& allowed = nullptr) const;
-
-  // One for each patch, 1 if it does not count.
-  std::span<const uint8_t> ignored() const { return ignored_; }
+  AppearanceScore Judge(const PatchReading& reading, const ViewMemory::Match& match) const;
 
  private:
   void JudgeFaults(const PatchReading& reading, AppearanceScore& score) const;
@@ -27,7 +23,6 @@ class AppearanceJudge {
                     AppearanceScore& score) const;
 
   const Appearance& appearance_;
-  const ViewMemory memory_;
   const std::vector<uint8_t> ignored_;
 };
 

@@ -7,7 +7,7 @@
 #include "models/appearance/appearance.h"
 
 // Highway includes this file again for each of these instruction sets.
-#define HWY_DISABLED_TARGETS (~(HWY_SSE2 | HWY_AVX2 | HWY_AVX3 | HWY_AVX3_ZEN4))
+#define HWY_DISABLED_TARGETS (~(HWY_SSE2 | HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL | HWY_AVX3_ZEN4))
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "models/appearance/search_kernels.cc"
 #include "hwy/foreach_target.h"

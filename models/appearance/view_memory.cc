@@ -10,10 +10,6 @@
 namespace glitchwatch {
 namespace {
 
-constexpr size_t kNearestViews = 8;
-constexpr Size kKeyParts = {4, 3};
-constexpr float kUnitLevel = 127;
-
 std::span<const int8_t> AsLevels(std::string_view bytes) {
   return {reinterpret_cast<const int8_t*>(bytes.data()), bytes.size()};
 }
@@ -36,8 +32,7 @@ std::vector<int16_t> ViewMemory::Key(std::string_view view, Size patches) {
   const int8_t* feature = AsLevels(view).data();
   for (int y = 0; y < patches.height; ++y) {
     for (int x = 0; x < patches.width; ++x, feature += kFeatureLength) {
-      const size_t part = y * kKeyParts.height / patches.height * kKeyParts.width +
-                          x * kKeyParts.width / patches.width;
+      const size_t part = KeyPart(x, y, patches);
       ++counts[part];
       for (size_t i = 0; i < kFeatureLength; ++i) sums[part * kFeatureLength + i] += feature[i];
     }

@@ -15,6 +15,10 @@ namespace glitchwatch {
 // anything in them. Thread-safe.
 class ViewMemory {
  public:
+  static constexpr size_t kNearestViews = 8;
+  static constexpr Size kKeyParts = {4, 3};
+  static constexpr float kUnitLevel = 127;
+
   struct Match {
     std::vector<int> views;        // The nearest few, nearest first.
     std::vector<float> distances;  // For each patch, 1 less its highest cosine.
@@ -32,6 +36,11 @@ class ViewMemory {
   static std::string Quantise(std::span<const Feature> features);
   // What a view is found by: the mean feature of each of 4x3 parts of the picture.
   static std::vector<int16_t> Key(std::string_view view, Size patches);
+  // The part that a patch lies in.
+  static int KeyPart(int x, int y, Size patches) {
+    return y * kKeyParts.height / patches.height * kKeyParts.width +
+           x * kKeyParts.width / patches.width;
+  }
 
  private:
   std::vector<int> NearestViews(std::string_view view, const Filter& allowed) const;

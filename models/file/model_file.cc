@@ -113,6 +113,7 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
   Model model = {.format = static_cast<int>(format)};
   GW_ASSIGN_OR_RETURN(model.spec, DecodeSpec(about));
   GW_ASSIGN_OR_RETURN(model.calibration, DecodeCalibration(about.at("calibration")));
+  model.calibrated_in_int8 = about.value("calibrated_in_int8", false);
   about.at("training").get_to(model.training);
   model.allowances = about.value("allowances", Allowances());
   model.ancestors = about.value("ancestors", model.ancestors);
@@ -150,6 +151,7 @@ std::string EncodeModel(const Model& model) {
                   {"frame_rate", spec.frame_rate},
                   {"shrink_version", kShrinkVersion}}},
                 {"calibration", EncodeCalibration(model.calibration)},
+                {"calibrated_in_int8", model.calibrated_in_int8},
                 {"training", model.training},
                 {"allowances", model.allowances},
                 {"ancestors", model.ancestors},

@@ -18,8 +18,9 @@ absl::Status CheckAgreement(const Scorer& tuned, const Scorer& plain, const Mode
   GW_ASSIGN_OR_RETURN(const std::vector<RawScore> got, ScoreAll(tuned, frames, spec.window, 3));
   GW_ASSIGN_OR_RETURN(const std::vector<RawScore> wanted, ScoreAll(plain, frames, spec.window, 32));
   const ScoreDifference gap = CompareScores(got, wanted);
-  const ScoreDifference allowed = precision == Precision::kFp32 ? ScoreDifference{1e-3, 1e-3, 1e-3}
-                                                                : ScoreDifference{0.05, 0.1, 0.05};
+  ScoreDifference allowed = {0.05, 0.1, 0.05};
+  if (precision == Precision::kFp32) allowed = {1e-3, 1e-3, 1e-3};
+  if (precision == Precision::kInt8) allowed = {0.2, 0.25, 0.15};
   for (const auto& [what, part] : {std::pair("scores", &ScoreDifference::values),
                                    {"heat maps", &ScoreDifference::heat},
                                    {"embeddings", &ScoreDifference::embedding}}) {

@@ -73,7 +73,7 @@ TEST(ColourNetwork, OurKernelsAgreeWithLibTorch) {
   };
   const PatchReading wanted = read(MakePlainColourNetwork, Precision::kFp32);
   for (const auto& [precision, tolerance] :
-       {std::pair(Precision::kFp32, 1e-3), {Precision::kBf16, 0.3}}) {
+       {std::pair(Precision::kFp32, 1e-3), {Precision::kBf16, 0.3}, {Precision::kInt8, 0.5}}) {
     const PatchReading got = read(MakeColourNetwork, precision);
     ASSERT_EQ(got.features.size(), model.appearance->Patches().Area());
     for (size_t i = 0; i < got.features.size(); ++i) {

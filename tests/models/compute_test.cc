@@ -17,6 +17,20 @@ TEST(ChooseCompute, PassesOverGpusBeforeTuring) {
       Fails(ChooseComputeAmong({.device = "cuda:2"}, std::array{61, 86}), "has 2 CUDA devices"));
 }
 
+TEST(ChooseCompute, TakesInt8UnaskedOnlyOnTheCpuForAModelCalibratedInIt) {
+  const auto scoring = [](const char* precision, bool calibrated, std::vector<int> gpus = {}) {
+    return Must(ChooseComputeAmong({.precision = precision}, gpus))
+        .ForScoring(calibrated)
+        .precision;
+  };
+  EXPECT_EQ(scoring("auto", true), Precision::kInt8);
+  EXPECT_NE(scoring("auto", false), Precision::kInt8);
+  EXPECT_EQ(scoring("int8", false), Precision::kInt8);
+  EXPECT_EQ(scoring("fp32", true), Precision::kFp32);
+  EXPECT_EQ(scoring("auto", true, {90}), Precision::kFp16);
+  EXPECT_TRUE(Fails(ChooseComputeAmong({.precision = "int8"}, std::array{90}), "int8 on the CPU"));
+}
+
 TEST(ChooseCompute, TrainsInBf16OnlyFromAmpereOn) {
   const Compute turing = Must(ChooseComputeAmong({}, std::array{75}));
   EXPECT_EQ(turing.Describe(), "cuda:0, fp16");

@@ -8,8 +8,10 @@
 #include "eval/timing/network_speed.h"
 #include "gtest/gtest.h"
 #include "hwy/targets.h"
+#include "models/appearance/appearance_scorer.h"
 #include "models/backends/cpu/cpu_scorer.h"
 #include "models/backends/cpu/kernels.h"
+#include "models/backends/cuda/device_reader.h"
 #include "models/backends/cuda/device_scorer.h"
 #include "models/backends/torch/plain_scorer.h"
 #include "models/scoring/batcher.h"
@@ -76,12 +78,12 @@ double Tolerance(Precision precision) {
 TEST(CpuScorer, AgreesWithLibTorchOnEachInstructionSet) {
   for (const ModelSpec& spec : AwkwardShapes()) {
     const Model model = ShakenModel(spec);
-    for (const int64_t target : {HWY_SSE2, HWY_AVX2, HWY_AVX3, HWY_AVX3_ZEN4}) {
+    for (const int64_t target : {HWY_SSE2, HWY_AVX2, HWY_AVX3, HWY_AVX3_DL, HWY_AVX3_ZEN4}) {
       if ((hwy::SupportedTargets() & target) == 0) continue;
       hwy::SetSupportedTargetsForTest(target);
       hwy::GetChosenTarget().Update(target);
       EXPECT_EQ(InstructionSet(), hwy::TargetName(target));
-      for (const Precision precision : {Precision::kFp32, Precision::kBf16}) {
+      for (const Precision precision : {Precision::kFp32, Precision::kBf16, Precision::kInt8}) {
         EXPECT_LT(LargestDifference(*Must(MakeCpuScorer(model, precision)), model),
                   Tolerance(precision))
             << InstructionSet() << " " << PrecisionName(precision) << " " << spec.size.width;
@@ -128,6 +130,32 @@ TEST_P(DeviceScorerTest, AgreesWithLibTorchOnTheCpu) {
       EXPECT_LT(LargestDifference(*Must(MakeDeviceScorer(model, compute_)), model),
                 Tolerance(precision))
           << PrecisionName(precision) << " " << spec.size.width;
+    }
+  }
+}
+
+TEST_P(DeviceScorerTest, ReadsColourAsTheCpuDoes) {
+  compute_.precision = Precision::kFp32;
+  for (const auto& [size, views] : {std::pair(Size{112, 80}, 20), {{48, 32}, 3}}) {
+    Model model = Must(UntrainedModel({.size = {32, 32}}, size, views));
+    model.masks = {{0.9, 0.9, 1, 1}};
+    const std::array frames = {MadeUpFrame(size, 3, 1), MadeUpFrame(size, 3, 40),
+                               MadeUpFrame(size, 3, 7)};
+    const std::array pictures = {frames.data(), &frames[1], &frames[2]};
+    const auto got = Must(Must(MakeDeviceReader(model, compute_))->Read(pictures, 2));
+    const auto wanted = Must(Must(MakeAppearanceReader(model, {}))->Read(pictures, 2));
+    EXPECT_GT(std::ranges::min(wanted.new_colours), 0);
+    for (size_t i = 0; i < pictures.size(); ++i)
+      EXPECT_FLOAT_EQ(got.new_colours.at(i), wanted.new_colours.at(i));
+    ASSERT_EQ(got.matches.size(), 2);
+    for (size_t i = 0; i < 2; ++i) {
+      EXPECT_EQ(got.matches[i].views.size(), wanted.matches[i].views.size());
+      EXPECT_EQ(got.matches[i].views.front(), wanted.matches[i].views.front());
+      for (size_t j = 0; j < model.appearance->Patches().Area(); ++j) {
+        EXPECT_NEAR(got.matches[i].distances[j], wanted.matches[i].distances[j], 0.01);
+        EXPECT_NEAR(Dot(got.patches[i].features[j], wanted.patches[i].features[j]), 1, 1e-5);
+        EXPECT_NEAR(got.patches[i].verdicts[j][0], wanted.patches[i].verdicts[j][0], 1e-4);
+      }
     }
   }
 }

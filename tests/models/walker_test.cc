@@ -74,7 +74,8 @@ TEST(Walkers, AgreeOnRandomNetworks) {
 
     const std::vector<std::string> outputs = {layers[11].name, layers[10].name,
                                               layers[random.Int(0, 9)].name};
-    const Precision precision = seed % 3 == 0 ? Precision::kBf16 : Precision::kFp32;
+    const Precision precision =
+        std::array{Precision::kBf16, Precision::kFp32, Precision::kInt8}[seed % 3];
     const CpuWalker walker =
         Must(CpuWalker::Create(layers, {{"in", in}}, outputs, weights, precision));
     CpuWalker::Workspace work(walker);

@@ -12,4 +12,4 @@ cp -r "$from"/include/{absl,gtest,hwy} "$kit/include"
 cp -P "$from"/lib/lib{absl_*,gtest,hwy}.so* "$kit/lib"
 # They were built against a newer C++ library than most machines have.
 "$from/bin/x86_64-conda-linux-gnu-strip" "$(realpath "$from/lib/libstdc++.so.6")" -o "$kit/lib/libstdc++.so.6"
-say "Copy the checkout with $kit ($(du -sh "$kit" | cut -f1)), and run tools/gpu/run.sh there."
+say "Git ignores $kit ($(du -sh "$kit" | cut -f1)): carry it along with the checkout, and run tools/gpu/run.sh there."

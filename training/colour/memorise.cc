@@ -183,6 +183,7 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
     appearance.landmarks_shown.push_back(LandmarksShown(appearance, still->reading.features));
   }
 
+  const ViewMemory memory(appearance.features, appearance.Patches());
   const AppearanceJudge judge(appearance, model.masks);
   std::vector<CleanMoment> moments;
   for (const Still& still : stills) {
@@ -190,7 +191,9 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
       return chosen[view]->source != still.source ||
              std::abs(chosen[view]->time - still.time) > kOwnSeconds;
     };
-    moments.push_back({judge.Judge(still.reading, of_another_moment), still.seconds});
+    moments.push_back(
+        {judge.Judge(still.reading, memory.Find(still.reading.features, of_another_moment)),
+         still.seconds});
   }
   FitSteadyLevels(moments, appearance);
   if (!earlier.empty()) KeepEarlierMargins(*model.appearance, appearance);

@@ -9,8 +9,8 @@
 namespace glitchwatch {
 namespace {
 
-constexpr std::array<std::string_view, 8> kPictureInspectors = {
-    "regularity", "lasting_fault", "model_fit", "blank",
+constexpr std::array<std::string_view, 7> kPictureInspectors = {
+    "regularity", "model_fit", "blank",
     "frozen",     "nearly_frozen", "flashing",  "jagged_shadows"};
 
 // A model's score depends on this many frames before its own.

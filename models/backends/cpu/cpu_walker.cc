@@ -20,8 +20,10 @@ CpuWalker::Workspace::Workspace(const CpuWalker& walker) : inputs_(walker.inputs
                                                    value.shape.columns, value.depth));
   }
   size_t scratch = 0;
-  for (const Step& step : walker.steps_)
-    scratch = std::max(scratch, ScratchFloats(step.filter, maps_[step.inputs.front()].columns));
+  for (const Step& step : walker.steps_) {
+    const Map& in = maps_[step.inputs.front()];
+    scratch = std::max(scratch, ScratchFloats(step.filter, in.rows, in.columns));
+  }
   scratch_ = AlignedFloats(scratch);
 }
 

@@ -7,21 +7,23 @@
 
 namespace glitchwatch {
 
-// Floats of [rows, columns, channels] that someone else owns.
-struct Map {
-  float* data = nullptr;
+// Values of [rows, columns, channels] that someone else owns.
+template <typename T>
+struct MapOf {
+  T* data = nullptr;
   int rows = 0;
   int columns = 0;
   ptrdiff_t channels = 0;
   ptrdiff_t row_stride = 0;
 
-  static Map Dense(float* data, int rows, int columns, ptrdiff_t channels) {
+  static MapOf Dense(T* data, int rows, int columns, ptrdiff_t channels) {
     return {data, rows, columns, channels, columns * channels};
   }
-  float* At(int row, int column) const { return data + row * row_stride + column * channels; }
+  T* At(int row, int column) const { return data + row * row_stride + column * channels; }
   // Of a dense map.
   size_t Count() const { return rows * row_stride; }
 };
+using Map = MapOf<float>;
 
 // Zeros, aligned to a cache line.
 inline std::shared_ptr<float> AlignedFloats(size_t count) {

@@ -1,8 +1,10 @@
 #include "models/backends/cpu/filter.h"
 
+#include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
+#include <cstring>
+#include <span>
 
 #include "hwy/base.h"
 #include "models/backends/cpu/feature_map.h"
@@ -48,14 +50,50 @@ std::vector<float> Fold(const Arrays& weights, const LayerSpec& layer, Filter& f
   return folded;
 }
 
-// [rows, kBlock] to [rows / 2, kBlock] of pairs, in place.
-void PairUp(float* packed, size_t count) {
-  const auto bits = [](float value) {
-    return uint32_t{std::bit_cast<uint16_t>(hwy::BF16FromF32(value))};
-  };
-  for (size_t i = 0; i < count / 2; ++i) {
-    const size_t even = i / kBlock * 2 * kBlock + i % kBlock;
-    packed[i] = std::bit_cast<float>(bits(packed[even]) | bits(packed[even + kBlock]) << 16);
+Factors ChooseFactors(const LayerSpec& layer, int in, bool winograd, Precision precision) {
+  if (precision == Precision::kFp32 || layer.fp32 || in % 2 != 0) return Factors::kFp32;
+  if (precision != Precision::kInt8) return layer.kernel == 3 ? Factors::kBf16 : Factors::kFp32;
+  // Eight bits are too few for Winograd's sums, and for input planes, which are mostly near 0.
+  return winograd || in % kBlock != 0 ? Factors::kInt16 : Factors::kInt8;
+}
+
+// The least step at which no sum of products overflows. One sum takes `depth` of the weights.
+float WeightStep(std::span<const float> weights, size_t depth, Factors factors) {
+  float step = 1e-12F;
+  float total = 0;
+  for (size_t i = 0; i < weights.size(); ++i) {
+    const float size = std::abs(weights[i]);
+    total = i % depth == 0 ? size : total + size;
+    // AVX2 adds each two products of bytes in 16 bits.
+    step = factors == Factors::kInt8
+               ? std::max({step, size / 127, std::abs(weights[i] + weights[i ^ 1]) / 127})
+               : std::max({step, size / 32767, total / static_cast<float>(65535 - depth)});
+  }
+  return step;
+}
+
+// Turns each output's `rows` weights into whole levels.
+void RoundToLevels(size_t rows, Filter& filter) {
+  std::vector<float> column(rows);
+  for (int out = 0; out < filter.out; ++out) {
+    float* first = filter.weights.get() + out / kBlock * rows * kBlock + out % kBlock;
+    for (size_t i = 0; i < rows; ++i) column[i] = first[i * kBlock];
+    const float step = WeightStep(column, filter.winograd ? filter.in : rows, filter.factors);
+    float total = 0;
+    for (size_t i = 0; i < rows; ++i) total += first[i * kBlock] = std::round(column[i] / step);
+    filter.steps.push_back(step);
+    filter.totals.push_back(total);
+  }
+}
+
+// [rows, kBlock] floats to [rows / n, kBlock] of n Ts each, in place.
+template <typename T>
+void Interleave(float* packed, size_t count) {
+  std::array<T, sizeof(float) / sizeof(T)> group = {};
+  for (size_t i = 0; i < count / group.size(); ++i) {
+    const float* first = packed + i / kBlock * group.size() * kBlock + i % kBlock;
+    for (size_t j = 0; j < group.size(); ++j) group[j] = hwy::ConvertScalarTo<T>(first[j * kBlock]);
+    std::memcpy(packed + i, group.data(), sizeof(float));
   }
 }
 
@@ -63,14 +101,13 @@ void PairUp(float* packed, size_t count) {
 
 Filter PackFilter(const Arrays& weights, const LayerSpec& layer, int in, Precision precision) {
   const bool winograd = layer.kernel == 3 && layer.stride == 1 && in % kBlock == 0;
-  Filter filter = {
-      .kernel = layer.kernel,
-      .stride = layer.stride,
-      .winograd = winograd,
-      .in = in,
-      .out = PaddedWidth(layer.width),
-      .relu = layer.relu,
-      .bf16 = precision != Precision::kFp32 && layer.kernel == 3 && !layer.fp32 && in % 2 == 0};
+  Filter filter = {.kernel = layer.kernel,
+                   .stride = layer.stride,
+                   .winograd = winograd,
+                   .in = in,
+                   .out = PaddedWidth(layer.width),
+                   .relu = layer.relu,
+                   .factors = ChooseFactors(layer, in, winograd, precision)};
   const std::vector<float> folded = Fold(weights, layer, filter);
 
   const size_t outputs = layer.width;
@@ -89,7 +126,11 @@ Filter PackFilter(const Arrays& weights, const LayerSpec& layer, int in, Precisi
       }
     }
   }
-  if (filter.bf16) PairUp(filter.weights.get(), filter.out * taps * inputs);
+  const size_t count = filter.out * taps * inputs;
+  if (filter.factors >= Factors::kInt16) RoundToLevels(taps * inputs, filter);
+  if (filter.factors == Factors::kBf16) Interleave<hwy::bfloat16_t>(filter.weights.get(), count);
+  if (filter.factors == Factors::kInt16) Interleave<int16_t>(filter.weights.get(), count);
+  if (filter.factors == Factors::kInt8) Interleave<int8_t>(filter.weights.get(), count);
   return filter;
 }
 

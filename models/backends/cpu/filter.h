@@ -17,24 +17,30 @@ inline constexpr int kBlock = 16;
 // How many channels the kernels write for a layer so wide. The extra ones are zero.
 constexpr int PaddedWidth(int width) { return (width + kBlock - 1) / kBlock * kBlock; }
 
+// What a filter's weights and inputs are multiplied as.
+enum class Factors : uint8_t { kFp32, kBf16, kInt16, kInt8 };
+
 // A convolution with its normalisation folded in, packed once in the order that Convolve reads it.
 struct Filter {
   int kernel = 1;  // 1 or 3.
   int stride = 1;
-  bool winograd =
-      false;  // 3x3 at stride 1, as F(2x2, 3x3): 16 products for four pixels instead of 36.
+  // 3x3 at stride 1, as F(2x2, 3x3): 16 products for four pixels instead of 36.
+  bool winograd = false;
   int in = 0;
   int out = 0;  // A multiple of kBlock.
   bool relu = false;
   bool relu_after_addend = false;
-  bool bf16 = false;
-  // [out / kBlock, taps, in, kBlock]. In bf16, each float holds the weights of two inputs.
+  Factors factors = Factors::kFp32;
+  // [out / kBlock, taps, in, kBlock]. Each float holds the weights of as many inputs as fit in it.
   std::shared_ptr<float> weights;
   std::vector<float> bias;
+  // In integers, for each output: what one level of its weights stands for, and their sum.
+  std::vector<float> steps;
+  std::vector<float> totals;
 };
 
 // `layer` is a convolution of 1x1 or 3x3, whose input is stored with `in` channels. `weights` must
-// fit it. A 1x1 layer stays in fp32.
+// fit it.
 Filter PackFilter(const Arrays& weights, const LayerSpec& layer, int in, Precision precision);
 
 // Fails unless the kernels can run the layer's convolution.

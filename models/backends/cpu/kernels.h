@@ -12,11 +12,11 @@ namespace glitchwatch {
 // The vector code of the CPU scorer. It is compiled for several instruction sets, and the best that
 // the CPU has is chosen at run time. None of it allocates.
 
-// How many floats of scratch Convolve needs for an input of so many columns.
-size_t ScratchFloats(const Filter& filter, int columns);
+// How many floats of scratch Convolve needs for an input of this size.
+size_t ScratchFloats(const Filter& filter, int rows, int columns);
 
-// out = filter(in) + addend. A 3x3 filter needs a border of zeros around `in`. `addend` may be
-// null.
+// out = filter(in) + addend. A 3x3 filter needs an OwnedMap's border of zeros around `in`. `addend`
+// may be null.
 void Convolve(const Filter& filter, const Map& in, const Map& out, const Map* addend,
               float* scratch);
 

@@ -58,7 +58,8 @@ V1CpuNetwork::Workspace::Workspace(const V1CpuNetwork& network)
       sums(network.widths().SumCount()),
       logits(heat.size()),
       errors(heat.size()),
-      scratch(AlignedFloats(ScratchFloats(network.recurrent_, network.cells_.width))) {}
+      scratch(AlignedFloats(
+          ScratchFloats(network.recurrent_, network.cells_.height, network.cells_.width))) {}
 
 absl::StatusOr<V1CpuNetwork> V1CpuNetwork::Create(const Model& model, Precision precision) {
   const ModelSpec& spec = model.spec;

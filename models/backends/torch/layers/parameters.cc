@@ -10,7 +10,7 @@ namespace glitchwatch {
 namespace {
 
 at::ScalarType ActivationType(Precision precision) {
-  if (precision == Precision::kFp32) return at::kFloat;
+  if (precision == Precision::kFp32 || precision == Precision::kInt8) return at::kFloat;
   return precision == Precision::kFp16 ? at::kHalf : at::kBFloat16;
 }
 
