@@ -77,7 +77,8 @@ void EventTracker::Add(const Score& score, const Finding& finding, const Context
                 .context = context != nullptr ? *context : Context()}};
   }
   Event& event = streak_->event;
-  const bool suspect = finding.level != Finding::Level::kFine;
+  const bool suspect =
+      finding.level != Finding::Level::kFine && (finding.prolongs_event || !streak_->confirmed);
   if (event.curve.size() < kLongestCurve) {
     event.curve.push_back(static_cast<float>(
         event.inspector == kRegularityInspector ? score.regularity : 1 - finding.severity));

@@ -34,6 +34,7 @@ struct Finding {
   std::optional<Region> region = Region();  // If missing, it is where the heat map is hot.
   double least_seconds = 0;                 // The streak is an event once it has lasted this long.
   std::optional<HeatMap> heat_map;          // In place of the score's.
+  bool prolongs_event = true;               // If not, it counts only until the streak is one.
 };
 
 // As a Finding's least_seconds: it keeps a streak going, and cannot make it an event.

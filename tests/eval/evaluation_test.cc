@@ -97,6 +97,16 @@ ScoredClip Reported(ScoredClip clip, std::vector<ScoredEvent> events) {
   return clip;
 }
 
+TEST(ReportedEvents, KeepsThoseOfSlowEvidenceAtAHigherRate) {
+  const ScoredClip clip = Reported(MakeClip("", {}, {{10, 12}, {300, 302}}),
+                                   {{"regularity", 10, 12}, {"regularity", 100, 200}});
+  Thresholds other = kThresholds;
+  other.false_alarms_per_hour += 1;
+  EXPECT_EQ(ReportedEvents(clip, other).size(), 3);
+  other.false_alarms_per_hour = kThresholds.false_alarms_per_hour / 2;
+  EXPECT_EQ(ReportedEvents(clip, other).size(), 2);
+}
+
 TEST(Evaluate, SortsBrokenBuildsByWhatTheyGot) {
   const ScoredClip broken = MakeClip("lasting_a", {{0, 20}, {100, 120}}, {{0, 20}, {100, 120}});
   const std::vector<ScoredClip> clips = {

@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Time the ConvLSTM under glitchwatch, PyTorch eager, ONNX Runtime and OpenVINO, on one thread.
 
-    compare.py GLITCHWATCH MODEL [fp32|bf16]
+    compare.py GLITCHWATCH MODEL [fp32|bf16|int8]
 
 All get the same folded weights and encode each frame once. None is timed making input planes. Only
 glitchwatch is timed reducing cells to signals. A model's colour network, palette and views are left
-out of every figure. Needs tools/environments/runtimes.yml.
+out of every figure. For int8, ONNX Runtime's quantiser makes the graphs that it and OpenVINO run,
+and PyTorch stays in fp32. OpenVINO's convolutions are oneDNN's. Needs tools/environments/runtimes.yml.
 """
 
 import json
@@ -17,6 +18,7 @@ import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ import onnxruntime
 import openvino
 import torch
 from network import Array, Model, Size, encode, read
+from onnxruntime.quantization import QuantType, quantize_static
 from to_onnx import export
 from torch.nn import functional
 
@@ -46,7 +49,7 @@ class Eager:
 
     def __init__(self, model: Model, precision: str) -> None:
         self.model = model
-        self.type = torch.float32 if precision == "fp32" else torch.bfloat16
+        self.type = torch.bfloat16 if precision == "bf16" else torch.float32
         self.constants: dict[str, Any] = {}
         self.layer = cache(lambda name: [self.tensor(part) for part in model.folded(name)])
 
@@ -99,6 +102,19 @@ def sliding(
     return step
 
 
+def quantise(model: Model, folder: Path, planes: Array) -> None:
+    encoder, reader = (
+        onnxruntime.InferenceSession(folder / name) for name in ("encoder.onnx", "window.onnx")
+    )
+    gates, features = encoder.run(None, {"planes": planes})
+    names = [one.name for one in reader.get_inputs()]
+    window = dict(zip(names, [*[gates] * model.window, features], strict=True))
+    for name, inputs in ("encoder.onnx", {"planes": planes}), ("window.onnx", window):
+        samples = SimpleNamespace(get_next=iter([inputs, None]).__next__)
+        settings = {"op_types_to_quantize": ["Conv"], "activation_type": QuantType.QUInt8}
+        quantize_static(folder / name, folder / name, samples, **settings)
+
+
 def under_onnxruntime(model: Model, folder: Path) -> Runtime:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -118,7 +134,7 @@ def under_openvino(model: Model, folder: Path, precision: str) -> Runtime:
     settings = {
         "INFERENCE_NUM_THREADS": 1,
         "NUM_STREAMS": 1,
-        "INFERENCE_PRECISION_HINT": precision.replace("fp", "f"),
+        "INFERENCE_PRECISION_HINT": "bf16" if precision == "bf16" else "f32",
     }
 
     def load(name: str, batch: int) -> Any:
@@ -164,14 +180,16 @@ def main(glitchwatch: str, path: str, precision: str = "fp32") -> None:
     with tempfile.TemporaryDirectory() as name, torch.inference_mode():
         folder = Path(name)
         export(model, folder)
+        if precision == "int8":
+            quantise(model, folder, planes)
         runtimes: dict[str, Runtime] = {
             "PyTorch eager": Eager(model, precision),
             "OpenVINO": under_openvino(model, folder, precision),
         }
-        if precision == "fp32":  # ONNX Runtime has no bf16 convolution on the CPU.
+        if precision != "bf16":  # ONNX Runtime has no bf16 convolution on the CPU.
             runtimes["ONNX Runtime"] = under_onnxruntime(model, folder)
         wanted = Eager(model, "fp32")(planes[:1])()
-        tolerance = 1e-3 if precision == "fp32" else 1
+        tolerance = {"fp32": 1e-3, "bf16": 1, "int8": 4}[precision]
         for runtime in runtimes.values():
             np.testing.assert_allclose(runtime(planes[:1])(), wanted, atol=tolerance)
 

@@ -80,7 +80,12 @@ Candidate Refine(Feature direction, std::span<const Picture> pictures, Size patc
                         Quantile(matches, 0.25, row) / patches.height,
                         (Quantile(matches, 0.75, column) + 1) / patches.width,
                         (Quantile(matches, 0.75, row) + 1) / patches.height};
-  return {{direction, static_cast<float>((low + high) / 2), place}, low - high};
+  // A counter on the HUD that shows another number still matches better than this.
+  const bool in_one_place = (place.right - place.left) * (place.bottom - place.top) *
+                                static_cast<double>(patches.Area()) <
+                            2.5;
+  const double threshold = std::min((low + high) / 2, in_one_place ? 0.65 * low : 1);
+  return {{direction, static_cast<float>(threshold), place}, low - high};
 }
 
 // Patches that are unlike each other, so that small things are among them.

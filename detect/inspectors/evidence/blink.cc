@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <utility>
 
 #include "detect/inspectors/picture_facts.h"
 #include "frame/shrink.h"
@@ -13,8 +12,9 @@ namespace {
 
 constexpr double kLongestBlinkSeconds = 0.25;
 constexpr double kSuddenLevels = 12;
-// Of how far the blank frame was from the picture before it.
+// Shares of how far the blank frame was from the picture before it: at rest, and in a fast turn.
 constexpr double kSamePictureShare = 0.15;
+constexpr double kTurnedPictureShare = 0.4;
 
 }  // namespace
 
@@ -32,7 +32,10 @@ Blink::Step Blink::Add(const Image& picture, double elapsed) {
   }
   std::ranges::copy(small.pixels, before.begin());
   blank_seconds = 0;
-  return change < kSamePictureShare * std::exchange(drop, 0) ? Step::kBack : Step::kNone;
+  const double allowed = std::min(kSamePictureShare * drop + 3 * pace, kTurnedPictureShare * drop);
+  pace = change;
+  drop = 0;
+  return change < allowed ? Step::kBack : Step::kNone;
 }
 
 }  // namespace glitchwatch

@@ -14,6 +14,7 @@ struct Blink {
   enum class Step : uint8_t { kNone, kDroppedOut, kBack };
 
   std::array<double, 12> before;  // The last picture that was not blank, as 4x3 levels.
+  double pace;                    // How far that was from the one before it.
   double blank_seconds;
   double drop;  // How far it fell, while it may be a blink.
 

@@ -10,6 +10,8 @@ namespace {
 
 // Of the evidence that makes an event, where its streak begins.
 constexpr double kMounting = 0.5;
+// Clean play often has less than this, which must not draw a passing bug's event out.
+constexpr double kNearlyEnough = 0.85;
 // A fault that has filled this share of the long while is one event, though it leaves the view.
 constexpr double kStillAbout = 0.5;
 constexpr double kLastingSeverity = 0.8;
@@ -45,7 +47,7 @@ double SecondsMissing(double missing, const AppearanceScore::Sighting& sighting,
   return sighting.expected ? missing + elapsed : missing;
 }
 
-Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed) {
+Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed, bool plainly_wrong) {
   // What this frame itself adds to, as a share of what makes an event.
   const auto gather = [elapsed](std::array<double, 2>& shares, float value,
                                 const std::array<float, 2>& levels) {
@@ -58,7 +60,8 @@ Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed) {
   };
   double of_fault = gather(fault, score.small_fault, score.levels.fault);
   for (size_t i = 0; i < chance.size(); ++i) {
-    const double mean = chance[i].Add(score.fault_chance, elapsed, kMeanSeconds[i]);
+    const double mean =
+        chance[i].Add(score.fault_chance, plainly_wrong ? 0 : elapsed, kMeanSeconds[i]);
     if (score.fault_chance > score.levels.chance[i])
       of_fault = std::max(of_fault, mean / score.levels.chance[i]);
   }
@@ -75,16 +78,18 @@ Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed) {
   }
 
   const double most = std::max({of_fault, of_novelty, of_absence});
+  const bool still_about =
+      std::max(fault[1], novelty[1]) >= kStillAbout || chance[0].second > score.levels.chance[0];
   if (most < kMounting) {
-    const bool likely = chance[0].second > score.levels.chance[0];
-    if (std::max(fault[1], novelty[1]) < kStillAbout && !likely) return {};
+    if (!still_about) return {};
     return {
         .level = Finding::Level::kDoubtful, .region = std::nullopt, .least_seconds = kUndecided};
   }
   Finding finding = {.level = Finding::Level::kWrong,
                      .severity = most >= 1 ? kLastingSeverity : 0,
                      .region = std::nullopt,
-                     .least_seconds = most >= 1 ? 0 : kUndecided};
+                     .least_seconds = most >= 1 ? 0 : kUndecided,
+                     .prolongs_event = still_about || most >= kNearlyEnough};
   // What can be seen is shown before what cannot.
   if (of_fault >= std::min(most, 0.7)) {
     finding.look = FlawWords(score);

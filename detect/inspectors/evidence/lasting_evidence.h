@@ -39,8 +39,9 @@ struct LastingEvidence {
   std::array<RunningMean, 2> chance;
   std::array<double, kMostLandmarks> missing;
 
-  // The finding is undecided while the evidence mounts, and fine while there is little.
-  Finding Add(const AppearanceScore& score, double elapsed);
+  // The finding is undecided while the evidence mounts, and fine while there is little. A frame
+  // that is `plainly_wrong` is no evidence of a faint fault.
+  Finding Add(const AppearanceScore& score, double elapsed, bool plainly_wrong);
 };
 
 }  // namespace glitchwatch

@@ -69,7 +69,8 @@ class Regularity final : public Inspector {
                 ? Finding()
                 : Stronger(std::move(finding), state.dip.Add(score, sample.thresholds, elapsed));
         NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
-        finding = Stronger(std::move(finding), state.lasting.Add(*score.appearance, elapsed));
+        Finding lasting = state.lasting.Add(*score.appearance, elapsed, IsSure(finding));
+        finding = Stronger(std::move(finding), std::move(lasting));
         if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, first, elapsed, state, finding);
       } else if (sample.unfit == true) {  // It would find one bug after another.
         finding.level = std::min(finding.level, Finding::Level::kDoubtful);
@@ -95,7 +96,9 @@ class Regularity final : public Inspector {
 
   static Finding Stronger(Finding now, Finding gathered) {
     if (IsSure(now) || gathered.level == Finding::Level::kFine) return now;
-    return now.level == Finding::Level::kWrong && !IsSure(gathered) ? now : gathered;
+    if (now.level == Finding::Level::kWrong && !IsSure(gathered)) return now;
+    gathered.prolongs_event |= now.level != Finding::Level::kFine;
+    return gathered;
   }
 
   // The ConvLSTM judges what moves. It has no say in a known view where nothing does, as when a

@@ -29,14 +29,16 @@ MATCH = "devmap {}; wait 60; addbot Sarge 3; addbot Grism 3; team spectator; wai
 def launch(scene: Scene, home: Path) -> Launch:
     rng = random.Random(scene.seed)
     script = "" if scene.level == MENU else MATCH.format(scene.level)
-    if script and not scene.clip and scene.seed % 2:  # A wait is half a frame.
-        script += f"; wait {rng.randint(300, 1500)}; togglemenu; wait 60; togglemenu"
+    # Power-ups come late in a match, so half of the clean play starts as late as the clips do.
+    lead = rng.randint(*LEAD_IN) if scene.clip or (script and scene.seed % 2) else 0
+    if lead and not scene.clip:  # A wait is half a frame.
+        script += f"; wait {2 * lead + rng.randint(300, 1500)}; togglemenu; wait 60; togglemenu"
     (home / "baseoa").mkdir()
     (home / "baseoa/autoexec.cfg").write_text("".join(f"seta {one}\n" for one in SETTINGS))
     (home / "baseoa/match.cfg").write_text(script + "\n")
     command = [ENGINE, *f"+set com_basegame baseoa +set fs_basepath {DATA}".split()]
     command += ["+set", "fs_homepath", str(home), *"+set net_enabled 0 +exec match.cfg".split()]
-    return Launch(command, home, lead=rng.randint(*LEAD_IN) if scene.clip else 0)
+    return Launch(command, home, lead=lead)
 
 
 @cache

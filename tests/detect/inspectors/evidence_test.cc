@@ -85,6 +85,21 @@ TEST_F(ModelInspectors, AFainterFaultTakesLongerToBeAnEvent) {
   EXPECT_EQ(End(), Names{"regularity"});
 }
 
+TEST_F(ModelInspectors, FaintEvidenceDoesNotDrawOutAPassingBug) {
+  for (int i = 0; i < 40; ++i) {
+    Play(0.1, 0.9, {.fault_chance = 0.3F});
+    Play(0.4, 0.9, {.fault_chance = 0.12F});
+  }
+  Play(0.5, 0.1, {.fault_chance = 1});
+  const int last = frame_ - 1;
+  for (int i = 0; i < 10; ++i) {
+    Play(0.4, 0.9, {.fault_chance = 0.12F});
+    Play(0.1, 0.9, {.fault_chance = 0.3F});
+  }
+  ASSERT_EQ(End(), Names{"regularity"});
+  EXPECT_EQ(results_.closed[0].last_frame, last);
+}
+
 TEST_F(ModelInspectors, AStillPictureIsABugOnlyIfItIsUnfamiliar) {
   Play(1, 0.9);
   shown_ = Shown::kStill;
@@ -160,7 +175,7 @@ TEST(SteadyLevels, CleanPlayDoesNotSetOffItsOwnLevels) {
     LastingEvidence evidence = {};
     for (CleanMoment& moment : moments) {
       moment.score.levels = appearance.levels;
-      ASSERT_EQ(evidence.Add(moment.score, moment.seconds).severity, 0);
+      ASSERT_EQ(evidence.Add(moment.score, moment.seconds, false).severity, 0);
     }
   }
 }
