@@ -55,6 +55,8 @@ std::vector<std::string> Unseen(const PlayTest& test, const RunFacts& facts) {
   }
   if (!test.record_input.empty() && !facts.input_read)
     unseen.push_back(absl::StrCat(kNotThroughSdl, ", so the replay holds none"));
+  if (facts.has_input_to_give && !facts.input_read)
+    unseen.push_back(absl::StrCat(kNotThroughSdl, ", so the replay was not played"));
   if (facts.gaps > 0) {
     unseen.push_back(absl::StrCat("was drawn faster than it could be checked ", facts.gaps,
                                   " times, and some frames were not seen; lower --fps"));
@@ -93,9 +95,6 @@ RunVerdict JudgeRun(const PlayTest& test, const RunFacts& facts) {
   if (stopped && planned) {
     verdict.status = absl::CancelledError(
         absl::StrCat(test.name, ": was stopped at frame ", facts.frames, ", before its end"));
-  } else if (facts.has_input_to_give && !facts.input_read && facts.fault.value_or("").empty()) {
-    verdict.status = absl::FailedPreconditionError(
-        absl::StrCat(test.name, ": ", kNotThroughSdl, ", so the replay was not played"));
   }
   return verdict;
 }

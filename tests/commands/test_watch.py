@@ -107,7 +107,8 @@ def test_input_that_cannot_be_recorded_or_replayed_is_told_of():
     told = glitchwatch("watch", "-o", "out", "--record-input", "a.replay", *game, status=None)
     assert "its input cannot be recorded" in told.stderr and "the replay holds none" in unseen()
     keys = replay("keys.replay", 10, f"5 {RIGHT_ARROW.format(1)}")
-    assert "the replay was not played" in watch("--replay", keys, *game, status=2).stderr
+    watch("--replay", keys, *game, status=0)
+    assert "the replay was not played" in unseen()
 
 
 def test_a_second_window_or_context():

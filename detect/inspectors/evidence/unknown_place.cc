@@ -8,8 +8,9 @@ namespace glitchwatch {
 
 bool IsUnknownPlace(const AppearanceScore& score, const Image& picture) {
   const auto chance = [&score](Flaw flaw) { return score.flaws[static_cast<size_t>(flaw)]; };
-  const float plain =
-      chance(Flaw::kFlat) + chance(Flaw::kChecks) + chance(Flaw::kBlur) + chance(Flaw::kTint);
+  // New art looks a little like every flaw. A plain fault looks like one.
+  const float plain = std::max(
+      {chance(Flaw::kFlat) + chance(Flaw::kBlur), chance(Flaw::kChecks), chance(Flaw::kTint)});
   if (score.place_distance <= score.levels.place || IsBlank(picture)) return false;
   // Another game's sky is flat too.
   return score.small_fault <= 3 || plain <= 0.6F || !ShowsTheGame(score);

@@ -45,10 +45,13 @@ float DistanceUnseen(const Trace& a, const Trace& b, bool began_together) {
     if (began_together && a.inspector != kBaselineInspector && a.inspector != kDriftInspector)
       return 0.75F;
   }
-  // Another model or inspector sees the same stretch. A short fault is not the long one around it.
+  // Another model or inspector sees the same stretch, or just its start. A short fault is not the
+  // long one around it.
   const double shared = std::min(a.end_time, b.end_time) - std::max(a.start_time, b.start_time);
   const double whole = std::max(a.end_time, b.end_time) - std::min(a.start_time, b.start_time);
-  const bool same_stretch = a.Overlaps(b) && 2 * (shared + kLeewaySeconds) > whole;
+  const bool same_stretch =
+      a.Overlaps(b) && (2 * (shared + kLeewaySeconds) > whole ||
+                        std::abs(a.start_time - b.start_time) < kLeewaySeconds);
   return same_stretch && IsOfThePicture(a) && IsOfThePicture(b) ? 0.95F : HUGE_VALF;
 }
 

@@ -146,6 +146,18 @@ TEST_F(ModelInspectors, AnUnknownPlaceIsNoBugIfItLasts) {
   EXPECT_EQ(End(), Names{"model_fit"});
 }
 
+TEST_F(ModelInspectors, AnUnknownPlaceIsABugIfOnePlainFaultExplainsIt) {
+  AppearanceScore score = {.small_fault = 9, .place_distance = 0.5F};
+  score.flaws[static_cast<size_t>(Flaw::kChecks)] = score.flaws[static_cast<size_t>(Flaw::kTint)] =
+      0.4F;
+  Play(10, 0.1, score);
+  EXPECT_EQ(End(), Names{"model_fit"});
+  score.flaws = {};
+  score.flaws[static_cast<size_t>(Flaw::kChecks)] = 0.8F;
+  Play(10, 0.1, score);
+  EXPECT_EQ(End(), (Names{"model_fit", "regularity"}));
+}
+
 TEST_F(ModelInspectors, AnUnknownPlaceIsABugIfItPasses) {
   Play(1, 0.9);
   Play(1, 0.1, {.place_distance = 0.5F});
