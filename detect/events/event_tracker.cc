@@ -77,6 +77,11 @@ void EventTracker::Add(const Score& score, const Finding& finding, const Context
                 .context = context != nullptr ? *context : Context()}};
   }
   Event& event = streak_->event;
+  // The frame that proves a bug may itself be fine.
+  if (!finding.prolongs_event && finding.least_seconds == 0) {
+    Confirm();
+    event.severity = std::max(event.severity, finding.severity);
+  }
   const bool suspect =
       finding.level != Finding::Level::kFine && (finding.prolongs_event || !streak_->confirmed);
   if (event.curve.size() < kLongestCurve) {

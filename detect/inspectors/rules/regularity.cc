@@ -68,9 +68,9 @@ class Regularity final : public Inspector {
             IsStillAndFamiliar(sample)
                 ? Finding()
                 : Stronger(std::move(finding), state.dip.Add(score, sample.thresholds, elapsed));
-        NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
         Finding lasting = state.lasting.Add(*score.appearance, elapsed, IsSure(finding));
         finding = Stronger(std::move(finding), std::move(lasting));
+        NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
         if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, first, elapsed, state, finding);
       } else if (sample.unfit == true) {  // It would find one bug after another.
         finding.level = std::min(finding.level, Finding::Level::kDoubtful);
@@ -120,7 +120,8 @@ class Regularity final : public Inspector {
     finding = {.level = back ? Finding::Level::kDoubtful : Finding::Level::kWrong,
                .severity = back ? 0.9 : 0,
                .look = "blank picture",
-               .least_seconds = back ? 0 : kUndecided};
+               .least_seconds = back ? 0 : kUndecided,
+               .prolongs_event = !back};
   }
 
   // Everything is strange in a place that training never showed. If the place is soon known again,

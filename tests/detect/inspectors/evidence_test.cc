@@ -127,6 +127,7 @@ TEST_F(ModelInspectors, ABlackFrameIsABugIfTheSamePictureComesBack) {
   Play(0.1, 0.9);
   ASSERT_EQ(End(), Names{"regularity"});
   EXPECT_EQ(results_.closed[0].worst_frame, black);
+  EXPECT_EQ(results_.closed[0].last_frame, black);
   EXPECT_EQ(results_.closed[0].look, "blank picture");
 }
 
