@@ -6,7 +6,8 @@
 All get the same folded weights and encode each frame once. None is timed making input planes. Only
 glitchwatch is timed reducing cells to signals. A model's colour network, palette and views are left
 out of every figure. For int8, ONNX Runtime's quantiser makes the graphs that it and OpenVINO run,
-and PyTorch stays in fp32. OpenVINO's convolutions are oneDNN's. Needs tools/environments/runtimes.yml.
+and PyTorch stays in fp32. OpenVINO's convolutions are oneDNN's.
+Needs tools/environments/runtimes.yml.
 """
 
 import json

@@ -40,18 +40,19 @@ float SteadyPeak(std::span<const CleanMoment> moments, float AppearanceScore::* 
 
 void FitSteadyLevels(std::span<const CleanMoment> moments, Appearance& appearance) {
   SteadyLevels& levels = appearance.levels;
+  // The margins are wide because the network has learned from most of these moments.
   for (size_t i = 0; i < kSteadySeconds.size(); ++i) {
     const auto peak = [&](auto measure) { return SteadyPeak(moments, measure, kSteadySeconds[i]); };
-    levels.fault[i] = std::max(peak(&AppearanceScore::small_fault) + 1.5F, i == 0 ? 2.F : 0.5F);
+    levels.fault[i] = std::max(peak(&AppearanceScore::small_fault) + 2, i == 0 ? 2.75F : 1.25F);
     levels.novelty[i] = std::max(1.5F * peak(&AppearanceScore::wide_novelty), 0.2F);
-    levels.chance[i] = 1.1F * HighestMeanChance(moments, kMeanSeconds[i]) + 0.16F;
+    levels.chance[i] = 1.1F * HighestMeanChance(moments, kMeanSeconds[i]) + 0.22F;
   }
   // Not the steady peak: a screen that the footage shows once is unknown without its own views.
   const auto percentile = [&](auto measure, size_t percent) {
     return Sorted(moments, measure)[moments.size() * percent / 100];
   };
   levels.place = std::max(percentile(&AppearanceScore::place_distance, 95), 0.05F);
-  levels.familiar = percentile(&AppearanceScore::novelty, 60);
+  levels.familiar = percentile(&AppearanceScore::novelty, 85);
 
   for (size_t i = 0; i < appearance.landmarks.size(); ++i) {
     double missing = 0;

@@ -10,8 +10,7 @@ namespace glitchwatch {
 namespace {
 
 constexpr std::array<std::string_view, 7> kPictureInspectors = {
-    "regularity", "model_fit", "blank",
-    "frozen",     "nearly_frozen", "flashing",  "jagged_shadows"};
+    "regularity", "model_fit", "blank", "frozen", "nearly_frozen", "flashing", "jagged_shadows"};
 
 // A model's score depends on this many frames before its own.
 constexpr int64_t kModelLagFrames = 15;

@@ -78,8 +78,9 @@ Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed, bool 
   }
 
   const double most = std::max({of_fault, of_novelty, of_absence});
-  const bool still_about =
-      std::max(fault[1], novelty[1]) >= kStillAbout || chance[0].second > score.levels.chance[0];
+  const bool still_about = std::max(fault[1], novelty[1]) >= kStillAbout ||
+                           chance[0].second > score.levels.chance[0] ||
+                           chance[1].second > score.levels.chance[1];
   if (most < kMounting) {
     if (!still_about) return {};
     return {

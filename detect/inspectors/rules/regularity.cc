@@ -10,6 +10,7 @@
 #include "detect/inspectors/evidence/blink.h"
 #include "detect/inspectors/evidence/fade.h"
 #include "detect/inspectors/evidence/lasting_evidence.h"
+#include "detect/inspectors/evidence/rest.h"
 #include "detect/inspectors/evidence/sustained_dip.h"
 #include "detect/inspectors/evidence/unknown_place.h"
 #include "detect/inspectors/inspector.h"
@@ -27,7 +28,6 @@ constexpr double kUnknownShare = 0.3;
 constexpr double kUnknownSeconds = 1.5;
 
 constexpr double kCutFromBlack = 100;
-constexpr double kStillChange = 0.6;  // In gray levels.
 
 struct State {
   double excused_at;  // First, where a released server keeps it.
@@ -39,6 +39,7 @@ struct State {
   LastingEvidence lasting;
   Blink blink;
   SustainedDip dip;
+  Rest rest;
 };
 
 class Regularity final : public Inspector {
@@ -64,10 +65,13 @@ class Regularity final : public Inspector {
       // It must not confirm a streak that is undecided.
       if (finding.level == Finding::Level::kDoubtful) finding.least_seconds = kUndecided;
       if (score.appearance != nullptr) {
+        const Rest::Step rest = state.rest.Add(sample.picture, sample.previous, elapsed);
+        // The same picture again is no more evidence.
+        const double fresh = rest == Rest::Step::kStill ? 0 : elapsed;
         finding =
-            IsStillAndFamiliar(sample)
+            IsSoundAtRest(sample, rest)
                 ? Finding()
-                : Stronger(std::move(finding), state.dip.Add(score, sample.thresholds, elapsed));
+                : Stronger(std::move(finding), state.dip.Add(score, sample.thresholds, fresh));
         Finding lasting = state.lasting.Add(*score.appearance, elapsed, IsSure(finding));
         finding = Stronger(std::move(finding), std::move(lasting));
         NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
@@ -101,13 +105,15 @@ class Regularity final : public Inspector {
     return gathered;
   }
 
-  // The ConvLSTM judges what moves. It has no say in a known view where nothing does, as when a
-  // level has loaded and play has not begun.
-  static bool IsStillAndFamiliar(const FrameSample& sample) {
+  // The ConvLSTM judges what moves. Where nothing does, it has no say in a known view, nor at first
+  // in one with no plain fault.
+  static bool IsSoundAtRest(const FrameSample& sample, Rest::Step rest) {
     const AppearanceScore& appearance = *sample.score.appearance;
-    return appearance.novelty < appearance.levels.familiar &&
-           sample.score.signals.new_colours == 0 && sample.previous != nullptr &&
-           MeanChange(sample.picture, *sample.previous) < kStillChange && !IsBlank(sample.picture);
+    const bool sound =
+        appearance.novelty < appearance.levels.familiar ||
+        (rest == Rest::Step::kSettling && appearance.small_fault < 2 * appearance.levels.fault[0]);
+    return rest != Rest::Step::kMoving && sound && sample.score.signals.new_colours == 0 &&
+           !IsBlank(sample.picture);
   }
 
   // A game that cuts through black has taught the networks and the rule `blank` to let a black

@@ -100,10 +100,21 @@ TEST_F(ModelInspectors, FaintEvidenceDoesNotDrawOutAPassingBug) {
   EXPECT_EQ(results_.closed[0].last_frame, last);
 }
 
+TEST_F(ModelInspectors, ACutToAStillScreenIsABugAtOnceOnlyIfItsFaultIsPlain) {
+  for (const float fault : {1.F, 9.F}) {
+    EXPECT_TRUE(results_.opened.empty());
+    shown_ = Shown::kMoving;
+    Play(1, 0.9);
+    shown_ = Shown::kStill;
+    Play(0.4, 0.1, {.small_fault = fault, .novelty = 0.3F});
+  }
+  EXPECT_EQ(End(), Names{"regularity"});
+}
+
 TEST_F(ModelInspectors, AStillPictureIsABugOnlyIfItIsUnfamiliar) {
   Play(1, 0.9);
   shown_ = Shown::kStill;
-  Play(0.5, 0.1, {.novelty = 0.05F});
+  Play(1, 0.1, {.novelty = 0.05F});
   EXPECT_TRUE(results_.opened.empty());
   Play(0.1, 0.1, {.novelty = 0.3F});
   EXPECT_EQ(End(), Names{"regularity"});
