@@ -131,9 +131,10 @@ absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
   for (const NewSighting& sighting : sightings) {
     const int64_t id = InsertSighting(*store, sighting);
     int& count = pictured[*sighting.bug];
-    if ((examples.Offer(id, *sighting.bug, sighting.trace) || count == 0) &&
-        count++ < kMostPicturedAtOnce)
-      GW_RETURN_IF_ERROR(InsertPictures(*store, id, sighting));
+    const bool novel = examples.Offer(id, *sighting.bug, sighting.trace);
+    if (count > 0 && (!novel || count == kMostPicturedAtOnce)) continue;
+    ++count;
+    GW_RETURN_IF_ERROR(InsertPictures(*store, id, sighting));
   }
   added.sightings = std::ssize(sightings);
   added.bugs = std::ssize(pictured);

@@ -11,8 +11,8 @@ namespace glitchwatch {
 
 // Writes a store's pages, pictures, tickets, summary.md and history.json into a folder. Those of an
 // earlier report that no longer belong are removed. Returns what they were made from.
-absl::StatusOr<History> WriteSite(const std::filesystem::path& store,
-                                  const std::filesystem::path& folder, const Progress& progress);
+absl::StatusOr<History> WriteSite(const std::filesystem::path& store_path,
+                                  const std::filesystem::path& path, const Progress& progress);
 
 }  // namespace glitchwatch
 

@@ -41,7 +41,7 @@ absl::StatusOr<std::unique_ptr<Database>> OpenStore(const std::filesystem::path&
   const bool folder = !path.has_filename() || std::filesystem::is_directory(path, ignored);
   const std::filesystem::path file = folder ? path / "history.sqlite" : path;
   const bool create = access == StoreAccess::kCreate;
-  const absl::Status none =
+  absl::Status none =
       About(file.string(), absl::NotFoundError("holds no history; history add starts one"));
   if (!create && !std::filesystem::exists(file, ignored)) return none;
   if (file.has_parent_path()) GW_RETURN_IF_ERROR(MakeFolder(file.parent_path()));
