@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 class Finder {
  public:
-  explicit Finder(fs::path output) : output_(std::move(output)) {}
+  explicit Finder(fs::path output, bool each_link = false)
+      : output_(std::move(output)), each_link_(each_link) {}
 
   void AddInput(const fs::path& input) {
     std::error_code ignored;
@@ -40,7 +41,8 @@ class Finder {
   }
 
   void Add(const fs::path& path) {
-    if (seen_.insert(Identity(path)).second) found_.recordings.push_back({path, absl::OkStatus()});
+    if (seen_.insert(each_link_ ? path : Identity(path)).second)
+      found_.recordings.push_back({path, absl::OkStatus()});
   }
 
   void LeaveOut(const std::vector<fs::path>& files, std::string_view why) {
@@ -92,6 +94,7 @@ class Finder {
   }
 
   const fs::path output_;
+  const bool each_link_;
   std::set<fs::path> seen_;
   FoundFootage found_;
 };
@@ -101,6 +104,12 @@ class Finder {
 FoundFootage FindFootage(std::span<const fs::path> inputs, const fs::path& output) {
   Finder finder(output);
   for (const fs::path& input : inputs) finder.AddInput(input);
+  return finder.Take();
+}
+
+FoundFootage FindFootageByName(const fs::path& folder) {
+  Finder finder({}, /*each_link=*/true);
+  finder.AddInput(folder);
   return finder.Take();
 }
 

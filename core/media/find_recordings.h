@@ -29,6 +29,9 @@ struct FoundFootage {
 FoundFootage FindFootage(std::span<const std::filesystem::path> inputs,
                          const std::filesystem::path& output = {});
 
+// The same, but several links to one file are each listed.
+FoundFootage FindFootageByName(const std::filesystem::path& folder);
+
 std::vector<FoundRecording> FindRecordings(std::span<const std::filesystem::path> inputs);
 
 // 1 for whatever is not a video file, or cannot be opened.

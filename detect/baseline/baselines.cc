@@ -33,7 +33,7 @@ absl::Status Baselines::AddFolder(const std::filesystem::path& folder, size_t in
   std::error_code ignored;
   const FoundFootage found = !std::filesystem::exists(folder, ignored) ? FoundFootage()
                              : stills_ ? FindScreenshots({&folder, 1})
-                                       : FindFootage({&folder, 1});
+                                       : FindFootageByName(folder);
   for (const FoundRecording& one : found.recordings) {
     const std::filesystem::path name = one.path.lexically_relative(folder);
     if (!one.status.ok() || name.empty() || kept.contains(*name.begin())) continue;

@@ -157,3 +157,14 @@ def test_a_baseline_that_cannot_be_read_is_an_error():
     approval.write_text(json.dumps(kept))
     assert "not beside it" in glitchwatch("approve", "out", "--baseline", "kept", status=2).stderr
     assert Path("run.mp4").exists()
+
+
+def test_two_tests_whose_baselines_are_links_to_one_file():
+    approved = short("null", "approved.mp4", seconds=1)
+    for folder in "tonight", "baselines":
+        Path(folder).mkdir()
+    for name in "a.mp4", "b.mp4":
+        shutil.copyfile(approved, Path("tonight", name))
+        Path("baselines", name).symlink_to(Path(approved).resolve())
+    scan("tonight", "--baseline", "baselines", status=0)
+    assert [one["baseline"]["frames_compared"] for one in results()["inputs"]] == [30, 30]

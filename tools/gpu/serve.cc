@@ -23,7 +23,7 @@ std::vector<CachedFrame> Loop(const Model& model) {
     frames[t].colour = std::make_shared<Image>(MadeUpFrame(model.appearance->size, 3, t));
     frames[t].judge_appearance = t % model.appearance->step == 0;
   }
-  for (int t = 0; t < model.spec.window - 1; ++t) frames.push_back(CachedFrame(frames[t]));
+  for (int t = 0; t < model.spec.window - 1; ++t) frames.push_back(frames[t]);
   return frames;
 }
 

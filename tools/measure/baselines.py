@@ -62,6 +62,8 @@ def compare(pairs: Iterable[tuple[Path, Path]]) -> tuple[dict[int, list[Any]], i
                 Path(folder, side).mkdir(exist_ok=True)
                 Path(folder, side, f"{number}.mp4").symlink_to(video.resolve())
         results = scan(Path(folder, "tonight"), "--baseline", Path(folder, "approved"))
+    if not all(one["baseline"]["runs"] for one in results["inputs"]):
+        raise SystemExit("some clips were not compared")
     events = defaultdict(list)
     for event in results["events"]:
         if event["inspector"] in ("baseline", "replay_drift"):

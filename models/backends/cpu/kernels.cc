@@ -33,7 +33,7 @@ constexpr int kVectors = kBlock / kLanes;
 constexpr int kMostRows = kVectors == 2 ? 6 : (kVectors == 1 ? 8 : 4);
 // How many inputs one float of weights holds.
 template <typename T>
-constexpr ptrdiff_t kPacked = sizeof(float) / sizeof(T);
+constexpr ptrdiff_t kPacked = 4 / sizeof(T);
 
 template <typename T>
 HWY_INLINE auto Load(const T* from) {
