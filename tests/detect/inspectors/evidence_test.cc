@@ -114,7 +114,7 @@ TEST_F(ModelInspectors, ACutToAStillScreenIsABugAtOnceOnlyIfItsFaultIsPlain) {
 TEST_F(ModelInspectors, AStillPictureIsABugOnlyIfItIsUnfamiliar) {
   Play(1, 0.9);
   shown_ = Shown::kStill;
-  Play(1, 0.1, {.novelty = 0.05F});
+  Play(0.7, 0.1, {.novelty = 0.05F});
   EXPECT_TRUE(results_.opened.empty());
   Play(0.1, 0.1, {.novelty = 0.3F});
   EXPECT_EQ(End(), Names{"regularity"});
