@@ -15,6 +15,17 @@ namespace {
 constexpr double kRounding = 1e-4;
 constexpr double kFaintSeverity = 0.6;
 
+// Evidence is mounting, and no frame has been plainly wrong.
+bool IsFaint(const Streak& streak) {
+  return !streak.confirmed && streak.event.severity < kFaintSeverity;
+}
+
+// It rests on this frame alone, though it may have to wait to become an event.
+bool ShowsAtOnce(const Finding& finding) {
+  return finding.level == Finding::Level::kWrong && !finding.heat_map.has_value() &&
+         (finding.least_seconds == 0 || finding.severity >= kFaintSeverity);
+}
+
 }  // namespace
 
 Finding JudgeRegularity(const Score& score, const Thresholds& thresholds) {
@@ -48,7 +59,7 @@ void EventTracker::Extend(const Score& score, const Finding& finding) {
   // A rule's event is pictured by the frame that made it one, and so at first is one that took
   // seconds of evidence.
   const bool gathering = finding.heat_map.has_value();
-  if (by_network ? worse || (gathering && !streak_->confirmed) : !streak_->confirmed) {
+  if (by_network ? worse || (gathering && IsFaint(*streak_)) : !streak_->confirmed) {
     event.worst_frame = score.frame;
     event.look = finding.look;
     if (by_network) event.heat_map = finding.heat_map.value_or(score.heat_map);
@@ -64,9 +75,8 @@ void EventTracker::Extend(const Score& score, const Finding& finding) {
 void EventTracker::Add(const Score& score, const Finding& finding, const Context* context,
                        const ResultCallback& emit) {
   // A bug that shows at once starts where it does, not where faint evidence began to mount.
-  if (streak_.has_value() && !streak_->confirmed && streak_->event.nearest_view.has_value() &&
-      streak_->event.severity < kFaintSeverity && finding.level == Finding::Level::kWrong &&
-      finding.least_seconds == 0 && !finding.heat_map.has_value())
+  if (streak_.has_value() && IsFaint(*streak_) && streak_->event.nearest_view.has_value() &&
+      ShowsAtOnce(finding))
     streak_.reset();
   if (!streak_.has_value()) {
     if (finding.level != Finding::Level::kWrong) return;

@@ -110,6 +110,17 @@ TEST_F(ModelInspectors, FaintEvidenceDoesNotDrawOutAPassingBug) {
   EXPECT_EQ(results_.closed[0].last_frame, last);
 }
 
+TEST_F(ModelInspectors, FaintEvidenceGivesNeitherTheStartNorThePictureOfABugThatHidesThePlace) {
+  Play(1, 0.9);
+  Play(1, 0.9, {.small_fault = 3});
+  const int start = frame_;
+  Play(1, 0.1, {.place_distance = 0.5F});
+  Play(1, 0.9, {.small_fault = 3});
+  ASSERT_EQ(End(), Names{"regularity"});
+  EXPECT_EQ(results_.closed[0].first_frame, start);
+  EXPECT_EQ(results_.closed[0].worst_frame, start);
+}
+
 TEST_F(ModelInspectors, ACutToAStillScreenIsABugAtOnceOnlyIfItsFaultIsPlain) {
   for (const float fault : {1.F, 9.F}) {
     EXPECT_TRUE(results_.opened.empty());
