@@ -7,12 +7,10 @@
 
 #include "base/status.h"
 #include "frame/shrink.h"
-#include "media/mat.h"
 #include "media/pictures/compressed_image.h"
+#include "media/pictures/jpeg.h"
 #include "models/appearance/appearance_judge.h"
 #include "models/appearance/palette.h"
-#include "opencv2/imgcodecs.hpp"
-#include "opencv2/imgproc.hpp"
 #include "training/colour/landmarks.h"
 #include "training/colour/steady_levels.h"
 
@@ -20,6 +18,7 @@ namespace glitchwatch {
 namespace {
 
 constexpr int kLeastStillStep = 6;
+constexpr int kViewQuality = 75;
 constexpr size_t kLandmarkPictures = 300;
 // A moment is judged without the views of its own recording that are as near as this.
 constexpr double kOwnSeconds = 4;
@@ -94,14 +93,6 @@ std::vector<const Still*> ChooseViews(std::span<const Still> stills, size_t coun
     }
   }
   return chosen;
-}
-
-std::string AsJpeg(const Image& picture) {
-  cv::Mat bgr;
-  cv::cvtColor(AsMat(picture), bgr, cv::COLOR_RGB2BGR);
-  std::vector<uint8_t> bytes;
-  cv::imencode(".jpg", bgr, bytes, {cv::IMWRITE_JPEG_QUALITY, 75, cv::IMWRITE_JPEG_OPTIMIZE, 1});
-  return {bytes.begin(), bytes.end()};
 }
 
 // So that what the earlier model took for normal still is.
@@ -179,7 +170,7 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
     appearance.features += still->view;
     appearance.pictures.push_back(still->source.empty()
                                       ? model.appearance->pictures[still->picture - earlier.data()]
-                                      : AsJpeg(*still->picture));
+                                      : CompressJpeg(*still->picture, kViewQuality));
     appearance.landmarks_shown.push_back(LandmarksShown(appearance, still->reading.features));
   }
 

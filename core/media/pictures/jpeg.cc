@@ -11,14 +11,19 @@
 
 namespace glitchwatch {
 
-std::string EncodeJpeg(const Image& picture, int longest_side) {
-  cv::Mat bgr;
-  const Size size = FitWithin(picture.size, longest_side);
-  cv::resize(AsMat(picture), bgr, {size.width, size.height}, 0, 0, cv::INTER_AREA);
+std::string CompressJpeg(const Image& picture, int quality) {
+  cv::Mat bgr = AsMat(picture).clone();
   if (picture.channels == 3) cv::cvtColor(bgr, bgr, cv::COLOR_RGB2BGR);
   std::vector<uint8_t> bytes;
-  cv::imencode(".jpg", bgr, bytes, {cv::IMWRITE_JPEG_QUALITY, 90});
-  return absl::Base64Escape({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  cv::imencode(".jpg", bgr, bytes,
+               {cv::IMWRITE_JPEG_QUALITY, quality, cv::IMWRITE_JPEG_OPTIMIZE, 1});
+  return {bytes.begin(), bytes.end()};
+}
+
+std::string EncodeJpeg(const Image& picture, int longest_side) {
+  Image small = Image::Black(FitWithin(picture.size, longest_side), picture.channels);
+  cv::resize(AsMat(picture), AsMat(small), AsMat(small).size(), 0, 0, cv::INTER_AREA);
+  return absl::Base64Escape(CompressJpeg(small, 90));
 }
 
 absl::StatusOr<Image> DecodeJpeg(std::string_view base64) {

@@ -9,9 +9,11 @@
 
 namespace glitchwatch {
 
-// JPEG in base64, the form in which pages and JSON files hold pictures.
+// The bytes of a JPEG file. `quality` is from 0 to 100.
+std::string CompressJpeg(const Image& picture, int quality);
 
-// Shrinks the picture to at most `longest_side` first.
+// JPEG in base64, the form in which pages and JSON files hold pictures. Shrinks the picture to at
+// most `longest_side` first.
 std::string EncodeJpeg(const Image& picture, int longest_side = kLargestFrameSide);
 // To RGB.
 absl::StatusOr<Image> DecodeJpeg(std::string_view base64);
