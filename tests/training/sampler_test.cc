@@ -5,9 +5,13 @@
 
 #include "frame/shrink.h"
 #include "gtest/gtest.h"
+#include "media/mat.h"
+#include "opencv2/core.hpp"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
+#include "training/faults/corner_text.h"
+#include "training/faults/effects.h"
 
 namespace glitchwatch {
 namespace {
@@ -47,6 +51,52 @@ TEST(Sampler, MarksExactlyWhatItsFaultsChange) {
     EXPECT_EQ(families.size(), kFamilyCount);
     EXPECT_GT(clean_examples, 200);
   }
+}
+
+TEST(Sampler, ShowsStandingStillAsNormal) {
+  const ModelSpec spec = {.size = {64, 48}};
+  const std::vector<Clip> clips = Clips(spec);
+  const Sampler sampler(spec, clips, 8);
+  int still = 0;
+  for (int step = 9; step < 1000; step += 10) {
+    const Example clean = sampler.Draw(step, 0).front();
+    still += std::ranges::count(clean.shown, clean.previous) == spec.window ? 1 : 0;
+  }
+  EXPECT_GE(still, 2);
+}
+
+TEST(CornerText, StaysInItsBoxAndTicks) {
+  Random random(5);
+  for (int i = 0; i < 100; ++i) {
+    const Image clean =
+        RandomImage({random.Int(32, 200), random.Int(32, 200)}, 1 + i % 2 * 2, random);
+    CornerText text(AsMat(clean).size(), random);
+    std::set<std::vector<uint8_t>> looks;
+    for (int tick = 0; tick < 10; ++tick) {
+      text.Tick(random);
+      Image shown = clean;
+      cv::Mat pixels = AsMat(shown);
+      text.WriteOn(pixels);
+      looks.insert(shown.pixels);
+      AsMat(clean)(text.box()).copyTo(pixels(text.box()));
+      ASSERT_TRUE(shown == clean) << i;
+    }
+    EXPECT_GT(looks.size(), 1) << i;
+  }
+}
+
+TEST(AddEffect, ChangesWhatItCoversAndLeavesMostOfThePicture) {
+  Random random(6);
+  double covered = 0;
+  for (int i = 0; i < 100; ++i) {
+    const Image clean = Image::Black({random.Int(32, 200), random.Int(32, 200)}, 1 + i % 2 * 2);
+    Layer frames = {AsMat(clean).clone(), AsMat(clean).clone()};
+    const cv::Mat cover = AddEffect(frames, random);
+    EXPECT_EQ(cv::countNonZero((cover > 0.3) & (ToGray(frames.back()) == 0)), 0) << i;
+    covered += cv::mean(cover)[0] / 100;
+  }
+  EXPECT_GT(covered, 0.01);
+  EXPECT_LT(covered, 0.2);
 }
 
 TEST(Sampler, LeavesOutWhatItIsTold) {

@@ -6,6 +6,9 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
+#include "media/mat.h"
+#include "opencv2/imgproc.hpp"
+#include "training/faults/effects.h"
 #include "training/faults/scene.h"
 #include "training/flaws/capture_changes.h"
 #include "training/teacher/principal_axes.h"
@@ -25,6 +28,26 @@ std::vector<const Image*> Shuffled(std::vector<const Image*> pictures, uint64_t 
   return pictures;
 }
 
+// It hides some of the flaw that it lies over.
+void AddEffectTo(ColourExample& example, Random& random) {
+  cv::Mat picture = AsMat(example.picture);
+  cv::Mat cover = AddEffect({&picture, 1}, random);
+  cv::resize(cover, cover, cover.size() / kPatchSide, 0, 0, cv::INTER_AREA);
+  for (size_t i = 0; i < example.marks.size(); ++i) {
+    if (cover.ptr<float>()[i] > 0.4F) example.marks[i] = std::min(example.marks[i], Mark::kTouched);
+  }
+  example.moment.reset();
+}
+
+// As if the camera had been a little nearer, and turned.
+Image SeenOtherwise(const Image& picture, Random& random) {
+  cv::Mat pixels = AsMat(picture).clone();
+  if (random.Chance(0.4F)) cv::flip(pixels, pixels, 1);
+  const float turn = random.Chance(0.3F) ? random.Signed(0.3F) : 0;
+  return ToImage(Moved(pixels, Similarity(RandomPoint(pixels.size(), random), turn,
+                                          random.LogUniform(1 + std::abs(turn) / 2, 1.5F))));
+}
+
 }  // namespace
 
 Lessons::Lessons(std::vector<const Image*> pictures, uint64_t seed)
@@ -37,12 +60,16 @@ int64_t Lessons::AnyMoment(Random& random) const {
   return static_cast<int64_t>(random.Bits() % pictures_.size());
 }
 
-ColourExample Lessons::Make(int64_t moment, bool faulty, Random& random) const {
-  const Image& picture = *pictures_[moment];
+ColourExample Lessons::Make(const Image& picture, bool faulty, Random& random) const {
   if (faulty) return flaws_.Add(picture, *pictures_[AnyMoment(random)], random);
   return {.picture = picture,
-          .marks = std::vector(picture.size.Area() / kPatchSide / kPatchSide, Mark::kClean),
-          .moment = moment};
+          .marks = std::vector(picture.size.Area() / kPatchSide / kPatchSide, Mark::kClean)};
+}
+
+ColourExample Lessons::Make(int64_t moment, bool faulty, Random& random) const {
+  ColourExample example = Make(*pictures_[moment], faulty, random);
+  if (!faulty) example.moment = moment;
+  return example;
 }
 
 ColourExample Lessons::Shown(int64_t number) const {
@@ -62,6 +89,13 @@ ColourExample Lessons::Described(Random& random) const {
     if (example.marks[i] != Mark::kClean) example.features[i] = {};
   }
   return example;
+}
+
+ColourExample Lessons::Undescribed(Random& random) const {
+  const int64_t moment = AnyMoment(random);
+  const bool faulty = random.Chance(0.75F);
+  return random.Chance(0.4F) ? Make(SeenOtherwise(*pictures_[moment], random), faulty, random)
+                             : Make(moment, faulty, random);
 }
 
 absl::StatusOr<Array> Lessons::DescribeBatch(const Teacher& teacher, int64_t batch) const {
@@ -122,9 +156,9 @@ std::vector<ColourExample> Lessons::Draw(int64_t step, int shard) const {
     } else if (i / 2 < kHardPictures) {
       examples[i] = Make(hard_cases_.Draw(random), false, random);
     } else {
-      const int64_t moment = AnyMoment(random);
-      examples[i] = Make(moment, random.Chance(0.75F), random);
+      examples[i] = Undescribed(random);
     }
+    if (random.Chance(kEffectShare)) AddEffectTo(examples[i], random);
     ChangeCapture(examples[i].picture, random);
   }
   return examples;

@@ -35,11 +35,13 @@ class Lessons {
   std::vector<ColourExample> Draw(int64_t step, int shard) const;
 
  private:
+  ColourExample Make(const Image& picture, bool faulty, Random& random) const;
   ColourExample Make(int64_t moment, bool faulty, Random& random) const;
   int64_t AnyMoment(Random& random) const;
   // One of those that the teacher is shown.
   ColourExample Shown(int64_t number) const;
   ColourExample Described(Random& random) const;
+  ColourExample Undescribed(Random& random) const;
   absl::StatusOr<Array> DescribeBatch(const Teacher& teacher, int64_t batch) const;
 
   std::vector<const Image*> pictures_;  // Shuffled.

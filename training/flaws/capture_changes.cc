@@ -1,12 +1,13 @@
 #include "training/flaws/capture_changes.h"
 
 #include <cmath>
-#include <string>
+#include <vector>
 
 #include "media/mat.h"
 #include "opencv2/core.hpp"
 #include "opencv2/imgcodecs.hpp"
 #include "opencv2/imgproc.hpp"
+#include "training/faults/corner_text.h"
 
 namespace glitchwatch {
 namespace {
@@ -50,37 +51,11 @@ void Compress(cv::Mat& picture, Random& random) {
   cv::imdecode(bytes, cv::IMREAD_COLOR).copyTo(picture);
 }
 
-// Such as a frame counter, a clock or a build number, perhaps on a box.
-void WriteInACorner(cv::Mat& picture, Random& random) {
-  constexpr int kLarger = 2;
-  const int height = std::max(4, picture.rows * random.Int(3, 10) / 100);
-  const int width = std::max(8, picture.cols * random.Int(8, 30) / 100);
-  const auto place = [&random](int side, int room) {
-    const int margin = random.Int(0, room / 30);
-    return random.Chance(0.5F) ? margin : room - side - margin;
-  };
-  const cv::Mat corner =
-      picture(cv::Rect{place(width, picture.cols), place(height, picture.rows), width, height});
-  cv::Mat large;
-  cv::resize(corner, large, corner.size() * kLarger);
-  if (random.Chance(0.6F)) large *= random.Chance(0.4F) ? 0 : random.Uniform(0.2F, 0.7F);
-  std::string text(24, ' ');
-  for (char& letter : text)
-    letter = static_cast<char>(random.Chance(0.5F) ? random.Int('0', ':') : random.Int('A', 'z'));
-  const auto level = [&] { return 255.0 * random.Int(0, 1); };
-  const cv::Scalar ink =
-      random.Chance(0.5F) ? cv::Scalar::all(255) : cv::Scalar{level(), 255, level()};
-  cv::putText(large, text, {2, large.rows * 4 / 5}, cv::FONT_HERSHEY_SIMPLEX,
-              large.rows * double{random.Uniform(0.02F, 0.03F)}, ink, random.Int(1, 2),
-              cv::LINE_AA);
-  cv::resize(large, corner, corner.size(), 0, 0, cv::INTER_AREA);
-}
-
 }  // namespace
 
 void ChangeCapture(Image& picture, Random& random) {
   cv::Mat pixels = AsMat(picture);
-  if (random.Chance(0.2F)) WriteInACorner(pixels, random);
+  if (random.Chance(0.2F)) CornerText(pixels.size(), random).WriteOn(pixels);
   if (random.Chance(0.12F)) Compress(pixels, random);
   if (random.Chance(0.35F)) ChangeSharpness(pixels, random);
   ChangeTones(pixels, random);

@@ -6,6 +6,8 @@
 
 #include "media/mat.h"
 #include "opencv2/core.hpp"
+#include "training/faults/corner_text.h"
+#include "training/faults/effects.h"
 #include "training/faults/faults.h"
 #include "training/faults/overlay.h"
 #include "training/loop/trainer.h"
@@ -37,6 +39,20 @@ void Vary(Layer& frames, bool mirror, Random& random) {
     frame.convertTo(varied, -1, gain, offset);
     if (mirror) cv::flip(varied, varied, 1);
     frame = varied;
+  }
+}
+
+// It lies over the fault too, and hides that part of it.
+void WriteInACorner(Layer& clean, Faulty& faulty, Random& random) {
+  CornerText text(clean.front().size(), random);
+  for (size_t t = 0; t < clean.size(); ++t) {
+    text.Tick(random);
+    faulty.shown[t] = faulty.shown[t].clone();
+    faulty.marks[t] = faulty.marks[t].clone();
+    text.WriteOn(faulty.shown[t]);
+    text.WriteOn(clean[t]);
+    cv::Mat hidden = faulty.marks[t](text.box());
+    if (cv::countNonZero(hidden) > 0) hidden.setTo(static_cast<int>(Mark::kTouched));
   }
 }
 
@@ -120,11 +136,17 @@ Example Sampler::VariedExample(int64_t run, int length, bool faulty, Random& ran
   } else if (random.Chance(0.02F)) {  // Nor is the still start of a padded window.
     const int start = kEarlierFrames + random.Int(1, length);
     std::fill_n(frames.begin(), start, frames[start]);
+  } else if (random.Chance(0.05F)) {  // Nor is standing still, in footage that seldom does.
+    std::ranges::fill(frames, cv::Mat(frames.front()));
   } else {
     example.moment = run;
   }
   const bool mirror = random.Chance(0.3F);
   Vary(frames, mirror, random);
+  if (random.Chance(kEffectShare)) {
+    AddEffect(frames, random);
+    example.moment.reset();
+  }
   scene.earlier = {frames.begin(), frames.begin() + kEarlierFrames};
   scene.frames = {frames.begin() + kEarlierFrames, frames.end()};
 
@@ -136,6 +158,10 @@ Example Sampler::VariedExample(int64_t run, int length, bool faulty, Random& ran
       example.family = PickFamily(random);
     } while (omissions_.families[static_cast<size_t>(example.family)]);
     result = AddFault(example.family, scene, overlay, random);
+  }
+  if (random.Chance(0.12F)) {
+    WriteInACorner(scene.frames, result, random);
+    example.moment.reset();
   }
   example.previous = ToImage(result.shown.front());
   example.shown = ToImages(std::span(result.shown).subspan(1));
