@@ -136,7 +136,9 @@ Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
     if (fit == rule.fits.end() || (NeedsColour(rule.source) && !with_colour) ||
         (omissions.reconstruction && rule.source == SignalSource::kDecoder))
       continue;
-    calibration.scales.emplace(rule.name, FitScale(signals, rule.field, fit->second));
+    SignalScale scale = FitScale(signals, rule.field, fit->second);
+    if (with_colour) scale.handicap += fit->second.handicap_beside_colour;
+    calibration.scales.emplace(rule.name, scale);
     total_weight += fit->second.weight;
   }
   for (auto& [name, scale] : calibration.scales)

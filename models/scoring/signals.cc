@@ -49,11 +49,14 @@ float Sustained(const RawScore& /*raw*/, RecentSignals recent) {
 const std::vector<SignalRule>& SignalTable() {
   using enum Architecture;
   static const std::vector<SignalRule> kTable = {
+      // Its spikes of a frame or two would set the threshold. With colour, others see such faults.
       {.name = "fault",
        .field = &Signals::fault,
        .compute = AsScored<&RawScore::fault>,
        .source = SignalSource::kFaultHead,
-       .fits = {{kV1, {.least_spread = 2, .weight = 0.15, .handicap = 0.8}}}},
+       .fits =
+           {{kV1,
+             {.least_spread = 2, .weight = 0.15, .handicap = 0.8, .handicap_beside_colour = 0.8}}}},
       {.name = "lasting_fault",
        .field = &Signals::lasting_fault,
        .compute = Smoothed<&Signals::fault>,

@@ -17,6 +17,7 @@ struct SignalFit {
   double least_spread = 0;  // Keeps footage that hardly varies from making noise look like bugs.
   double weight = 0;
   double handicap = 0;
+  double handicap_beside_colour = 0;  // Added where the colour signals count too.
 };
 
 // The part of a model that a signal comes from.
