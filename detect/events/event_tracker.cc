@@ -74,10 +74,12 @@ void EventTracker::Extend(const Score& score, const Finding& finding) {
 
 void EventTracker::Add(const Score& score, const Finding& finding, const Context* context,
                        const ResultCallback& emit) {
-  // A bug that shows at once starts where it does, not where faint evidence began to mount.
-  if (streak_.has_value() && IsFaint(*streak_) && streak_->event.nearest_view.has_value() &&
-      ShowsAtOnce(finding))
-    streak_.reset();
+  if (streak_.has_value()) {
+    // A bug that shows at once starts where it does, not where faint evidence began to mount.
+    const bool outdone =
+        IsFaint(*streak_) && streak_->event.nearest_view.has_value() && ShowsAtOnce(finding);
+    if (outdone || (finding.clears_streak && !streak_->confirmed)) streak_.reset();
+  }
   if (!streak_.has_value()) {
     if (finding.level != Finding::Level::kWrong) return;
     streak_ = {{.inspector = options_.inspector,

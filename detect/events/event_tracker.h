@@ -35,6 +35,7 @@ struct Finding {
   double least_seconds = 0;                 // The streak is an event once it has lasted this long.
   std::optional<HeatMap> heat_map;          // In place of the score's.
   bool prolongs_event = true;               // If not, it counts only until the streak is one.
+  bool clears_streak = false;               // A streak that is no event yet was harmless.
 };
 
 // As a Finding's least_seconds: it keeps a streak going, and cannot make it an event.

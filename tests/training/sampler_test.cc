@@ -74,12 +74,11 @@ TEST(CornerText, StaysInItsBoxAndTicks) {
     std::set<std::vector<uint8_t>> looks;
     for (int tick = 0; tick < 10; ++tick) {
       text.Tick(random);
-      Image shown = clean;
-      cv::Mat pixels = AsMat(shown);
-      text.WriteOn(pixels);
-      looks.insert(shown.pixels);
-      AsMat(clean)(text.box()).copyTo(pixels(text.box()));
-      ASSERT_TRUE(shown == clean) << i;
+      cv::Mat shown = AsMat(clean).clone();
+      text.WriteOn(shown);
+      looks.emplace(shown.datastart, shown.dataend);
+      AsMat(clean)(text.box()).copyTo(shown(text.box()));
+      ASSERT_EQ(cv::norm(shown, AsMat(clean)), 0) << i;
     }
     EXPECT_GT(looks.size(), 1) << i;
   }

@@ -21,8 +21,10 @@ class Blank final : public Inspector {
     constexpr double kSuddenChange = 8;
     if (state.size() == 1) state = {0, 0, state[0]};  // From a server that knew no fades.
     if (!IsBlank(sample.picture) || sample.reported) {
+      // The end of a fade must not count towards the length of the next blank.
+      const bool faded = state.size() == 3 && state[2] > seconds_;
       FollowFade(sample, state);
-      return {};
+      return {.clears_streak = faded};
     }
     state.resize(std::max<size_t>(state.size(), 2));
     if (state.size() == 2) {

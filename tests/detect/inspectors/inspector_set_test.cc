@@ -70,6 +70,12 @@ TEST_F(PanelTest, BlankIsABugAtOnceUnlessItFadedThere) {
   EXPECT_TRUE(Watch("pfbbbbp").starts_with("blank 5"));
 }
 
+TEST_F(PanelTest, TheEndOfAFadeDoesNotLengthenTheNextBlank) {
+  EXPECT_EQ(Watch("ppfbpbpp", 6), "blank 30-35");
+  allowances_.longest_seconds["blank"] = 0.3;
+  EXPECT_EQ(Watch("ppfbpbpp", 6), "");
+}
+
 TEST_F(PanelTest, ThreeFlashesASecondPassAndMoreDoNot) {
   std::erase_if(config_.inspectors,
                 [](const Config::Named& named) { return named.name == "blank"; });
