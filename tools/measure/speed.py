@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure the ratios in docs/performance.md, on an idle machine.
 
-DATA is what tools/recorder/make_dataset.sh wrote. Needs ffmpeg and cc, and for the part named
+DATA is what eval/benchmark/record wrote for a game. Needs ffmpeg and cc, and for the part named
 watch, Debian's openarena and xvfb.
 """
 
@@ -70,6 +70,17 @@ class Parts:
             finally:
                 server.terminate()
 
+    def release(self) -> None:
+        clips, fp32 = self.data / "test/normal", ("--precision", "fp32")
+        scan = self.glitchwatch, "scan", clips, "-o", "out", "--fail-on", "never"
+        released = cost(*scan, "-m", ROOT / "tests/data/formats_1/arena.gwm", *fp32)
+        for name, options in ("as it is", ()), ("in fp32", fp32):
+            ours = cost(*scan, "-m", self.model, *options)
+            print(
+                f"scan {name}, over the released demo model in fp32:",
+                f"{ours.seconds / released.seconds:.2f}, in {ours.mebibytes:.0f} MiB",
+            )
+
     def report(self) -> None:
         """eval scores the same frames with no rules and no report."""
         whole = self.scan(self.data / "test")
@@ -105,9 +116,9 @@ class Parts:
             clips = self.data / "test/normal"
             remote = cost(self.glitchwatch, "scan", clips, "--server", address, "-o", "out")
             print(f"scan --server: {self.scan(clips).seconds / remote.seconds:.2f} of a local scan")
-            for rate, seconds in (30, 30), (3 * capacity / 16, 10):
-                load = self.bench("--server", address, "--rate", rate, "--seconds", seconds)
-                print(f"16 streams at {rate:.0f}:", load["server"])
+            for streams, rate in (8, 30), (16, 30), (16, 3 * capacity / 16):
+                load = self.bench("--server", address, "--streams", streams, "--rate", rate)
+                print(f"{streams} streams at {rate:.0f}:", load["server"])
 
     def submit(self) -> None:
         libraries = self.glitchwatch.parent.parent / "lib"
@@ -146,7 +157,7 @@ class Parts:
 
 
 def main() -> None:
-    names = ["report", "full_hd", "length", "server", "submit", "watch"]
+    names = ["release", "report", "full_hd", "length", "server", "submit", "watch"]
     parser = argparse.ArgumentParser(description=__doc__)
     for name in "glitchwatch", "model", "data":
         parser.add_argument(name, type=lambda path: Path(path).resolve())
