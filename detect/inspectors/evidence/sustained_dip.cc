@@ -3,18 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "detect/events/region.h"
 #include "models/scoring/calibration.h"
 
 namespace glitchwatch {
-namespace {
-
-// Where recorders put their clocks and counters.
-bool IsInACorner(const Region& region) {
-  return (region.bottom < 0.3 || region.top > 0.7) && (region.right <= 0.5 || region.left >= 0.5);
-}
-
-}  // namespace
 
 Finding SustainedDip::Add(const Score& score, const Thresholds& thresholds, double elapsed) {
   constexpr double kDipSeconds = 0.32;
@@ -23,8 +14,7 @@ Finding SustainedDip::Add(const Score& score, const Thresholds& thresholds, doub
   if (score.warming_up) return {};
   const double alarm = StrangenessOf(thresholds.open);
   const double level = std::max(0.55 + 0.3 * alarm, alarm - 1);
-  double strangeness = StrangenessOf(score.regularity);
-  if (strangeness > level && IsInACorner(HotRegion(score.heat_map))) strangeness = 0;
+  const double strangeness = StrangenessOf(score.regularity);
   mean =
       std::lerp(std::min(strangeness, level + kMostExcess), mean, std::exp(-elapsed / kDipSeconds));
   if (strangeness <= level) return {};

@@ -2,7 +2,6 @@
 
 #include "detect/inspectors/evidence/fade.h"
 #include "detect/inspectors/evidence/lasting_evidence.h"
-#include "detect/inspectors/evidence/sustained_dip.h"
 #include "detect/inspectors/inspector_set.h"
 #include "tests/support/frames.h"
 #include "training/colour/steady_levels.h"
@@ -75,15 +74,6 @@ TEST_F(ModelInspectors, AShallowDipIsAnEventFromItsStartIfItGoesOn) {
   Play(1, 0.4);
   ASSERT_EQ(End(), Names{"regularity"});
   EXPECT_EQ(results_.closed[0].first_frame, start);
-}
-
-TEST(SustainedDip, PassesOverACorner) {
-  for (const size_t hot : {7, 27}) {
-    Score score = {.regularity = 0.4, .heat_map = {{8, 8}, std::vector<uint8_t>(64)}};
-    score.heat_map.cells[hot] = 255;
-    SustainedDip dip = {};
-    EXPECT_EQ(dip.Add(score, {.open = 0.2}, 2).severity > 0, hot == 27);
-  }
 }
 
 TEST_F(ModelInspectors, AFainterFaultTakesLongerToBeAnEvent) {
