@@ -21,12 +21,12 @@ void from_json(const nlohmann::json& json, ScoredFrame& frame) {
 }
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredEvent, inspector, first_frame, last_frame, in_place,
-                                   description, curve, embedding)
+                                   description, curve, embedding, new_place)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ScoredClip, kind, frames_labelled, seconds, frames, events)
 
 ScoreCache::ScoreCache(const Engine& engine, const LabelledClip& clip,
                        const ScoringOptions& options) {
-  constexpr int kCacheFormat = 3;
+  constexpr int kCacheFormat = 4;
   if (options.cache.empty()) return;
   std::string key = absl::StrCat(kCacheFormat, " ", engine.model().hash, " ",
                                  PrecisionName(engine.compute().precision), " ", options.image_rate,

@@ -90,7 +90,7 @@ ScoredEvent Join(std::span<const Truth> truths, const Event& event) {
   return {event.inspector,   event.first_frame,
           event.last_frame,  PointsAt(event.region, truths[event.worst_frame]),
           event.description, event.curve,
-          event.embedding};
+          event.embedding,   event.look == kNewPlaceLook};
 }
 
 // What is true of each frame of a recording.

@@ -35,6 +35,7 @@ struct ScoredEvent {
   std::string description;
   std::vector<float> curve;
   std::vector<float> embedding;
+  bool new_place = false;  // The model knows the game, and not this place in it.
 
   // Or else it says only that the model does not fit.
   bool IsBug() const;

@@ -29,8 +29,11 @@ void Judge(const ScoredClip& clip, std::span<const ScoredEvent> events, Stretch&
   }
 }
 
-// A scan reports no events of `regularity` for a recording that the model mostly does not fit.
+// A scan reports no events of `regularity` for a recording that the model mostly does not fit,
+// unless it is only the place that is new.
 bool MostlyUnfit(const ScoredClip& clip) {
+  const auto first = std::ranges::find_if_not(clip.events, &ScoredEvent::IsBug);
+  if (first != clip.events.end() && first->new_place) return false;
   int64_t frames = 0;
   for (const ScoredEvent& event : clip.events)
     frames += event.IsBug() ? 0 : event.last_frame - event.first_frame + 1;

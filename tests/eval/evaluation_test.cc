@@ -107,6 +107,14 @@ TEST(ReportedEvents, KeepsThoseOfSlowEvidenceAtAHigherRate) {
   EXPECT_EQ(ReportedEvents(clip, other).size(), 2);
 }
 
+TEST(ReportedEvents, KeepsBugsBesideANewPlaceAsAScanDoes) {
+  ScoredClip clip =
+      Reported(MakeClip("", {}, {}), {{"model_fit", 0, 599}, {"regularity", 100, 200}});
+  EXPECT_EQ(ReportedEvents(clip, kThresholds).size(), 1);
+  clip.events[0].new_place = true;
+  EXPECT_EQ(ReportedEvents(clip, kThresholds).size(), 2);
+}
+
 TEST(Evaluate, SortsBrokenBuildsByWhatTheyGot) {
   const ScoredClip broken = MakeClip("lasting_a", {{0, 20}, {100, 120}}, {{0, 20}, {100, 120}});
   const std::vector<ScoredClip> clips = {
