@@ -51,8 +51,9 @@ class Parts:
         self.glitchwatch, self.model, self.data = glitchwatch, model, data
         self.clip = min((data / "test/normal").glob("*.mp4"))
 
-    def scan(self, *inputs: object, runs: int = 2) -> Cost:
-        return cost(self.glitchwatch, "scan", *inputs, "-m", self.model, "-o", "out", runs=runs)
+    def scan(self, *arguments: object, model: Path | None = None, runs: int = 2) -> Cost:
+        command = self.glitchwatch, "scan", *arguments, "-m", model or self.model, "-o", "out"
+        return cost(*command, runs=runs)
 
     def bench(self, *options: object) -> Any:
         cost(self.glitchwatch, "bench", *options, "--json", "bench.json", runs=1)
@@ -72,10 +73,9 @@ class Parts:
 
     def release(self) -> None:
         clips, fp32 = self.data / "test/normal", ("--precision", "fp32")
-        scan = self.glitchwatch, "scan", clips, "-o", "out", "--fail-on", "never"
-        released = cost(*scan, "-m", ROOT / "tests/data/formats_1/arena.gwm", *fp32)
+        released = self.scan(clips, *fp32, model=ROOT / "tests/data/formats_1/arena.gwm")
         for name, options in ("as it is", ()), ("in fp32", fp32):
-            ours = cost(*scan, "-m", self.model, *options)
+            ours = self.scan(clips, *options)
             print(
                 f"scan {name}, over the released demo model in fp32:",
                 f"{ours.seconds / released.seconds:.2f}, in {ours.mebibytes:.0f} MiB",
