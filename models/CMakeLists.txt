@@ -1,7 +1,8 @@
 glitchwatch_library(models EXCLUDE backends/cuda/cuda_queue.cc
   PUBLIC glitchwatch::frame absl::any_invocable absl::function_ref
   PRIVATE torch hwy::hwy nlohmann_json::nlohmann_json)
-glitchwatch_vectorise(appearance/colour_network.cc appearance/palette.cc appearance/view_memory.cc
+glitchwatch_vectorise(appearance/colour_network.cc appearance/departure_gauge.cc
+  appearance/feature.cc appearance/palette.cc appearance/view_memory.cc
   networks/colour/colour_planes.cc backends/cpu/map_ops.cc backends/cpu/quantise.cc
   backends/cpu/v1_cpu_network.cc networks/v1/input_planes.cc networks/v1/motion.cc)
 set_source_files_properties(appearance/search_kernels.cc backends/cpu/kernels.cc

@@ -209,8 +209,8 @@ class TrainingRun {
     const Stopwatch stopwatch;
     GW_RETURN_IF_ERROR(TakeWeights());
     GW_RETURN_IF_ERROR(MeasureSignals(GrayModel(), compute_, sample, std::nullopt, {}).status());
-    // Memorising takes about as long again.
-    return stopwatch.Seconds() * (course_ != nullptr ? 2 : 1) *
+    // Memorising takes a little longer again.
+    return stopwatch.Seconds() * (course_ != nullptr ? 2.4 : 1) *
            static_cast<double>(CountFrames(footage_.held_out) + CountFrames(footage_.training)) /
            static_cast<double>(CountFrames(sample));
   }

@@ -50,7 +50,7 @@ void AddTrain(Parser& parser) {
          "A folder with facebook/dinov2-small's model.safetensors, in place of downloading it")
       ->type_name("FOLDER");
   app->add_option("--views", options.views,
-                  "The most clean views that the model memorises, at about 14 kB each")
+                  "The most clean views that the model memorises, at about 17 kB each")
       ->check(CLI::Range(1, kMostViews))
       ->capture_default_str();
   app->add_flag("--color", options.color, "Let the ConvLSTM too see colour");

@@ -8,6 +8,7 @@
 
 #include "base/text/settings.h"
 #include "detect/events/event_tracker.h"
+#include "detect/inspectors/evidence/drift.h"
 #include "frame/allowances.h"
 
 namespace glitchwatch {
@@ -26,6 +27,7 @@ struct FrameSample {
   bool reported;  // The network has an event open.
   // Whether model_fit has an event open. Nothing if it is turned off.
   std::optional<bool> unfit;
+  DriftReading drift;
 };
 
 // All that an inspector remembers of one stream. It is empty at the start and after a cut, and

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "frame/shrink.h"
 
@@ -14,6 +15,8 @@ constexpr double kNormalExtraSeconds = 0.05;
 constexpr int kLongestShadowSide = 960;
 // The network's window still holds a screen for about this long after it has gone.
 constexpr double kLeastSettlingSeconds = 0.6;
+// Among the inspectors' names.
+constexpr const char* kDriftMemory = "(drift)";
 
 std::optional<Streak> StreakOf(const WatchState& state, std::string_view inspector) {
   const auto streak = std::ranges::find(state.streaks, inspector, [](const Streak& one) {
@@ -56,6 +59,8 @@ InspectorSet::InspectorSet(const Config& config, const Allowances& allowances,
              StreakOf(from, kStuckScreenInspector)),
       last_screen_time_(from.last_screen_time),
       on_screen_(from.on_screen) {
+  if (const auto drift = from.memories.find(kDriftMemory); drift != from.memories.end())
+    drift_ = drift->second;
   for (const Config::Named& named : config.inspectors) {
     EventTracker::Options options = {
         .inspector = named.name,
@@ -116,6 +121,20 @@ bool InspectorSet::WatchScreens(const Score& score, const Observation& frame,
   return frame.showing == Showing::kPlay && !last_screen_time_.has_value();
 }
 
+DriftReading InspectorSet::FollowDrift(const Score& score) {
+  if (score.appearance == nullptr || !score.appearance->departure.has_value()) return {};
+  struct State {
+    double time;
+    Drift drift;
+  };
+  // A frame that is plainly wrong is no evidence of a faint fault.
+  const bool counts = !drift_.empty() && score.regularity >= thresholds_.open;
+  return WithState<State>(drift_, [&](State& state) {
+    const double elapsed = std::clamp(score.time - std::exchange(state.time, score.time), 0.0, 0.5);
+    return state.drift.Add(*score.appearance->departure, counts ? elapsed : 0);
+  });
+}
+
 std::optional<bool> InspectorSet::Unfit() const {
   for (const Member& member : members_) {
     if (member.named->name == kModelFitInspector)
@@ -148,6 +167,9 @@ void InspectorSet::Add(Score score, const Observation& frame, const ResultCallba
                         frame.unshadowed.has_value() ? &*frame.unshadowed : nullptr,
                         false};
   sample.unfit = Unfit();
+  if (!play) drift_.clear();
+  if (play) sample.drift = FollowDrift(score);
+  score.regularity = RegularityUnderDrift(score.regularity, sample.drift, thresholds_);
   for (Member& member : members_) {
     if (play) {
       const bool network = member.named->name == kRegularityInspector;
@@ -171,6 +193,7 @@ void InspectorSet::Cut(const ResultCallback& emit) {
     End(member, emit);
     member.state.clear();
   }
+  drift_.clear();
   stuck_.Flush(emit);
   last_screen_time_.reset();
   on_screen_ = false;
@@ -183,6 +206,7 @@ WatchState InspectorSet::State() const {
     if (!member.state.empty()) state.memories[member.named->name] = member.state;
     if (member.tracker.streak().has_value()) state.streaks.push_back(*member.tracker.streak());
   }
+  if (!drift_.empty()) state.memories[kDriftMemory] = drift_;
   if (stuck_.streak().has_value()) state.streaks.push_back(*stuck_.streak());
   return state;
 }

@@ -49,6 +49,7 @@ class InspectorSet {
   };
 
   std::shared_ptr<const Image> Prepare(std::shared_ptr<const Image> picture) const;
+  DriftReading FollowDrift(const Score& score);
   std::optional<bool> Unfit() const;
   void End(Member& member, const ResultCallback& emit) const;
   // Returns whether the frame is play.
@@ -58,6 +59,7 @@ class InspectorSet {
   const Allowances& allowances_;
   const Thresholds thresholds_;
   std::vector<Member> members_;
+  InspectorState drift_;  // Two inspectors go by it.
   EventTracker stuck_;
   std::optional<double> last_screen_time_;
   bool on_screen_;

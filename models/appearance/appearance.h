@@ -3,18 +3,15 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "frame/result.h"
+#include "models/appearance/norms.h"
 #include "models/networks/description.h"
 
 namespace glitchwatch {
-
-// The colour network describes each square of this side by a unit vector of this length.
-inline constexpr int kPatchSide = 16;
-inline constexpr int kFeatureLength = 32;
-using Feature = std::array<float, kFeatureLength>;
 
 inline constexpr int kMostViews = 8000;
 inline constexpr size_t kMostLandmarks = 8;
@@ -44,12 +41,6 @@ struct Landmark {
   double allowed_seconds = 0;  // It is missing once it has been expected in vain for this long.
 };
 
-// What sets a landmark apart from the scenery: it makes features' spread alike in all directions.
-struct Whitening {
-  Feature mean = {};
-  std::array<Feature, kFeatureLength> rows = {};
-};
-
 // Levels that clean play does not stay above for long. Each is for a short and a long while.
 struct SteadyLevels {
   std::array<float, 2> fault = {};
@@ -77,6 +68,7 @@ struct Appearance {
   Whitening whitening;
   std::vector<Landmark> landmarks;
   SteadyLevels levels;
+  std::optional<Norms> norms;  // Unless there was too little footage.
 
   Size Patches() const { return {size.width / kPatchSide, size.height / kPatchSide}; }
 };
@@ -105,6 +97,7 @@ struct AppearanceScore {
   Feature hot_feature = {};                  // The mean there.
   int nearest_view = 0;
   std::vector<Sighting> sightings;
+  std::optional<Departure> departure;
   SteadyLevels levels;
 };
 

@@ -59,7 +59,9 @@ uint8_t LandmarksShown(const Appearance& appearance, std::span<const Feature> fe
 }
 
 AppearanceJudge::AppearanceJudge(const Appearance& appearance, std::span<const Region> masks)
-    : appearance_(appearance), ignored_(IgnoredPatches(appearance.Patches(), masks)) {}
+    : appearance_(appearance), ignored_(IgnoredPatches(appearance.Patches(), masks)) {
+  if (appearance.norms.has_value()) gauge_.emplace(appearance, ignored_);
+}
 
 void AppearanceJudge::JudgeFaults(const PatchReading& reading, AppearanceScore& score) const {
   std::vector<float> logits(ignored_.size());
@@ -127,6 +129,7 @@ AppearanceScore AppearanceJudge::Judge(const PatchReading& reading,
   JudgeFaults(reading, score);
   JudgeNovelty(reading, match.distances, score);
   score.nearest_view = match.views.front();
+  if (gauge_.has_value()) score.departure = gauge_->Measure(reading, match.views);
 
   const uint8_t shown = LandmarksShown(appearance_, reading.features);
   const Size patches = appearance_.Patches();

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/appearance/colour_network.h"
+#include "models/appearance/departure_gauge.h"
 #include "models/appearance/view_memory.h"
 
 namespace glitchwatch {
@@ -24,6 +25,7 @@ class AppearanceJudge {
 
   const Appearance& appearance_;
   const std::vector<uint8_t> ignored_;
+  std::optional<DepartureGauge> gauge_;
 };
 
 // 1 for each patch that lies in a mask or just beside one.

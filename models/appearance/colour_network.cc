@@ -1,7 +1,6 @@
 #include "models/appearance/colour_network.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/status.h"
 #include "c10/core/InferenceMode.h"
@@ -15,10 +14,26 @@
 namespace glitchwatch {
 namespace {
 
-// From [patches, kFeatureLength] and [patches, verdict_stride].
-PatchReading ToPatchReading(size_t patches, const float* features, const float* verdicts,
-                            size_t verdict_stride) {
-  PatchReading reading = {std::vector<Feature>(patches), std::vector<Verdicts>(patches)};
+std::vector<Traits> MeanSquaresByZone(Size grid, const float* hidden) {
+  std::vector<Traits> zones(kZoneCount);
+  std::array<float, kZoneCount> counts = {};
+  for (int patch = 0; patch < grid.width * grid.height; ++patch, hidden += kTraitCount) {
+    const int zone = PartOf(patch, grid, kZones);
+    ++counts[zone];
+    for (size_t i = 0; i < kTraitCount; ++i) zones[zone][i] += hidden[i] * hidden[i];
+  }
+  for (size_t zone = 0; zone < kZoneCount; ++zone) {
+    for (float& trait : zones[zone]) trait /= std::max(counts[zone], 1.F);
+  }
+  return zones;
+}
+
+// From [patches, kFeatureLength], [patches, verdict_stride] and [patches, kTraitCount].
+PatchReading ToPatchReading(Size grid, const float* features, const float* verdicts,
+                            size_t verdict_stride, const float* hidden) {
+  const size_t patches = grid.Area();
+  PatchReading reading = {std::vector<Feature>(patches), std::vector<Verdicts>(patches),
+                          MeanSquaresByZone(grid, hidden)};
   for (size_t i = 0; i < patches; ++i) {
     std::copy_n(features + i * kFeatureLength, kFeatureLength, reading.features[i].begin());
     reading.features[i] = UnitLength(reading.features[i]);
@@ -29,9 +44,9 @@ PatchReading ToPatchReading(size_t patches, const float* features, const float* 
 
 class CpuColourNetwork final : public ColourNetwork {
  public:
-  CpuColourNetwork(CpuWalker walker, size_t patches)
+  CpuColourNetwork(CpuWalker walker, Size grid)
       : walker_(std::move(walker)),
-        patches_(patches),
+        grid_(grid),
         workspaces_([this] { return std::make_unique<CpuWalker::Workspace>(walker_); }) {}
 
   absl::StatusOr<std::vector<PatchReading>> Read(
@@ -39,21 +54,22 @@ class CpuColourNetwork final : public ColourNetwork {
     const auto work = workspaces_.Borrow();
     const Map& planes = work->Input(kColourPlanes);
     const size_t verdict_stride = PaddedWidth(1 + kFlawCount);
-    std::vector<float> features(patches_ * kFeatureLength);
-    std::vector<float> verdicts(patches_ * verdict_stride);
+    std::vector<float> features(grid_.Area() * kFeatureLength);
+    std::vector<float> verdicts(grid_.Area() * verdict_stride);
+    std::vector<float> hidden(grid_.Area() * kTraitCount);
     std::vector<PatchReading> readings;
     for (const Image* picture : pictures) {
       WriteColourPlanes(*picture, planes.data, planes.row_stride);
-      walker_.Run(*work, std::array{features.data(), verdicts.data()});
+      walker_.Run(*work, std::array{features.data(), verdicts.data(), hidden.data()});
       readings.push_back(
-          ToPatchReading(patches_, features.data(), verdicts.data(), verdict_stride));
+          ToPatchReading(grid_, features.data(), verdicts.data(), verdict_stride, hidden.data()));
     }
     return readings;
   }
 
  private:
   const CpuWalker walker_;
-  const size_t patches_;
+  const Size grid_;
   const WorkspacePool<CpuWalker::Workspace> workspaces_;
 };
 
@@ -62,7 +78,7 @@ class PlainColourNetwork final : public ColourNetwork {
   PlainColourNetwork(const Appearance& appearance, Parameters parameters)
       : walker_(appearance.layers, ColourInputs(appearance.size), parameters),
         device_(parameters.device()),
-        patches_(appearance.Patches().Area()) {}
+        grid_(appearance.Patches()) {}
 
   absl::StatusOr<std::vector<PatchReading>> Read(
       std::span<const Image* const> pictures) const override {
@@ -73,11 +89,12 @@ class PlainColourNetwork final : public ColourNetwork {
           walker_.Run({{kColourPlanes, ColourPlanesTensor(pictures).to(device_)}});
       const Array features = ToArray(maps.at(kColourFeatures).permute({0, 2, 3, 1}));
       const Array verdicts = ToArray(maps.at(kColourVerdicts).permute({0, 2, 3, 1}));
+      const Array hidden = ToArray(maps.at(kColourHidden).permute({0, 2, 3, 1}));
       Readings readings;
-      for (size_t first = 0; first < pictures.size() * patches_; first += patches_) {
-        readings.push_back(ToPatchReading(patches_, &features.values[first * kFeatureLength],
+      for (size_t first = 0; first < pictures.size() * grid_.Area(); first += grid_.Area()) {
+        readings.push_back(ToPatchReading(grid_, &features.values[first * kFeatureLength],
                                           &verdicts.values[first * (1 + kFlawCount)],
-                                          1 + kFlawCount));
+                                          1 + kFlawCount, &hidden.values[first * kTraitCount]));
       }
       return readings;
     });
@@ -86,7 +103,7 @@ class PlainColourNetwork final : public ColourNetwork {
  private:
   const TorchWalker walker_;
   const at::Device device_;
-  const size_t patches_;
+  const Size grid_;
 };
 
 }  // namespace
@@ -95,11 +112,11 @@ absl::StatusOr<std::unique_ptr<ColourNetwork>> MakeColourNetwork(const Appearanc
                                                                  const Arrays& weights,
                                                                  const Compute& compute) {
   if (compute.cuda_device.has_value()) return MakePlainColourNetwork(appearance, weights, compute);
-  GW_ASSIGN_OR_RETURN(
-      CpuWalker walker,
-      CpuWalker::Create(appearance.layers, ColourInputs(appearance.size),
-                        {kColourFeatures, kColourVerdicts}, weights, compute.precision));
-  return std::make_unique<CpuColourNetwork>(std::move(walker), appearance.Patches().Area());
+  GW_ASSIGN_OR_RETURN(CpuWalker walker,
+                      CpuWalker::Create(appearance.layers, ColourInputs(appearance.size),
+                                        {kColourFeatures, kColourVerdicts, kColourHidden}, weights,
+                                        compute.precision));
+  return std::make_unique<CpuColourNetwork>(std::move(walker), appearance.Patches());
 }
 
 absl::StatusOr<std::unique_ptr<ColourNetwork>> MakePlainColourNetwork(const Appearance& appearance,
@@ -110,29 +127,6 @@ absl::StatusOr<std::unique_ptr<ColourNetwork>> MakePlainColourNetwork(const Appe
                          return std::make_unique<PlainColourNetwork>(
                              appearance, Parameters::ForScoring(weights, compute));
                        });
-}
-
-float Dot(const Feature& a, const Feature& b) {
-  std::array<float, 8> sums = {};  // Apart, so that they can be one vector.
-  for (size_t i = 0; i < a.size(); i += sums.size()) {
-    for (size_t j = 0; j < sums.size(); ++j) sums[j] += a[i + j] * b[i + j];
-  }
-  return ((sums[0] + sums[4]) + (sums[1] + sums[5])) + ((sums[2] + sums[6]) + (sums[3] + sums[7]));
-}
-
-Feature UnitLength(Feature feature) {
-  const float scale = 1 / std::sqrt(Dot(feature, feature) + 1e-12F);
-  for (float& value : feature) value *= scale;
-  return feature;
-}
-
-Feature Whitened(const Feature& feature, const Whitening& whitening) {
-  Feature sum = {};
-  for (size_t i = 0; i < feature.size(); ++i) {
-    const float centred = feature[i] - whitening.mean[i];
-    for (size_t j = 0; j < sum.size(); ++j) sum[j] += centred * whitening.rows[i][j];
-  }
-  return UnitLength(sum);
 }
 
 }  // namespace glitchwatch

@@ -17,6 +17,7 @@ using Verdicts = std::array<float, 1 + kFlawCount>;
 struct PatchReading {
   std::vector<Feature> features;  // Of length 1.
   std::vector<Verdicts> verdicts;
+  std::vector<Traits> traits;  // By zone.
 };
 
 // Thread-safe.
@@ -37,10 +38,6 @@ absl::StatusOr<std::unique_ptr<ColourNetwork>> MakeColourNetwork(const Appearanc
 absl::StatusOr<std::unique_ptr<ColourNetwork>> MakePlainColourNetwork(const Appearance& appearance,
                                                                       const Arrays& weights,
                                                                       const Compute& compute);
-
-float Dot(const Feature& a, const Feature& b);
-Feature UnitLength(Feature feature);
-Feature Whitened(const Feature& feature, const Whitening& whitening);
 
 }  // namespace glitchwatch
 

@@ -30,12 +30,10 @@ std::vector<int16_t> ViewMemory::Key(std::string_view view, Size patches) {
   std::vector<int> sums(kKeyParts.Area() * kFeatureLength);
   std::vector<int> counts(kKeyParts.Area());
   const int8_t* feature = AsLevels(view).data();
-  for (int y = 0; y < patches.height; ++y) {
-    for (int x = 0; x < patches.width; ++x, feature += kFeatureLength) {
-      const size_t part = KeyPart(x, y, patches);
-      ++counts[part];
-      for (size_t i = 0; i < kFeatureLength; ++i) sums[part * kFeatureLength + i] += feature[i];
-    }
+  for (int patch = 0; patch < patches.width * patches.height; ++patch, feature += kFeatureLength) {
+    const size_t part = PartOf(patch, patches, kKeyParts);
+    ++counts[part];
+    for (size_t i = 0; i < kFeatureLength; ++i) sums[part * kFeatureLength + i] += feature[i];
   }
   std::vector<int16_t> key(sums.size());
   for (size_t i = 0; i < key.size(); ++i)
@@ -89,6 +87,17 @@ ViewMemory::Match ViewMemory::Find(std::span<const Feature> features, const Filt
   for (size_t i = 0; i < features.size(); ++i)
     match.distances[i] = 1 - static_cast<float>(best[i]) / (kUnitLevel * kUnitLevel);
   return match;
+}
+
+std::vector<Feature> ViewFeatures(const Appearance& appearance, int view) {
+  std::vector<Feature> features(appearance.Patches().Area());
+  const int8_t* levels = &AsLevels(appearance.features)[view * features.size() * kFeatureLength];
+  for (Feature& feature : features) {
+    std::copy_n(levels, kFeatureLength, feature.begin());
+    levels += kFeatureLength;
+    for (float& value : feature) value *= 1 / ViewMemory::kUnitLevel;
+  }
+  return features;
 }
 
 }  // namespace glitchwatch

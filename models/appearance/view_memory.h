@@ -36,11 +36,6 @@ class ViewMemory {
   static std::string Quantise(std::span<const Feature> features);
   // What a view is found by: the mean feature of each of 4x3 parts of the picture.
   static std::vector<int16_t> Key(std::string_view view, Size patches);
-  // The part that a patch lies in.
-  static int KeyPart(int x, int y, Size patches) {
-    return y * kKeyParts.height / patches.height * kKeyParts.width +
-           x * kKeyParts.width / patches.width;
-  }
 
  private:
   std::vector<int> NearestViews(std::string_view view, const Filter& allowed) const;
@@ -50,6 +45,8 @@ class ViewMemory {
   std::vector<int8_t> keys_;
   std::vector<int32_t> half_squares_;  // Of each key.
 };
+
+std::vector<Feature> ViewFeatures(const Appearance& appearance, int view);
 
 }  // namespace glitchwatch
 

@@ -14,16 +14,32 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Region, left, top, right, bottom)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Landmark, direction, threshold, usual_place, allowed_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Whitening, mean, rows)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SteadyLevels, fault, novelty, chance, place, familiar)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fixture, patch, direction, level)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Norms, steps, whitening, level, known_layout, strange_layout,
+                                   fixtures)
 
 namespace {
 
 constexpr const char* kPaletteArray = "appearance.palette";
 constexpr const char* kFeaturesArray = "appearance.features";
 constexpr const char* kPicturesArray = "appearance.pictures";
+constexpr const char* kTraitsArray = "appearance.traits";
 
 std::string BulkChecksum(ByteArrays& bulk) {
   return Sha256(Sha256(bulk[kFeaturesArray]) + Sha256(bulk[kPaletteArray]) +
-                Sha256(bulk[kPicturesArray]));
+                Sha256(bulk[kPicturesArray]) +
+                (bulk.contains(kTraitsArray) ? Sha256(bulk[kTraitsArray]) : ""));
+}
+
+bool AreWhole(const Norms& norms, const Appearance& appearance) {
+  const size_t views = norms.view_traits.size() / kZoneCount / kTraitCount;
+  return views > 0 && views <= appearance.pictures.size() &&
+         norms.whitening.size() == kTraitCount && norms.level > 0 &&
+         norms.fixtures.size() <= kMostFixtures &&
+         std::ranges::all_of(norms.fixtures, [&](const Fixture& fixture) {
+           return static_cast<size_t>(fixture.patch) < appearance.Patches().Area() &&
+                  fixture.level > 0;
+         });
 }
 
 bool IsWhole(const Appearance& appearance) {
@@ -41,7 +57,8 @@ bool IsWhole(const Appearance& appearance) {
          appearance.features.size() == views * appearance.Patches().Area() * kFeatureLength &&
          appearance.palette.size() == kPaletteBytes &&
          appearance.landmarks.size() <= kMostLandmarks &&
-         std::ranges::all_of(appearance.landmarks, placed);
+         std::ranges::all_of(appearance.landmarks, placed) &&
+         (!appearance.norms.has_value() || AreWhole(*appearance.norms, appearance));
 }
 
 }  // namespace
@@ -54,17 +71,20 @@ nlohmann::json EncodeAppearance(const Appearance& appearance, ByteArrays& bulk) 
     bulk[kPicturesArray] += picture;
     lengths.push_back(picture.size());
   }
-  return {{"width", appearance.size.width},
-          {"height", appearance.size.height},
-          {"step", appearance.step},
-          {"layers", LayersToJson(appearance.layers)},
-          {"teacher", appearance.teacher},
-          {"picture_bytes", lengths},
-          {"landmarks_shown", appearance.landmarks_shown},
-          {"whitening", appearance.whitening},
-          {"landmarks", appearance.landmarks},
-          {"levels", appearance.levels},
-          {"checksum", BulkChecksum(bulk)}};
+  if (appearance.norms.has_value()) bulk[kTraitsArray] = appearance.norms->view_traits;
+  nlohmann::json json = {{"width", appearance.size.width},
+                         {"height", appearance.size.height},
+                         {"step", appearance.step},
+                         {"layers", LayersToJson(appearance.layers)},
+                         {"teacher", appearance.teacher},
+                         {"picture_bytes", lengths},
+                         {"landmarks_shown", appearance.landmarks_shown},
+                         {"whitening", appearance.whitening},
+                         {"landmarks", appearance.landmarks},
+                         {"levels", appearance.levels},
+                         {"checksum", BulkChecksum(bulk)}};
+  if (appearance.norms.has_value()) json["norms"] = *appearance.norms;
+  return json;
 }
 
 absl::StatusOr<Appearance> DecodeAppearance(const nlohmann::json& json, ByteArrays bulk) {
@@ -80,6 +100,9 @@ absl::StatusOr<Appearance> DecodeAppearance(const nlohmann::json& json, ByteArra
                            .whitening = json.at("whitening"),
                            .landmarks = json.at("landmarks"),
                            .levels = json.at("levels")};
+  if (json.contains("norms"))
+    appearance.norms.emplace(json.at("norms").get<Norms>()).view_traits =
+        std::move(bulk[kTraitsArray]);
   std::string_view pictures = bulk[kPicturesArray];
   for (const size_t length : json.at("picture_bytes")) {
     if (length > pictures.size()) return damaged;

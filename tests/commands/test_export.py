@@ -73,6 +73,14 @@ def summing(model):
     return "summing.gwm"
 
 
+def without_drift(model):
+    """The export gathers nothing over seconds."""
+    about = description(model)
+    del about["appearance"]["norms"]
+    save_file(load_file(model), "steady.gwm", {"glitchwatch": json.dumps(about)})
+    return "steady.gwm"
+
+
 def exported(model):
     run(sys.executable, "-B", ROOT / "tools/export/to_onnx.py", model, "onnx")
     return Path("onnx")
@@ -110,7 +118,9 @@ def test_an_exported_model_gives_the_scores_of_a_scan(make, score):
     assert list(score(folder, frames)) == pytest.approx(wanted, abs=1e-4)
 
 
-@pytest.mark.parametrize("make", [lambda: DEMO_MODEL, lambda: summing(trained("84x52"))])
+@pytest.mark.parametrize(
+    "make", [lambda: without_drift(DEMO_MODEL), lambda: summing(trained("84x52"))]
+)
 def test_an_exported_appearance_gives_the_scores_of_a_scan(make, score):
     model = make()
     frames, wanted = scanned(model, description(model)["appearance"], "rgb24")

@@ -97,7 +97,12 @@ TEST(Appearance, IsStoredWholeAndRefusedWhenDamaged) {
 }
 
 TEST(Appearance, AScoreDependsOnItsHistoryAloneHoweverItsFramesCame) {
-  const std::unique_ptr<Engine> engine = Must(Engine::Load(DemoModel(), {.precision = "fp32"}));
+  // The drift is in the state that a stream resumes with.
+  Model model = Must(LoadModel(DemoModel()));
+  Appearance appearance = *model.appearance;
+  appearance.norms.reset();
+  model.appearance = std::make_shared<Appearance>(appearance);
+  const std::unique_ptr<Engine> engine = Must(Engine::Create(model, {}));
   std::vector<Image> frames = ReadFrames(DemoClip("missing_texture"), 90);
   const std::vector<Score> whole = ScoreLocally(*engine, frames).scores;
   // As a client would that shrinks its frames, and resumes.

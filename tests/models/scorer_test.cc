@@ -6,6 +6,7 @@
 
 #include "base/random.h"
 #include "eval/timing/network_speed.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hwy/targets.h"
 #include "models/appearance/appearance_scorer.h"
@@ -156,6 +157,9 @@ TEST_P(DeviceScorerTest, ReadsColourAsTheCpuDoes) {
         EXPECT_NEAR(Dot(got.patches[i].features[j], wanted.patches[i].features[j]), 1, 1e-5);
         EXPECT_NEAR(got.patches[i].verdicts[j][0], wanted.patches[i].verdicts[j][0], 1e-4);
       }
+      for (size_t z = 0; z < kZoneCount; ++z)
+        EXPECT_THAT(got.patches[i].traits[z],
+                    testing::Pointwise(testing::FloatNear(1e-3), wanted.patches[i].traits[z]));
     }
   }
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
-#include <future>
 
 #include "base/status.h"
 #include "frame/shrink.h"
@@ -11,6 +10,8 @@
 #include "media/pictures/jpeg.h"
 #include "models/appearance/appearance_judge.h"
 #include "models/appearance/palette.h"
+#include "training/colour/drift_norms.h"
+#include "training/colour/in_parallel.h"
 #include "training/colour/landmarks.h"
 #include "training/colour/steady_levels.h"
 
@@ -51,20 +52,25 @@ std::vector<Still> ListStills(const Footage& footage, double interval) {
 }
 
 absl::Status ReadStills(const ColourNetwork& network, std::span<Still> stills, int threads) {
-  std::vector<std::future<absl::Status>> workers(threads);
-  for (int first = 0; first < threads; ++first) {
-    workers[first] = std::async(std::launch::async, [&, first]() -> absl::Status {
-      for (size_t i = first; i < stills.size(); i += threads) {
-        GW_ASSIGN_OR_RETURN(auto readings, network.Read(std::array{stills[i].picture}));
-        stills[i].reading = std::move(readings.front());
-        stills[i].view = ViewMemory::Quantise(stills[i].reading.features);
-      }
-      return absl::OkStatus();
-    });
+  return InParallel(stills.size(), threads, [&](size_t i) -> absl::Status {
+    GW_ASSIGN_OR_RETURN(auto readings, network.Read(std::array{stills[i].picture}));
+    stills[i].reading = std::move(readings.front());
+    stills[i].view = ViewMemory::Quantise(stills[i].reading.features);
+    return absl::OkStatus();
+  });
+}
+
+// Short runs from all over the footage, on which to try other ways of capturing it.
+std::vector<std::vector<const Image*>> SampleRuns(std::span<const Clip> clips) {
+  constexpr size_t kMostRuns = 32;
+  constexpr size_t kLength = 12;
+  std::vector<std::vector<const Image*>> runs;
+  for (size_t i = 0; i < clips.size(); ++i) {
+    if (clips[i].colour.size() < kLength || i * kMostRuns < runs.size() * clips.size()) continue;
+    std::vector<const Image*>& run = runs.emplace_back();
+    for (const Image& picture : std::span(clips[i].colour).first(kLength)) run.push_back(&picture);
   }
-  absl::Status status;
-  for (std::future<absl::Status>& worker : workers) status.Update(worker.get());
-  return status;
+  return runs;
 }
 
 // Each next one is the farthest from those so far, so that rare screens are among them.
@@ -136,6 +142,7 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
                                     const Compute& compute, const Progress& progress) {
   progress.update({"Memorising how the game looks"});
   Appearance appearance = *model.appearance;
+  appearance.norms.reset();
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<ColourNetwork> network,
                       MakeColourNetwork(appearance, model.weights, compute));
   std::vector<Still> stills = ListStills(footage, model.spec.Interval());
@@ -161,6 +168,8 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
 
   // An adapted model keeps its views, as long as there is room.
   std::vector<const Still*> chosen = ChooseViews(stills, views, appearance.Patches());
+  std::vector<const PatchReading*> new_views(chosen.size());
+  std::ranges::transform(chosen, new_views.begin(), [](const Still* one) { return &one->reading; });
   std::ranges::copy(ChooseViews(old, kMostViews - chosen.size(), appearance.Patches()),
                     std::back_inserter(chosen));
   appearance.features.clear();
@@ -177,17 +186,26 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
   const ViewMemory memory(appearance.features, appearance.Patches());
   const AppearanceJudge judge(appearance, model.masks);
   std::vector<CleanMoment> moments;
+  std::vector<MatchedMoment> matched;
+  double seconds = 0;
   for (const Still& still : stills) {
     const auto of_another_moment = [&](int view) {
       return chosen[view]->source != still.source ||
              std::abs(chosen[view]->time - still.time) > kOwnSeconds;
     };
-    moments.push_back(
-        {judge.Judge(still.reading, memory.Find(still.reading.features, of_another_moment)),
-         still.seconds});
+    const ViewMemory::Match match = memory.Find(still.reading.features, of_another_moment);
+    moments.push_back({judge.Judge(still.reading, match), still.seconds});
+    matched.push_back({&still.reading, match.views, still.seconds});
+    seconds += still.seconds;
   }
   FitSteadyLevels(moments, appearance);
   if (!earlier.empty()) KeepEarlierMargins(*model.appearance, appearance);
+  if (seconds >= kLeastSecondsForNorms && !new_views.empty()) {
+    GW_ASSIGN_OR_RETURN(
+        const CaptureShifts shifts,
+        MeasureCaptureShifts(*network, SampleRuns(footage.training), compute.threads));
+    FitNorms(new_views, matched, shifts, model.masks, appearance);
+  }
   return appearance;
 }
 

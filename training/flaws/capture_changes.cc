@@ -24,6 +24,17 @@ void ChangeTones(cv::Mat& picture, Random& random) {
   } else if (random.Chance(0.04F)) {
     gain = random.Uniform(0.35F, 1);
   }
+  capture::Retone(picture, gamma, gain, offset);
+}
+
+void ChangeSharpness(cv::Mat& picture, Random& random) {
+  random.Chance(0.5F) ? capture::Resample(picture, random.Uniform(0.58F, 1))
+                      : capture::Soften(picture, random.Uniform(-0.6F, 1));
+}
+
+}  // namespace
+
+void capture::Retone(cv::Mat& picture, float gamma, float gain, float offset) {
   cv::Mat curve(1, 256, CV_8U);
   for (int i = 0; i < 256; ++i) {
     curve.data[i] = cv::saturate_cast<uint8_t>(
@@ -32,31 +43,28 @@ void ChangeTones(cv::Mat& picture, Random& random) {
   cv::LUT(picture, curve, picture);
 }
 
-void ChangeSharpness(cv::Mat& picture, Random& random) {
+void capture::Resample(cv::Mat& picture, double scale) {
+  cv::Mat small;
+  cv::resize(picture, small, {}, scale, scale, cv::INTER_LINEAR);
+  cv::resize(small, picture, picture.size());
+}
+
+void capture::Soften(cv::Mat& picture, double share) {
   cv::Mat soft;
-  if (random.Chance(0.5F)) {
-    const double scale = random.Uniform(0.58F, 1);
-    cv::resize(picture, soft, {}, scale, scale, cv::INTER_LINEAR);
-    cv::resize(soft, picture, picture.size());
-    return;
-  }
   cv::GaussianBlur(picture, soft, {3, 3}, 0.7);
-  const double share = random.Uniform(-0.6F, 1);  // Below 0 it sharpens.
   cv::addWeighted(picture, 1 - share, soft, share, 0, picture);
 }
 
-void Compress(cv::Mat& picture, Random& random) {
+void capture::Compress(cv::Mat& picture, int jpeg_quality) {
   std::vector<uint8_t> bytes;
-  cv::imencode(".jpg", picture, bytes, {cv::IMWRITE_JPEG_QUALITY, random.Int(25, 75)});
+  cv::imencode(".jpg", picture, bytes, {cv::IMWRITE_JPEG_QUALITY, jpeg_quality});
   cv::imdecode(bytes, cv::IMREAD_COLOR).copyTo(picture);
 }
-
-}  // namespace
 
 void ChangeCapture(Image& picture, Random& random) {
   cv::Mat pixels = AsMat(picture);
   if (random.Chance(0.2F)) CornerText(pixels.size(), random).WriteOn(pixels);
-  if (random.Chance(0.12F)) Compress(pixels, random);
+  if (random.Chance(0.12F)) capture::Compress(pixels, random.Int(25, 75));
   if (random.Chance(0.35F)) ChangeSharpness(pixels, random);
   ChangeTones(pixels, random);
 }

@@ -16,9 +16,9 @@ constexpr double kVisibleLevels = 14;
 constexpr double kMostBlending = 0.6;
 // Two GPUs disagree on fewer pixels along edges than this share of the picture.
 constexpr double kMostStrayShare = 0.003;
-// A patch is this many pixels, in a square of kPatchSide, that no moved edge explains.
+// A patch is this many pixels, in a square of kComparedSide, that no moved edge explains.
 constexpr int kPatchPixels = 32;
-constexpr int kPatchSide = 12;
+constexpr int kComparedSide = 12;
 
 cv::Mat Distance(const cv::Mat& a, const cv::Mat& b) {
   cv::Mat distance;
@@ -114,11 +114,11 @@ StillDifference CompareWithOne(const cv::Mat& tonight, cv::Mat approved, const c
     const cv::Mat unexplained = beyond(cv::max(now.Outside(approved), then.Outside(tonight)),
                                        Grown(contrast, 5), 0.4 * blending);
     cv::Mat counts;
-    cv::boxFilter(unexplained / 255, counts, CV_8U, {kPatchSide, kPatchSide}, {-1, -1}, false,
+    cv::boxFilter(unexplained / 255, counts, CV_8U, {kComparedSide, kComparedSide}, {-1, -1}, false,
                   cv::BORDER_CONSTANT);
-    changed = unexplained & Grown(counts >= kPatchPixels, 2 * kPatchSide);
+    changed = unexplained & Grown(counts >= kPatchPixels, 2 * kComparedSide);
   }
-  return {Change::From(changed, kPatchSide, 1), changed};
+  return {Change::From(changed, kComparedSide, 1), changed};
 }
 
 }  // namespace
@@ -132,7 +132,8 @@ StillDifference CompareStills(const Image& tonight, std::span<const Image> appro
   };
   cv::Mat spread = cv::Mat::zeros(tonight.size.height, tonight.size.width, CV_8U);
   for (const Image& other : approved.subspan(1))
-    spread = cv::max(spread, Grown(Distance(AsMat(other), AsMat(approved[0])), 2 * kPatchSide + 1));
+    spread =
+        cv::max(spread, Grown(Distance(AsMat(other), AsMat(approved[0])), 2 * kComparedSide + 1));
   StillDifference least;
   for (const Image& one : approved) {
     StillDifference difference = CompareWithOne(masked(tonight), masked(one), spread);

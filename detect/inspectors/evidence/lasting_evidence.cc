@@ -14,6 +14,7 @@ constexpr double kMounting = 0.5;
 constexpr double kNearlyEnough = 0.85;
 // A fault that has filled this share of the long while is one event, though it leaves the view.
 constexpr double kStillAbout = 0.5;
+constexpr double kLeastEcho = 0.8;
 constexpr double kLastingSeverity = 0.8;
 
 HeatMap HeatOver(const Region& region, Size patches) {
@@ -27,6 +28,12 @@ HeatMap HeatOver(const Region& region, Size patches) {
       heat.cells.push_back(inside ? 255 : 0);
     }
   }
+  return heat;
+}
+
+HeatMap HeatAt(std::span<const int> hot, Size patches) {
+  HeatMap heat = {patches, std::vector<uint8_t>(patches.Area())};
+  for (const int patch : hot) heat.cells[patch] = 255;
   return heat;
 }
 
@@ -47,7 +54,8 @@ double SecondsMissing(double missing, const AppearanceScore::Sighting& sighting,
   return sighting.expected ? missing + elapsed : missing;
 }
 
-Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed, bool plainly_wrong) {
+Finding LastingEvidence::Add(const AppearanceScore& score, const DriftReading& drift,
+                             double elapsed, bool plainly_wrong) {
   // What this frame itself adds to, as a share of what makes an event.
   const auto gather = [elapsed](std::array<double, 2>& shares, float value,
                                 const std::array<float, 2>& levels) {
@@ -77,10 +85,15 @@ Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed, bool 
     absent = sighting.landmark;
   }
 
-  const double most = std::max({of_fault, of_novelty, of_absence});
-  const bool still_about = std::max(fault[1], novelty[1]) >= kStillAbout ||
-                           chance[0].second > score.levels.chance[0] ||
-                           chance[1].second > score.levels.chance[1];
+  // Clean play has most of what makes a drift. Where the layout is not known, it may be a new
+  // place.
+  const double drifted = drift.known_layout ? 2.5 * drift.size - 1.5 : 0;
+  const double of_drift = drift.echo > kLeastEcho ? drifted : 0;
+
+  const double most = std::max({of_fault, of_novelty, of_absence, drift.loss, of_drift});
+  const bool still_about =
+      drifted >= kNearlyEnough || std::max(fault[1], novelty[1]) >= kStillAbout ||
+      chance[0].second > score.levels.chance[0] || chance[1].second > score.levels.chance[1];
   if (most < kMounting) {
     if (!still_about) return {};
     return {
@@ -95,12 +108,15 @@ Finding LastingEvidence::Add(const AppearanceScore& score, double elapsed, bool 
   if (of_fault >= std::min(most, 0.7)) {
     finding.look = FlawWords(score);
     finding.heat_map = score.fault_heat;
+  } else if (drift.loss >= std::min(most, 1.0)) {
+    finding.look = "something is missing";
+    finding.heat_map = HeatAt(drift.lost_patches, score.fault_heat.size);
   } else if (of_absence >= std::min(most, 1.0)) {
     finding.look = "something is missing";
     finding.heat_map = HeatOver(absent->usual_place, score.fault_heat.size);
   } else {
     finding.look = "changed scenery";
-    finding.heat_map = score.novelty_heat;
+    finding.heat_map = of_drift > of_novelty ? drift.heat : score.novelty_heat;
   }
   return finding;
 }

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "detect/events/event_tracker.h"
+#include "detect/inspectors/evidence/drift.h"
 #include "models/appearance/appearance.h"
 
 namespace glitchwatch {
@@ -41,7 +42,8 @@ struct LastingEvidence {
 
   // The finding is undecided while the evidence mounts, and fine while there is little. A frame
   // that is `plainly_wrong` is no evidence of a faint fault.
-  Finding Add(const AppearanceScore& score, double elapsed, bool plainly_wrong);
+  Finding Add(const AppearanceScore& score, const DriftReading& drift, double elapsed,
+              bool plainly_wrong);
 };
 
 }  // namespace glitchwatch

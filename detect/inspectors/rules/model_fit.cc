@@ -25,8 +25,9 @@ class ModelFit final : public Inspector {
     double& of_the_game = state[2];
     const AppearanceScore* appearance = sample.score.appearance.get();
     const double fading = std::exp(-sample.score.frame_seconds / kRememberedSeconds);
-    const bool unusual = appearance != nullptr ? IsUnknownPlace(*appearance, sample.picture)
-                                               : sample.score.regularity < kUnusualRegularity;
+    const bool unusual = appearance != nullptr
+                             ? IsUnknownPlace(*appearance, sample.drift, sample.picture)
+                             : sample.score.regularity < kUnusualRegularity;
     strange = fading * strange + (unusual ? 1 : 0);
     all = fading * all + 1;
     of_the_game =

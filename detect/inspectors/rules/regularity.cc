@@ -72,7 +72,8 @@ class Regularity final : public Inspector {
             IsSoundAtRest(sample, rest)
                 ? Finding()
                 : Stronger(std::move(finding), state.dip.Add(score, sample.thresholds, fresh));
-        Finding lasting = state.lasting.Add(*score.appearance, elapsed, IsSure(finding));
+        Finding lasting =
+            state.lasting.Add(*score.appearance, sample.drift, elapsed, IsSure(finding));
         finding = Stronger(std::move(finding), std::move(lasting));
         NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
         if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, first, elapsed, state, finding);
@@ -134,7 +135,7 @@ class Regularity final : public Inspector {
   // that was a bug. If not, model_fit reports it.
   static void WaitOutUnknownPlace(const FrameSample& sample, bool first, double elapsed,
                                   State& state, Finding& finding) {
-    const bool unknown = IsUnknownPlace(*sample.score.appearance, sample.picture);
+    const bool unknown = IsUnknownPlace(*sample.score.appearance, sample.drift, sample.picture);
     state.unknown_share =
         RecentShare(state.unknown_share, unknown, first ? HUGE_VAL : elapsed, kUnknownSeconds);
     if (unknown || state.unknown_share > kUnknownShare || *sample.unfit) {

@@ -58,6 +58,14 @@ at::Tensor ColourPlanes(const at::Tensor& rgb, const at::Tensor& blocks) {
       .contiguous(at::MemoryFormat::ChannelsLast);
 }
 
+// [parts, patches], 1 where the patch lies in the part.
+at::Tensor Memberships(Size patches, Size parts) {
+  at::Tensor map =
+      at::zeros({static_cast<int64_t>(parts.Area()), static_cast<int64_t>(patches.Area())});
+  for (int i = 0; i < map.size(1); ++i) map[PartOf(i, patches, parts)][i] = 1;
+  return map;
+}
+
 // ViewMemory for many pictures. Its whole numbers are small enough to be exact in fp32.
 class DeviceViews {
  public:
@@ -68,10 +76,7 @@ class DeviceViews {
         Uploaded(appearance.features.data(),
                  {std::ssize(appearance.features) / count / kFeatureLength, count, kFeatureLength},
                  at::kChar, device);
-    parts_ = at::zeros({static_cast<int64_t>(ViewMemory::kKeyParts.Area()), count});
-    for (int i = 0; i < count; ++i)
-      parts_[ViewMemory::KeyPart(i % patches.width, i / patches.width, patches)][i] = 1;
-    parts_ = parts_.to(device);
+    parts_ = Memberships(patches, ViewMemory::kKeyParts).to(device);
     keys_ = Keys(views_.to(at::kFloat));
     half_squares_ = (keys_.square().sum(1) / 2).floor();
   }
@@ -109,7 +114,7 @@ class DeviceViews {
   }
 
   at::Tensor views_;
-  at::Tensor parts_;  // [parts, patches], 1 where the patch lies in the part.
+  at::Tensor parts_;
   at::Tensor keys_;
   at::Tensor half_squares_;
 };
@@ -124,6 +129,8 @@ class DeviceReader final : public AppearanceReader {
     const Appearance& appearance = *model.appearance;
     const Size patches = appearance.Patches();
     constexpr int kBlocks = kPatchSide / kPlaneBlock;
+    zones_ = Memberships(patches, kZones).to(device_);
+    zones_ /= zones_.sum(1, true).clamp_min(1);
     unknown_colours_ = Uploaded(appearance.palette.data(), {std::ssize(appearance.palette)},
                                 at::kByte, device_) == 0;
     counted_blocks_ = Uploaded(IgnoredPatches(patches, model.masks).data(),
@@ -171,11 +178,14 @@ class DeviceReader final : public AppearanceReader {
     batch.matches = views_.Find(features);
     features = features.cpu();
     const at::Tensor verdicts = by_patch(kColourVerdicts).cpu();
-    batch.patches.resize(planes.size(0), {std::vector<Feature>(features.size(1)),
-                                          std::vector<Verdicts>(features.size(1))});
+    const at::Tensor traits = zones_.matmul(by_patch(kColourHidden).square()).cpu();
+    batch.patches.resize(
+        planes.size(0), {std::vector<Feature>(features.size(1)),
+                         std::vector<Verdicts>(features.size(1)), std::vector<Traits>(kZoneCount)});
     for (int64_t i = 0; i < planes.size(0); ++i) {
       Download(features[i], batch.patches[i].features.data());
       Download(verdicts[i], batch.patches[i].verdicts.data());
+      Download(traits[i], batch.patches[i].traits.data());
     }
   }
 
@@ -183,6 +193,7 @@ class DeviceReader final : public AppearanceReader {
   const at::Device device_;
   const TorchWalker walker_;
   const DeviceViews views_;
+  at::Tensor zones_;  // Takes the mean of each.
   at::Tensor unknown_colours_;
   at::Tensor counted_blocks_;
 };

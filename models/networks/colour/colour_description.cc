@@ -20,10 +20,10 @@ LayerList ColourDescription() {
       {"colour.both", Op::kAdd, {"colour.near", "colour.context"}},
       ConvBlock("colour.merge", "colour.both", 64),
       {"colour.merged", Op::kAdd, {"colour.both", "colour.merge"}},
-      ConvBlock("colour.head", "colour.merged", 128, 1),
-      {.name = kColourFeatures, .inputs = {"colour.head"}, .width = kFeatureLength, .fp32 = true},
+      ConvBlock(kColourHidden, "colour.merged", kTraitCount, 1),
+      {.name = kColourFeatures, .inputs = {kColourHidden}, .width = kFeatureLength, .fp32 = true},
       {.name = kColourVerdicts,
-       .inputs = {"colour.head"},
+       .inputs = {kColourHidden},
        .width = 1 + kFlawCount,
        .fp32 = true,
        .first_bias = -2},
@@ -37,8 +37,9 @@ MapShapes ColourInputs(Size picture) {
 
 absl::StatusOr<NetworkShapes> CheckColourLayers(const LayerList& layers, Size picture) {
   GW_ASSIGN_OR_RETURN(NetworkShapes shapes, InferShapes(layers, ColourInputs(picture)));
-  for (const auto& [name, width] :
-       {std::pair(kColourFeatures, kFeatureLength), {kColourVerdicts, 1 + kFlawCount}}) {
+  for (const auto& [name, width] : {std::pair(kColourFeatures, kFeatureLength),
+                                    {kColourVerdicts, 1 + kFlawCount},
+                                    {kColourHidden, kTraitCount}}) {
     const MapShape wanted = {picture.height / kPatchSide, picture.width / kPatchSide, width};
     if (!shapes.maps.contains(name) || shapes.maps.at(name) != wanted) {
       return absl::InvalidArgumentError(

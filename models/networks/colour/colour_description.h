@@ -11,6 +11,7 @@ namespace glitchwatch {
 // log-odds of a fault, then a logit for each Flaw. The names of its layers have one prefix.
 inline constexpr const char* kColourPrefix = "colour.";
 inline constexpr const char* kColourPlanes = "colour.planes";
+inline constexpr const char* kColourHidden = "colour.head";  // What both are made from.
 inline constexpr const char* kColourFeatures = "colour.features";
 inline constexpr const char* kColourVerdicts = "colour.verdicts";
 
@@ -18,7 +19,7 @@ LayerList ColourDescription();
 
 MapShapes ColourInputs(Size picture);
 
-// Fails unless the layers yield both results for each patch of such a picture.
+// Fails unless the layers yield all three for each patch of such a picture.
 absl::StatusOr<NetworkShapes> CheckColourLayers(const LayerList& layers, Size picture);
 
 }  // namespace glitchwatch

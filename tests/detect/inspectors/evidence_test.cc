@@ -210,7 +210,7 @@ TEST(SteadyLevels, CleanPlayDoesNotSetOffItsOwnLevels) {
     LastingEvidence evidence = {};
     for (CleanMoment& moment : moments) {
       moment.score.levels = appearance.levels;
-      ASSERT_EQ(evidence.Add(moment.score, moment.seconds, false).severity, 0);
+      ASSERT_EQ(evidence.Add(moment.score, {}, moment.seconds, false).severity, 0);
     }
   }
 }

@@ -1,0 +1,25 @@
+#ifndef GLITCHWATCH_MODELS_APPEARANCE_FEATURE_H_
+#define GLITCHWATCH_MODELS_APPEARANCE_FEATURE_H_
+
+#include <array>
+
+namespace glitchwatch {
+
+// The colour network describes each square of this side by a unit vector of this length.
+inline constexpr int kPatchSide = 16;
+inline constexpr int kFeatureLength = 32;
+using Feature = std::array<float, kFeatureLength>;
+
+// What sets a landmark apart from the scenery: it makes features' spread alike in all directions.
+struct Whitening {
+  Feature mean = {};
+  std::array<Feature, kFeatureLength> rows = {};
+};
+
+float Dot(const Feature& a, const Feature& b);
+Feature UnitLength(Feature feature);
+Feature Whitened(const Feature& feature, const Whitening& whitening);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_MODELS_APPEARANCE_FEATURE_H_
