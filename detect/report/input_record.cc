@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "detect/clustering/features.h"
 #include "detect/events/event_tracker.h"
+#include "detect/events/misfit.h"
 #include "detect/report/evidence/describe_pictures.h"
 #include "detect/report/formats/evidence_json.h"
 
@@ -109,25 +110,24 @@ void InputRecord::AddPictured(Event event, const Pictures& pictures) {
   evidence_.Append(EvidenceLine(summary_.input, event, pictures));
 }
 
-// When the model does not fit most of a recording, that is said once, in place of its findings.
 void InputRecord::FoldMisfits() {
   std::vector<KeptEvent>& events = summary_.events;
   std::optional<KeptEvent> whole;
-  double seconds = 0;
+  Misfit misfit;
   for (const KeptEvent& event : events) {
     if (event.inspector != kModelFitInspector) continue;
-    seconds += event.end_time - event.start_time;
+    misfit.seconds += event.end_time - event.start_time;
     if (!whole.has_value()) whole = event;
     whole->last_frame = event.last_frame;
     whole->end_time = event.end_time;
     whole->min_regularity = std::min(whole->min_regularity, event.min_regularity);
   }
-  if (!whole.has_value() || 2 * seconds < summary_.end_time - summary_.start_time) return;
-  // A model that knows places reports nothing in an unknown one, so its other findings stand.
-  const bool knows_places = whole->look == kNewPlaceLook;
-  std::erase_if(events, [knows_places](const Event& event) {
+  const double seconds = summary_.end_time - summary_.start_time;
+  if (!whole.has_value() || !misfit.IsMostOf(seconds)) return;
+  misfit.new_place = whole->look == kNewPlaceLook;
+  std::erase_if(events, [&](const Event& event) {
     return event.inspector == kModelFitInspector ||
-           (event.inspector == kRegularityInspector && !knows_places);
+           (event.inspector == kRegularityInspector && misfit.VoidsFindingsOf(seconds));
   });
   events.push_back(*std::move(whole));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "detect/events/event_tracker.h"
+#include "detect/events/misfit.h"
 
 namespace glitchwatch {
 namespace {
@@ -29,15 +30,15 @@ void Judge(const ScoredClip& clip, std::span<const ScoredEvent> events, Stretch&
   }
 }
 
-// A scan reports no events of `regularity` for a recording that the model mostly does not fit,
-// unless it is only the place that is new.
 bool MostlyUnfit(const ScoredClip& clip) {
   const auto first = std::ranges::find_if_not(clip.events, &ScoredEvent::IsBug);
-  if (first != clip.events.end() && first->new_place) return false;
-  int64_t frames = 0;
-  for (const ScoredEvent& event : clip.events)
-    frames += event.IsBug() ? 0 : event.last_frame - event.first_frame + 1;
-  return 2 * frames >= std::ssize(clip.frames);
+  if (first == clip.events.end()) return false;
+  Misfit misfit = {.new_place = first->new_place};
+  for (const ScoredEvent& event : clip.events) {
+    if (!event.IsBug())
+      misfit.seconds += clip.frames[event.last_frame].time - clip.frames[event.first_frame].time;
+  }
+  return misfit.VoidsFindingsOf(clip.frames.back().time - clip.frames.front().time);
 }
 
 }  // namespace
