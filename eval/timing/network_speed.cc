@@ -37,10 +37,16 @@ absl::StatusOr<double> ScoringRate(const Scorer& scorer, const ModelSpec& spec, 
   });
 }
 
-absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const ModelSpec& spec,
+// With the colour signals, if the model has them.
+absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const Model& model,
                                    const Compute& compute, int streams, double seconds) {
-  constexpr int kFramesEach = 4;
-  const std::vector<CachedFrame> pictures = MadeUpFrames(spec, kFramesEach);
+  constexpr int kFramesEach = 8;
+  const ModelSpec& spec = model.spec;
+  std::vector<CachedFrame> pictures = MadeUpFrames(spec, kFramesEach);
+  for (int i = 0; i < kFramesEach && model.appearance != nullptr; ++i) {
+    pictures[i].colour = std::make_shared<Image>(MadeUpFrame(model.appearance->size, 3, i));
+    pictures[i].judge_appearance = i % model.appearance->step == 0;
+  }
   Batcher batcher(std::move(scorer), compute);
   std::vector<std::pair<std::shared_ptr<Batcher::StreamQueue>, Batcher::Window>> queues(streams);
   for (auto& [queue, window] : queues) queue = std::make_shared<Batcher::StreamQueue>();
@@ -132,10 +138,9 @@ absl::StatusOr<std::vector<Speed>> MeasureNetwork(const Model& model, const Comp
                            ScoringRate(*plain, model.spec, batch, seconds), kFramesASecond));
   }
   const int streams = largest * (compute.cuda_device.has_value() ? 1 : compute.threads);
-  GW_RETURN_IF_ERROR(
-      add(absl::StrCat("score_streams_", streams),
-          StreamsRate(std::move(chosen.scorer), model.spec, compute, streams, seconds),
-          kFramesASecond));
+  GW_RETURN_IF_ERROR(add(absl::StrCat("score_streams_", streams),
+                         StreamsRate(std::move(chosen.scorer), model, compute, streams, seconds),
+                         kFramesASecond));
   GW_RETURN_IF_ERROR(add("train_step", TrainingRate(model.spec, compute, seconds), "steps/s"));
   return speeds;
 }

@@ -109,7 +109,8 @@ class Parts:
         stages = self.bench("-m", self.model, "--input", self.clip)["stages"]
         local = next(stages[name]["value"] for name in stages if name.startswith("score_streams"))
         with self.serving() as address:
-            capacity = self.bench("--server", address, "--rate", 0)["server"]["frames_per_second"]
+            server = "--server", address, "--input", self.clip
+            capacity = self.bench(*server, "--rate", 0)["server"]["frames_per_second"]
             print(
                 f"server: {capacity:.0f} frames a second, {capacity / local:.2f} of local scoring"
             )
@@ -117,7 +118,7 @@ class Parts:
             remote = cost(self.glitchwatch, "scan", clips, "--server", address, "-o", "out")
             print(f"scan --server: {self.scan(clips).seconds / remote.seconds:.2f} of a local scan")
             for streams, rate in (8, 30), (16, 30), (16, 3 * capacity / 16):
-                load = self.bench("--server", address, "--streams", streams, "--rate", rate)
+                load = self.bench(*server, "--streams", streams, "--rate", rate)
                 print(f"{streams} streams at {rate:.0f}:", load["server"])
 
     def submit(self) -> None:
