@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <vector>
 
 #include "base/cpu_clones.h"
@@ -18,6 +19,10 @@ template <int kStep, int kRed, int kGreen, int kBlue>
     for (size_t x = 0; x < width; ++x, row += kStep) {
       sums[x] += weight * Gray(row[kRed], row[kGreen], row[kBlue]);
     }
+    return;
+  }
+  if (kStep == 3 && kRed == 0) {
+    for (size_t i = 0; i < 3 * width; ++i) sums[i] += weight * row[i];
     return;
   }
   for (size_t x = 0; x < width; ++x, row += kStep, sums += 3) {
@@ -50,39 +55,30 @@ void AddRow(const ImageView& source, int y, int channels, uint32_t weight, uint3
   }
 }
 
-// The source pixels under one result pixel, along one axis. On a line of `from * to` units, a
-// source pixel is `to` long and a result pixel `from`; weights are the overlaps.
-struct Footprint {
-  int first;
-  std::vector<uint32_t> weights;
-};
-
-std::vector<Footprint> Footprints(int from, int to) {
-  std::vector<Footprint> footprints(to);
-  for (int i = 0; i < to; ++i) {
-    const int begin = i * from;
-    const int end = begin + from;
-    footprints[i].first = begin / to;
-    footprints[i].weights.reserve(from / to + 2);
-    for (int j = begin / to; j * to < end; ++j) {
-      footprints[i].weights.push_back(std::min(end, (j + 1) * to) - std::max(begin, j * to));
-    }
-  }
-  return footprints;
-}
-
-// The footprints of a row's pixels, all padded to one length, so that no branch depends on them.
-struct Columns {
+// The source pixels under each result pixel, along one axis, with their overlaps as weights. All
+// are padded to one length, so that no branch depends on them.
+struct Footprints {
   size_t taps = 0;
+  size_t total = 0;  // Of each one's weights.
+  bool halves = false;
   std::vector<int> firsts;
   std::vector<uint32_t> weights;  // [pixels, taps]
 
-  explicit Columns(const std::vector<Footprint>& footprints) {
-    for (const Footprint& one : footprints) taps = std::max(taps, one.weights.size());
-    for (const Footprint& one : footprints) {
-      firsts.push_back(one.first);
-      weights.insert(weights.end(), one.weights.begin(), one.weights.end());
-      weights.resize(firsts.size() * taps);
+  Footprints(int from, int to) : halves(from == 2 * to), firsts(to) {
+    // On a line of whole units, these are the lengths of a source pixel and of a result pixel.
+    const int source = to / std::gcd(from, to);
+    const int result = from / std::gcd(from, to);
+    total = result;
+    for (int i = 0; i < to; ++i) {
+      firsts[i] = i * result / source;
+      taps = std::max<size_t>(taps, ((i + 1) * result - 1) / source + 1 - firsts[i]);
+    }
+    weights.reserve(to * taps);
+    for (int i = 0; i < to; ++i) {
+      for (int j = firsts[i]; j < firsts[i] + static_cast<int>(taps); ++j) {
+        weights.push_back(std::max(
+            0, std::min((i + 1) * result, (j + 1) * source) - std::max(i * result, j * source)));
+      }
     }
   }
 };
@@ -90,7 +86,7 @@ struct Columns {
 // Sums across the weighted sums of source rows. A colour pixel is four lanes, of which the next
 // pixel overwrites the last. `kTaps` is the columns' own, unless it is 0.
 template <typename Total, int kChannels, size_t kTaps>
-[[gnu::always_inline]] inline void SumAcross(const Columns& columns,
+[[gnu::always_inline]] inline void SumAcross(const Footprints& columns,
                                              const uint32_t* __restrict sums,
                                              Total* __restrict totals) {
   constexpr int kLanes = kChannels == 1 ? 1 : 4;
@@ -110,13 +106,17 @@ template <typename Total, int kChannels, size_t kTaps>
 }
 
 // One row of the result. `totals` has room for it and one more value.
-template <typename Total>
-[[gnu::always_inline]] inline void ReduceAs(const Columns& columns, const uint32_t* sums,
-                                            size_t area, int channels, Total* __restrict totals,
+template <typename Total, typename Real>
+[[gnu::always_inline]] inline void ReduceAs(const Footprints& columns,
+                                            const uint32_t* __restrict sums, size_t area,
+                                            int channels, Total* __restrict totals,
                                             uint8_t* __restrict out) {
-  if (channels == 1) {
-    columns.taps == 2 ? SumAcross<Total, 1, 2>(columns, sums, totals)
-                      : SumAcross<Total, 1, 0>(columns, sums, totals);
+  const size_t count = columns.firsts.size() * channels;
+  if (channels == 1 && columns.halves) {
+    for (size_t i = 0; i < count; ++i)
+      totals[i] = static_cast<Total>(sums[2 * i] + sums[2 * i + 1]);
+  } else if (channels == 1) {
+    SumAcross<Total, 1, 0>(columns, sums, totals);
   } else if (columns.taps == 2) {
     SumAcross<Total, 3, 2>(columns, sums, totals);
   } else {
@@ -125,20 +125,24 @@ template <typename Total>
   }
   // With a further half added, no rounding can carry the product past a whole number.
   const size_t half = area / 2;
-  const double offset = static_cast<double>(half) + 0.5;
-  const double share = 1 / static_cast<double>(area);
-  const size_t count = columns.firsts.size() * channels;
+  const Real offset = static_cast<Real>(half) + Real{0.5};
+  const Real share = 1 / static_cast<Real>(area);
   for (size_t i = 0; i < count; ++i)
     out[i] =
-        static_cast<uint8_t>(static_cast<int>((static_cast<double>(totals[i]) + offset) * share));
+        static_cast<uint8_t>(static_cast<int>((static_cast<Real>(totals[i]) + offset) * share));
 }
 
-// Up to 4K, totals fit in 31 bits.
+// `area` is the sum of one pixel's weights. Floats are exact enough for the usual sizes, and up to
+// 4K totals fit in 31 bits.
 GW_CLONE_FOR_AVX2
-void ReduceRow(const Columns& columns, const uint32_t* sums, size_t area, int channels,
+void ReduceRow(const Footprints& columns, const uint32_t* sums, size_t area, int channels,
                std::vector<int32_t>& totals, uint8_t* out) {
-  if (area < size_t{1} << 23) return ReduceAs(columns, sums, area, channels, totals.data(), out);
-  ReduceAs(columns, sums, area, channels, std::vector<int64_t>(totals.size()).data(), out);
+  if (area < 4096)
+    return ReduceAs<int32_t, float>(columns, sums, area, channels, totals.data(), out);
+  if (area < size_t{1} << 23)
+    return ReduceAs<int32_t, double>(columns, sums, area, channels, totals.data(), out);
+  ReduceAs<int64_t, double>(columns, sums, area, channels,
+                            std::vector<int64_t>(totals.size()).data(), out);
 }
 
 }  // namespace
@@ -150,14 +154,17 @@ Image Shrink(const ImageView& source, Size size, int channels) {
     for (int y = 0; y < size.height; ++y) out = std::copy_n(source.Row(y), source.RowBytes(), out);
     return result;
   }
-  const Columns columns(Footprints(source.size.width, size.width));
+  const Footprints columns(source.size.width, size.width);
+  const Footprints rows(source.size.height, size.height);
   std::vector<int32_t> totals(static_cast<size_t>(size.width) * channels + 1);
   std::vector<uint32_t> sums((source.size.width + columns.taps) * channels + 1);
-  for (const Footprint& rows : Footprints(source.size.height, size.height)) {
+  const uint32_t* weight = rows.weights.data();
+  for (const int first : rows.firsts) {
     std::ranges::fill(sums, 0);
-    int y = rows.first;
-    for (const uint32_t weight : rows.weights) AddRow(source, y++, channels, weight, sums.data());
-    ReduceRow(columns, sums.data(), source.size.Area(), channels, totals, out);
+    for (int y = first; y < first + static_cast<int>(rows.taps); ++y, ++weight) {
+      if (*weight > 0) AddRow(source, y, channels, *weight, sums.data());
+    }
+    ReduceRow(columns, sums.data(), columns.total * rows.total, channels, totals, out);
     out += static_cast<size_t>(size.width) * channels;
   }
   return result;

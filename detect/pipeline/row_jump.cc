@@ -5,6 +5,7 @@
 #include <numeric>
 #include <vector>
 
+#include "base/cpu_clones.h"
 #include "models/networks/cells.h"
 
 namespace glitchwatch {
@@ -17,6 +18,7 @@ constexpr int kDarkLevel = 12;
 constexpr float kRepeatShare = 0.15F;
 
 // For each row, its mean change as a share of its brightness.
+GW_CLONE_FOR_AVX2
 std::vector<float> RowChanges(const Image& before, const Image& after,
                               std::span<const float> ignored) {
   const int columns = CellsAcross(after.size.width);
@@ -30,8 +32,10 @@ std::vector<float> RowChanges(const Image& before, const Image& after,
     int change = 0;
     int light = 1;
     for (int column = 0; column < columns; ++column) {
-      if (skipped[column] != 0) continue;
-      for (int i = column * cell_bytes; i < std::min((column + 1) * cell_bytes, bytes); ++i) {
+      const int first = column;
+      while (column < columns && skipped[column] == 0) ++column;
+      const int end = std::min(column * cell_bytes, bytes);
+      for (int i = first * cell_bytes; i < end; ++i) {
         change += std::abs(a[i] - b[i]);
         light += a[i] + b[i] + 2 * kDarkLevel;
       }

@@ -5,7 +5,8 @@
 #include <cmath>
 #include <vector>
 
-#include "models/appearance/appearance.h"
+#include "base/cpu_clones.h"
+#include "models/appearance/feature.h"
 
 namespace glitchwatch {
 namespace {
@@ -19,23 +20,25 @@ size_t BinOf(const Colour& colour) {
   return (colour[0] / 16 * kLevels + colour[1] / 16) * kLevels + colour[2] / 16;
 }
 
-// Calls visit(x, y, colour) with the corner and the mean of each block.
-template <typename Visit>
-void EachBlock(const Image& picture, Visit visit) {
+// The bin of each block's mean colour, row by row.
+GW_CLONE_FOR_AVX2
+std::vector<uint16_t> BlockBins(const Image& picture) {
   const size_t row = picture.View().RowBytes();
+  const size_t blocks = picture.size.width / kColourBlock;
+  std::vector<uint16_t> bins(blocks * (picture.size.height / kColourBlock));
   std::vector<uint16_t> sums(row);
+  std::vector<uint16_t> levels(row);
+  uint16_t* bin = bins.data();
   for (int y = 0; y < picture.size.height; y += kColourBlock) {
     const uint8_t* top = picture.View().Row(y);
     for (size_t i = 0; i < row; ++i)
       sums[i] = top[i] + top[row + i] + top[2 * row + i] + top[3 * row + i];
-    const uint16_t* sum = sums.data();
-    for (int x = 0; x < picture.size.width; x += kColourBlock, sum += 12) {
-      const auto mean = [sum](int c) {
-        return (sum[c] + sum[c + 3] + sum[c + 6] + sum[c + 9]) / 16;
-      };
-      visit(x, y, Colour{mean(0), mean(1), mean(2)});
-    }
+    for (size_t i = 0; i + 9 < row; ++i)
+      levels[i] = static_cast<uint16_t>(sums[i] + sums[i + 3] + sums[i + 6] + sums[i + 9]) >> 8;
+    for (size_t i = 0; i < 12 * blocks; i += 12)
+      *bin++ = (levels[i] * kLevels + levels[i + 1]) * kLevels + levels[i + 2];
   }
+  return bins;
 }
 
 void AddWithNeighbours(const Colour& colour, std::string& palette) {
@@ -49,8 +52,9 @@ void AddWithNeighbours(const Colour& colour, std::string& palette) {
 
 void ExtendPalette(std::span<const Image* const> pictures, std::string& palette) {
   std::vector<uint8_t> seen(kPaletteBytes);
-  for (const Image* picture : pictures)
-    EachBlock(*picture, [&](int, int, const Colour& colour) { seen[BinOf(colour)] = 1; });
+  for (const Image* picture : pictures) {
+    for (const uint16_t bin : BlockBins(*picture)) seen[bin] = 1;
+  }
   palette.resize(kPaletteBytes);
   // Other gammas, and fades.
   constexpr auto kCurves = std::to_array<std::pair<double, double>>(
@@ -69,11 +73,13 @@ void ExtendPalette(std::span<const Image* const> pictures, std::string& palette)
 
 float NewColours(const Image& picture, std::string_view palette, std::span<const uint8_t> ignored) {
   const int columns = picture.size.width / kPatchSide;
+  constexpr int kAcross = kPatchSide / kColourBlock;
   int count = 0;
-  EachBlock(picture, [&](int x, int y, const Colour& colour) {
-    if (palette[BinOf(colour)] == 0 && ignored[y / kPatchSide * columns + x / kPatchSide] == 0)
-      ++count;
-  });
+  const std::vector<uint16_t> bins = BlockBins(picture);
+  for (int i = 0; i < std::ssize(bins); ++i) {
+    if (palette[bins[i]] != 0) continue;
+    if (ignored[i / (kAcross * columns) / kAcross * columns + i / kAcross % columns] == 0) ++count;
+  }
   return std::log1p(static_cast<float>(count));
 }
 

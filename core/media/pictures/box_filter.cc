@@ -27,6 +27,20 @@ template <ptrdiff_t kFactor>
   }
 }
 
+// With code of its own for each factor up to `kMost`.
+template <ptrdiff_t kMost>
+[[gnu::always_inline]] inline void ReduceRowBy(const uint8_t* from, ptrdiff_t stride,
+                                               ptrdiff_t factor, ptrdiff_t width, uint16_t* sums,
+                                               uint8_t* to) {
+  if constexpr (kMost < 2) {
+    ReduceRow<0>(from, stride, factor, width, sums, to);
+  } else if (factor == kMost) {
+    ReduceRow<kMost>(from, stride, factor, width, sums, to);
+  } else {
+    ReduceRowBy<kMost - 1>(from, stride, factor, width, sums, to);
+  }
+}
+
 }  // namespace
 
 GW_CLONE_FOR_AVX2
@@ -34,15 +48,7 @@ void BoxFilter(const uint8_t* from, ptrdiff_t from_stride, int factor, Size size
                ptrdiff_t to_stride) {
   std::array<uint16_t, kLargestFrameSide> sums;
   for (int y = 0; y < size.height; ++y, from += factor * from_stride, to += to_stride) {
-    if (factor == 2) {
-      ReduceRow<2>(from, from_stride, factor, size.width, sums.data(), to);
-    } else if (factor == 4) {
-      ReduceRow<4>(from, from_stride, factor, size.width, sums.data(), to);
-    } else if (factor == 8) {
-      ReduceRow<8>(from, from_stride, factor, size.width, sums.data(), to);
-    } else {
-      ReduceRow<0>(from, from_stride, factor, size.width, sums.data(), to);
-    }
+    ReduceRowBy<8>(from, from_stride, factor, size.width, sums.data(), to);
   }
 }
 
