@@ -61,7 +61,7 @@ void EventTracker::Extend(const Score& score, const Finding& finding) {
   const bool gathering = finding.heat_map.has_value();
   if (by_network ? worse || (gathering && IsFaint(*streak_)) : !streak_->confirmed) {
     event.worst_frame = score.frame;
-    event.look = finding.look;
+    if (!finding.look.empty()) event.look = finding.look;  // One that only holds it has none.
     if (by_network) event.heat_map = finding.heat_map.value_or(score.heat_map);
     event.region = by_network ? HotRegion(event.heat_map) : *finding.region;
     if (by_network && score.appearance != nullptr)

@@ -65,6 +65,13 @@ TEST_F(ModelInspectors, AFaintFaultIsOneEventIfItLastsAndNoneIfItDoesNot) {
   EXPECT_EQ(results_.closed[0].region, (Region{0.5, 0, 1, 0.5}));
 }
 
+TEST_F(ModelInspectors, AFrameThatOnlyHoldsAnEventOpenLeavesItsWords) {
+  Play(10, 0.9, {.small_fault = 3});
+  Play(0.1, 0.8);
+  ASSERT_EQ(End(), Names{"regularity"});
+  EXPECT_EQ(results_.closed[0].look, "flat patch");
+}
+
 TEST_F(ModelInspectors, AShallowDipIsAnEventFromItsStartIfItGoesOn) {
   Play(1, 0.9);
   Play(0.2, 0.4);
