@@ -1,9 +1,11 @@
 #include "training/colour/colour_course.h"
 
 #include <algorithm>
+#include <array>
 
 #include "base/status.h"
 #include "training/colour/memorise.h"
+#include "training/flaws/other_captures.h"
 
 namespace glitchwatch {
 namespace {
@@ -13,6 +15,23 @@ constexpr const char* kDescribedArray = "teacher.described";
 constexpr const char* kHardPicturesArray = "hard.pictures";
 constexpr double kTeacherShare = 0.15;
 constexpr int64_t kMostDescribed = 6000;
+
+// A video codec takes the grain out of what moves, which is no blurred texture. No filter on one
+// picture does the like.
+absl::StatusOr<std::vector<Image>> CompressedPictures(std::span<const Clip> clips) {
+  constexpr size_t kMostRuns = 96;
+  constexpr std::array kRateFactors = {29, 33, 37};
+  const std::vector<std::vector<const Image*>> runs = SampleRuns(clips, kMostRuns);
+  std::vector<Image> pictures;
+  for (size_t first = 0; first < std::min(kRateFactors.size(), runs.size()); ++first) {
+    std::vector<const Image*> video;
+    for (size_t i = first; i < runs.size(); i += kRateFactors.size())
+      video.insert(video.end(), runs[i].begin(), runs[i].end());
+    GW_ASSIGN_OR_RETURN(std::vector<Image> decoded, EncodedAgain(video, kRateFactors[first]));
+    for (size_t i = 1; i < decoded.size(); i += 2) pictures.push_back(std::move(decoded[i]));
+  }
+  return pictures;
+}
 
 }  // namespace
 
@@ -29,7 +48,8 @@ absl::StatusOr<std::unique_ptr<ColourCourse>> ColourCourse::Prepare(
   const size_t repeats =
       std::max<size_t>(1, pictures.size() / 2 / (course->earlier_views_.size() + 1));
   for (const Image& view : course->earlier_views_) pictures.insert(pictures.end(), repeats, &view);
-  course->lessons_.emplace(std::move(pictures), options.seed);
+  GW_ASSIGN_OR_RETURN(std::vector<Image> compressed, CompressedPictures(footage.training));
+  course->lessons_.emplace(std::move(pictures), std::move(compressed), options.seed);
 
   int64_t most = std::min(kMostDescribed, options.steps.value_or(kMostDescribed) * 2 / 3 + 8);
   std::optional<double> seconds;

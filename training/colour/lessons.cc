@@ -50,8 +50,9 @@ Image SeenOtherwise(const Image& picture, Random& random) {
 
 }  // namespace
 
-Lessons::Lessons(std::vector<const Image*> pictures, uint64_t seed)
+Lessons::Lessons(std::vector<const Image*> pictures, std::vector<Image> compressed, uint64_t seed)
     : pictures_(Shuffled(std::move(pictures), seed)),
+      compressed_(std::move(compressed)),
       random_(Random(seed).Fork(~uint64_t{0})),
       flaws_(pictures_),
       hard_cases_(std::ssize(pictures_)) {}
@@ -92,6 +93,10 @@ ColourExample Lessons::Described(Random& random) const {
 }
 
 ColourExample Lessons::Undescribed(Random& random) const {
+  if (!compressed_.empty() && random.Chance(0.25F)) {
+    const Image& picture = compressed_[random.Bits() % compressed_.size()];
+    return Make(picture, random.Chance(0.6F), random);
+  }
   const int64_t moment = AnyMoment(random);
   const bool faulty = random.Chance(0.75F);
   return random.Chance(0.4F) ? Make(SeenOtherwise(*pictures_[moment], random), faulty, random)

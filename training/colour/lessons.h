@@ -19,8 +19,8 @@ namespace glitchwatch {
 // and on the hard cases.
 class Lessons {
  public:
-  // The pictures must outlive it.
-  Lessons(std::vector<const Image*> pictures, uint64_t seed);
+  // The pictures must outlive it. `compressed` are some of them after a poor video codec.
+  Lessons(std::vector<const Image*> pictures, std::vector<Image> compressed, uint64_t seed);
 
   // Has the teacher describe up to `most` examples, and fewer once `seconds` have passed. An empty
   // `projection` is set to one that suits them.
@@ -45,6 +45,7 @@ class Lessons {
   absl::StatusOr<Array> DescribeBatch(const Teacher& teacher, int64_t batch) const;
 
   std::vector<const Image*> pictures_;  // Shuffled.
+  const std::vector<Image> compressed_;
   const Random random_;
   const FlawMaker flaws_;
   HardCases hard_cases_;

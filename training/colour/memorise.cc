@@ -20,6 +20,7 @@ namespace {
 
 constexpr int kLeastStillStep = 6;
 constexpr int kViewQuality = 75;
+constexpr size_t kRunsForCaptures = 32;
 constexpr size_t kLandmarkPictures = 300;
 // A moment is judged without the views of its own recording that are as near as this.
 constexpr double kOwnSeconds = 4;
@@ -58,19 +59,6 @@ absl::Status ReadStills(const ColourNetwork& network, std::span<Still> stills, i
     stills[i].view = ViewMemory::Quantise(stills[i].reading.features);
     return absl::OkStatus();
   });
-}
-
-// Short runs from all over the footage, on which to try other ways of capturing it.
-std::vector<std::vector<const Image*>> SampleRuns(std::span<const Clip> clips) {
-  constexpr size_t kMostRuns = 32;
-  constexpr size_t kLength = 12;
-  std::vector<std::vector<const Image*>> runs;
-  for (size_t i = 0; i < clips.size(); ++i) {
-    if (clips[i].colour.size() < kLength || i * kMostRuns < runs.size() * clips.size()) continue;
-    std::vector<const Image*>& run = runs.emplace_back();
-    for (const Image& picture : std::span(clips[i].colour).first(kLength)) run.push_back(&picture);
-  }
-  return runs;
 }
 
 // Each next one is the farthest from those so far, so that rare screens are among them.
@@ -203,7 +191,8 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
   if (seconds >= kLeastSecondsForNorms && !new_views.empty()) {
     GW_ASSIGN_OR_RETURN(
         const CaptureShifts shifts,
-        MeasureCaptureShifts(*network, SampleRuns(footage.training), compute.threads));
+        MeasureCaptureShifts(*network, SampleRuns(footage.training, kRunsForCaptures),
+                             compute.threads));
     FitNorms(new_views, matched, shifts, model.masks, appearance);
   }
   return appearance;

@@ -63,6 +63,8 @@ constexpr std::array<Change, 15> kChanges = {
     [](cv::Mat& picture, size_t index) { WriteText(picture, 2, index); },
 };
 
+}  // namespace
+
 absl::StatusOr<std::vector<Image>> EncodedAgain(std::span<const Image* const> pictures,
                                                 int rate_factor) {
   std::vector<TimedImage> timed;
@@ -81,8 +83,6 @@ absl::StatusOr<std::vector<Image>> EncodedAgain(std::span<const Image* const> pi
   }
   return decoded;
 }
-
-}  // namespace
 
 int OtherCaptureCount() { return kChanges.size() + kRateFactors.size(); }
 

@@ -9,6 +9,10 @@
 
 namespace glitchwatch {
 
+// RGB pictures of one size, in the order of play, after H.264 at that rate factor.
+absl::StatusOr<std::vector<Image>> EncodedAgain(std::span<const Image* const> pictures,
+                                                int rate_factor);
+
 // The same play can be captured in so many other ways, which between them span gamma, range, the
 // colour matrix, sharpness, a recorder's text, and compression by JPEG and H.264.
 int OtherCaptureCount();

@@ -39,6 +39,9 @@ struct Footage {
 
 int64_t CountFrames(std::span<const Clip> clips);
 
+// At most so many short runs of colour pictures, all of one length, from all over the clips.
+std::vector<std::vector<const Image*>> SampleRuns(std::span<const Clip> clips, size_t most);
+
 // What the headers and first frames of some recordings say.
 struct Survey {
   std::vector<std::filesystem::path> recordings;
