@@ -114,7 +114,7 @@ template <typename Total, typename Real>
   const size_t count = columns.firsts.size() * channels;
   if (channels == 1 && columns.halves) {
     for (size_t i = 0; i < count; ++i)
-      totals[i] = static_cast<Total>(sums[2 * i] + sums[2 * i + 1]);
+      totals[i] = static_cast<Total>(sums[2 * i]) + static_cast<Total>(sums[2 * i + 1]);
   } else if (channels == 1) {
     SumAcross<Total, 1, 0>(columns, sums, totals);
   } else if (columns.taps == 2) {

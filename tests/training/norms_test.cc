@@ -176,6 +176,7 @@ TEST(Norms, AreRefusedWhenTheyDoNotFitTheViews) {
 TEST(OtherCapture, ChangesEachPictureALittle) {
   std::vector<Image> frames = ReadFrames(DemoClip("clean"), 4);
   std::vector<const Image*> pictures;
+  pictures.reserve(frames.size());
   for (Image& frame : frames) pictures.push_back(&(frame = Shrink(frame.View(), {128, 96}, 3)));
   for (int number = 0; number < OtherCaptureCount(); ++number) {
     const std::vector<Image> changed = Must(OtherCapture(number, pictures));

@@ -153,6 +153,7 @@ absl::StatusOr<CaptureShifts> MeasureCaptureShifts(const ColourNetwork& network,
     GW_ASSIGN_OR_RETURN(const std::vector<Image> changed,
                         OtherCapture(static_cast<int>(number), pictures));
     std::vector<const Image*> pointers;
+    pointers.reserve(changed.size());
     for (const Image& picture : changed) pointers.push_back(&picture);
     GW_ASSIGN_OR_RETURN(shifts[number], norms::MeansOfRuns(network, pointers, length));
     norms::AsRows(shifts[number]) -= norms::AsRows(before);
