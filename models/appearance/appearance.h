@@ -79,6 +79,7 @@ struct AppearanceScore {
     const Landmark* landmark = nullptr;  // The scorer's.
     bool seen = false;
     bool expected = false;  // The nearest clean views show it.
+    bool in_place = false;  // It is seen where it usually is.
   };
 
   // Log-odds that the most suspect patches are faulty, and the same of just two.

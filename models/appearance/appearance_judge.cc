@@ -28,31 +28,37 @@ uint8_t HeatLevel(float share) {
   return static_cast<uint8_t>(share > 0 ? 255 * std::min(share, 1.F) : 0);
 }
 
+// The patch lies in the region or just beside it.
+bool IsNear(int patch, Size patches, const Region& region) {
+  const auto near = [](int index, int count, double from, double to) {
+    return index + 1.5 > from * count && index - 0.5 < to * count;
+  };
+  return near(patch % patches.width, patches.width, region.left, region.right) &&
+         near(patch / patches.width, patches.height, region.top, region.bottom);
+}
+
 }  // namespace
 
 std::vector<uint8_t> IgnoredPatches(Size patches, std::span<const Region> masks) {
-  const auto near = [](int patch, int count, double from, double to) {
-    return patch + 1.5 > from * count && patch - 0.5 < to * count;
-  };
   std::vector<uint8_t> ignored(patches.Area());
   for (int i = 0; i < std::ssize(ignored); ++i) {
     for (const Region& mask : masks) {
-      if (near(i % patches.width, patches.width, mask.left, mask.right) &&
-          near(i / patches.width, patches.height, mask.top, mask.bottom))
-        ignored[i] = 1;
+      if (IsNear(i, patches, mask)) ignored[i] = 1;
     }
   }
   return ignored;
 }
 
-uint8_t LandmarksShown(const Appearance& appearance, std::span<const Feature> features) {
-  if (appearance.landmarks.empty()) return 0;
-  uint8_t shown = 0;
-  for (const Feature& feature : features) {
-    const Feature white = Whitened(feature, appearance.whitening);
+LandmarkBits LandmarksShown(const Appearance& appearance, std::span<const Feature> features) {
+  if (appearance.landmarks.empty()) return {};
+  LandmarkBits shown;
+  for (int patch = 0; patch < std::ssize(features); ++patch) {
+    const Feature white = Whitened(features[patch], appearance.whitening);
     for (size_t i = 0; i < appearance.landmarks.size(); ++i) {
       const Landmark& landmark = appearance.landmarks[i];
-      if (Dot(white, landmark.direction) > landmark.threshold) shown |= 1U << i;
+      if (Dot(white, landmark.direction) <= landmark.threshold) continue;
+      shown.anywhere |= 1U << i;
+      if (IsNear(patch, appearance.Patches(), landmark.usual_place)) shown.in_place |= 1U << i;
     }
   }
   return shown;
@@ -131,7 +137,7 @@ AppearanceScore AppearanceJudge::Judge(const PatchReading& reading,
   score.nearest_view = match.views.front();
   if (gauge_.has_value()) score.departure = gauge_->Measure(reading, match.views);
 
-  const uint8_t shown = LandmarksShown(appearance_, reading.features);
+  const LandmarkBits shown = LandmarksShown(appearance_, reading.features);
   const Size patches = appearance_.Patches();
   for (size_t i = 0; i < appearance_.landmarks.size(); ++i) {
     const Landmark& landmark = appearance_.landmarks[i];
@@ -144,8 +150,9 @@ AppearanceScore AppearanceJudge::Judge(const PatchReading& reading,
     const auto showing = std::ranges::count_if(
         match.views, [&](int view) { return (appearance_.landmarks_shown[view] >> i & 1) != 0; });
     score.sightings.push_back({.landmark = &landmark,
-                               .seen = (shown >> i & 1) != 0,
-                               .expected = !masked && 2 * showing > std::ssize(match.views)});
+                               .seen = (shown.anywhere >> i & 1) != 0,
+                               .expected = !masked && 2 * showing > std::ssize(match.views),
+                               .in_place = (shown.in_place >> i & 1) != 0});
   }
   return score;
 }

@@ -31,8 +31,12 @@ class AppearanceJudge {
 // 1 for each patch that lies in a mask or just beside one.
 std::vector<uint8_t> IgnoredPatches(Size patches, std::span<const Region> masks);
 
-// A bit for each of the landmarks that these patches show.
-uint8_t LandmarksShown(const Appearance& appearance, std::span<const Feature> features);
+// A bit for each of the landmarks that a picture's patches show.
+struct LandmarkBits {
+  uint8_t anywhere = 0;
+  uint8_t in_place = 0;  // Where it usually is.
+};
+LandmarkBits LandmarksShown(const Appearance& appearance, std::span<const Feature> features);
 
 }  // namespace glitchwatch
 

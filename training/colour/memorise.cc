@@ -168,7 +168,8 @@ absl::StatusOr<Appearance> Memorise(const Model& model, const Footage& footage,
     appearance.pictures.push_back(still->source.empty()
                                       ? model.appearance->pictures[still->picture - earlier.data()]
                                       : CompressJpeg(*still->picture, kViewQuality));
-    appearance.landmarks_shown.push_back(LandmarksShown(appearance, still->reading.features));
+    appearance.landmarks_shown.push_back(
+        LandmarksShown(appearance, still->reading.features).anywhere);
   }
 
   const ViewMemory memory(appearance.features, appearance.Patches());

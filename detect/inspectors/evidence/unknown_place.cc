@@ -18,8 +18,9 @@ bool IsUnknownPlace(const AppearanceScore& score, const DriftReading& drift, con
   return score.small_fault <= 3 || plain <= 0.6F || !ShowsTheGame(score);
 }
 
+// Some patch of any busy picture passes for a landmark, but seldom in the landmark's place.
 bool ShowsTheGame(const AppearanceScore& score) {
-  return 3 * std::ranges::count(score.sightings, true, &AppearanceScore::Sighting::seen) >=
+  return 3 * std::ranges::count(score.sightings, true, &AppearanceScore::Sighting::in_place) >=
          std::ssize(score.sightings);
 }
 
