@@ -6,6 +6,8 @@
 #include "detect/categories/catalog_examples.h"
 #include "detect/events/event_tracker.h"
 #include "detect/pipeline/local_stream.h"
+#include "detect/report/judged/judged.h"
+#include "detect/report/judged/verdict.h"
 #include "detect/report/stored_scan.h"
 #include "detect/scan/still_inputs.h"
 
@@ -69,20 +71,22 @@ ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder,
       console.Note(absl::StrCat("note: ", input.input, " ", note));
   }
   for (const std::string& note : summary.notes) console.Note("note: " + note);
-  for (const std::string& line : summary.NotJudged()) console.Note("warning: not judged: " + line);
+  for (const std::string& line : NotJudged(summary)) console.Note("warning: not judged: " + line);
   PrintEvents(summary, console);
   for (const TicketSummary& ticket : summary.tickets)
     console.Print(absl::StrCat("Known bug ", ticket.ticket, ": ", Describe(ticket)));
   for (const InputSummary& input : summary.inputs) {
     if (!input.status.ok()) console.Error(input.status.message());
   }
-  if (summary.CountFrames() + summary.CountEvents() > 0) {
-    console.Print(summary.Verdict());
-    console.Print(absl::StrCat(summary.Method(), speed));
+  if (summary.CountFrames() > 0 || summary.CountErrors() < std::ssize(summary.inputs) ||
+      summary.CountEvents() > 0) {
+    console.Print(Verdict(summary));
+    console.Print(absl::StrCat(DescribeMethod(summary), speed));
     console.Print("Report: " + (folder / "report.html").string());
   }
-  if (summary.CountErrors() > 0 || summary.JudgedNothing()) return ExitStatus::kError;
-  return summary.HasFailingEvents() ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
+  const Judgement judgement = JudgementOf(summary);
+  if (judgement == Judgement::kNotJudged) return ExitStatus::kError;
+  return judgement == Judgement::kFailed ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
 }
 
 // Nothing that says how to reach a server safely, for that belongs to whoever runs it.
@@ -100,15 +104,6 @@ std::vector<std::string> JudgingArguments(const Scanning& scanning) {
   return words;
 }
 
-// With a server, its configuration decides.
-std::vector<std::string> InspectorsNotRun(const Config& config, std::span<const ScanInput> inputs) {
-  std::vector<std::string> names = RuleNames();
-  std::erase_if(names, [&config](const std::string& name) { return config.IsOn(name); });
-  if (std::ranges::none_of(inputs, &ScanInput::live))
-    names.insert(names.end(), kRunInspectors.begin(), kRunInspectors.end());
-  return names;
-}
-
 }  // namespace
 
 absl::StatusOr<Policy> PolicyFlags::Load() const {
@@ -122,7 +117,6 @@ absl::StatusOr<ExitStatus> Scanning::Run(std::span<const ScanInput> inputs,
   ScanOptions all = options;
   GW_ASSIGN_OR_RETURN(all.config, Config::Load(config));
   GW_ASSIGN_OR_RETURN(all.policy, policy.Load());
-  all.policy.not_run = InspectorsNotRun(all.config, inputs);
   all.judging = JudgingArguments(*this);
   GW_ASSIGN_OR_RETURN(const Compute chosen, ChooseCompute(compute));
   all.jobs = jobs.value_or(remote.address.empty() ? 1 : kRemoteJobs);
@@ -161,15 +155,18 @@ absl::StatusOr<ExitStatus> Run(const MergeCommand& command, Console& console) {
 
 absl::StatusOr<ExitStatus> Run(const KnownCommand& command, Console& console) {
   GW_ASSIGN_OR_RETURN(const auto found, StoredScan::Find(command.results, command.id));
-  const KeptEvent& event = found.first.events[found.second].event;
+  const StoredEvent& stored = found.first.events[found.second];
+  const KeptEvent& event = stored.event;
+  const std::string& test = found.first.summary.inputs[stored.input_number].test_name;
   if (event.inspector == kModelFitInspector) {
     return absl::InvalidArgumentError(
         "footage that the model does not fit cannot be a known bug; adapt the model with train "
         "--from");
   }
   if (command.ticket.empty()) return absl::InvalidArgumentError("--ticket is empty");
-  KnownBug bug = {command.ticket,  event.Kind(), ParseDay(command.expires),
-                  event.inspector, {},           event.signature};
+  KnownBug bug = KnownBug::Of(test, event);
+  bug.ticket = command.ticket;
+  bug.expires = ParseDay(command.expires);
   if (!command.expires.empty() && !bug.expires.has_value())
     return absl::InvalidArgumentError("--expires must be a day such as 2027-01-31");
   for (const std::string& name :
@@ -182,7 +179,7 @@ absl::StatusOr<ExitStatus> Run(const KnownCommand& command, Console& console) {
                        event.context.empty() ? "none" : Describe(event.context)));
     }
   }
-  if (!bug.Matches(event)) {
+  if (!bug.Matches(test, event)) {
     return absl::FailedPreconditionError(
         "that event has no picture by which its place could be known again; write a [bug] with a "
         "tag by hand");

@@ -20,7 +20,13 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
   } else if (command.test.name.empty()) {
     tests[0].name = std::filesystem::path(command.test.command[0]).filename();
   }
-  GW_ASSIGN_OR_RETURN(tests, TakeShard(tests, command.shard));
+  Scanning scanning = command.scanning;
+  GW_ASSIGN_OR_RETURN(std::vector<PlayTest> shard, TakeShard(tests, command.shard));
+  for (const PlayTest& test : tests) {
+    if (std::ranges::count(shard, test.name, &PlayTest::name) == 0)
+      scanning.options.other_shards.push_back(test.name);
+  }
+  tests = std::move(shard);
   if (tests.empty())
     return absl::InvalidArgumentError("--shard: the suite has fewer tests than shards");
 
@@ -45,7 +51,6 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
          .recorded = recorded,
          .replay = ReplayArguments(test)});
   }
-  Scanning scanning = command.scanning;
   scanning.jobs = 1;
   // The game needs the other cores.
   if (scanning.compute.threads == 0) scanning.compute.threads = 1;

@@ -1,6 +1,8 @@
 #ifndef GLITCHWATCH_CLI_BASELINE_APPROVE_COMMAND_H_
 #define GLITCHWATCH_CLI_BASELINE_APPROVE_COMMAND_H_
 
+#include <optional>
+
 #include "cli/command.h"
 #include "detect/baseline/store/approve.h"
 
@@ -8,6 +10,9 @@ namespace glitchwatch {
 
 struct ApproveCommand {
   ApproveOptions options;
+  // With either of these there are no results, and what stands in their place is a test.
+  bool undo = false;
+  std::optional<double> prune_days;
 };
 
 absl::StatusOr<ExitStatus> Run(const ApproveCommand& command, Console& console);

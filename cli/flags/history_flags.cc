@@ -68,8 +68,10 @@ void AddHistoryCommands(Parser& parser) {
       "history add history.db results --build 4127");
   AddPaths(*add, "OUT_DIR", adding.folders, kResults);
   add->add_option("--build", adding.build,
-                  "Its name; builds are in the order they were first added")
+                  "Its name; builds are in the order of their numbers, or else as they were added")
       ->required()
+      ->type_name("NAME");
+  add->add_option("--after", adding.after, "The build that it follows, if that is not the last")
       ->type_name("NAME");
   AddFile(*add, "--known", adding.known, "Take tickets from this file of known bugs");
 

@@ -133,13 +133,25 @@ void AddApprove(Parser& parser) {
       "approve", "Make runs the baseline that later ones are compared with",
       "approve results level1.mp4 --baseline baselines");
   ApproveOptions& options = command.options;
-  AddFolder(*app, "OUT_DIR", options.results, "Results of scan, watch or merge");
-  app->add_option("TEST", options.tests, "By default, each that is new or changed")->type_name("");
+  CLI::Option* results =
+      AddFolder(*app, "OUT_DIR", options.results, "Results of scan, watch or merge")
+          ->required(false);
+  app->add_option("TEST", options.tests,
+                  "By default, each that is new or changed and has no plain fault")
+      ->type_name("");
   AddFolder(*app, "--baseline", options.folder, "The folder of baselines; it is made if need be");
   AddTags(*app, options.tags)->description("Approve only for runs with this tag, such as gpu=amd");
   app->add_flag("--add", options.add, "Keep the runs that are approved already, as equally right");
   app->add_option("--by", options.by, "Who approves; by default, the user's login name");
   app->add_option("--build", options.build, "Which build it is; by default, the run's build tag");
+  CLI::Option* undo =
+      app->add_flag("--undo", command.undo,
+                    "Take back the last approve, or the last of each test named; give no OUT_DIR");
+  app->add_option("--prune", command.prune_days,
+                  "Delete runs that were replaced this long ago; give no OUT_DIR")
+      ->type_name("DAYS")
+      ->check(FromZeroTo(1e5))
+      ->excludes(results, undo);
 }
 
 void AddMerge(Parser& parser) {

@@ -46,6 +46,11 @@ absl::StatusOr<ExitStatus> Run(const HistoryAddOptions& options, Console& consol
                            ", ", added.new_bugs, " of them new"),
         "."));
   }
+  if (!added.before.empty()) {
+    console.Print(
+        absl::StrCat("It is older than build ", added.before, ", and was put before it",
+                     options.after.empty() ? " by its number; --after overrules that." : "."));
+  }
   if (added.runs_there_already > 0)
     console.Print(absl::StrCat("Build ", options.build, " had ",
                                Counted(added.runs_there_already, "run"), " of these already."));

@@ -94,9 +94,12 @@ class Recording {
   // Ends it, wherever it has got to, and says if that cut it short. A game saves its recording.
   virtual absl::Status Close() { return absl::OkStatus(); }
 
-  // These are known once it is closed. The first is what nobody could see, such as dropped frames.
+  // These are known once it is closed. The first is what should have been judged and was lost, such
+  // as dropped frames: with any, the recording cannot pass.
   virtual std::vector<std::string> unseen() const { return {}; }
   virtual std::vector<Incident> incidents() const { return {}; }
+  // How many frames a game drew between those that were taken.
+  virtual int64_t passed_over() const { return 0; }
 };
 
 // Gives each frame to `use`, until the end, an error from either, or a request to stop.

@@ -33,7 +33,6 @@ absl::Status BaselineCheck::Start(const std::filesystem::path& path, ReadOptions
 }
 
 absl::Status BaselineCheck::Add(const DecodedFrame& decoded, const Frame& frame) {
-  shown_ = true;
   return comparison_ == nullptr ? absl::OkStatus() : comparison_->Add(decoded, frame);
 }
 
@@ -54,7 +53,6 @@ absl::Status BaselineCheck::Finish(const absl::Status& read, std::vector<Inciden
            (drifted || (coverage.compared > 0 && coverage.reached_end));
   });
   input.baseline->frames = coverage.compared;
-  input.baseline->missing = baselines_.stills() && read.ok() && !shown_;
   JoinWithBaseline(coverage, input);
   std::ranges::move(coverage.notes, std::back_inserter(notes));
   std::ranges::move(coverage.unseen, std::back_inserter(unseen));

@@ -34,7 +34,6 @@ class BaselineCheck {
   InputRecord& record_;
   BaselineUse use_;
   std::unique_ptr<Comparison> comparison_;  // Null if there is nothing to compare with.
-  bool shown_ = false;
 };
 
 }  // namespace glitchwatch

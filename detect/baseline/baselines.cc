@@ -4,8 +4,9 @@
 #include <set>
 
 #include "base/files/read_file.h"
+#include "base/status.h"
 #include "detect/baseline/store/screenshots.h"
-#include "detect/report/formats/json.h"
+#include "detect/report/test_name.h"
 
 namespace glitchwatch {
 namespace {
@@ -39,8 +40,9 @@ absl::Status Baselines::AddFolder(const std::filesystem::path& folder, size_t in
     if (!one.status.ok() || name.empty() || kept.contains(*name.begin())) continue;
     if (name == "." && inputs == 1 && !stills_) source.only = folder;  // A series of images.
     if (name == ".") continue;
-    source.plain[name] = one.path;
-    source.by_stem.emplace(WithoutExtension(name), name);
+    const std::string test = AsTestName(name.string());
+    source.plain[test] = one.path;
+    source.by_stem.emplace(WithoutExtension(test), test);
   }
   if (folder_.empty() && source.only.empty()) folder_ = folder;
   return absl::OkStatus();
@@ -69,7 +71,7 @@ absl::StatusOr<Baselines> Baselines::Open(std::span<const std::filesystem::path>
 
 const Approval* Baselines::Source::ApprovalOf(const std::string& test, const Context& tags) const {
   const Approval* best = nullptr;
-  for (auto [at, end] = approvals.equal_range(AsStored(test)); at != end; ++at) {
+  for (auto [at, end] = approvals.equal_range(test); at != end; ++at) {
     const Approval& one = at->second;
     if (one.AppliesTo(tags) && (best == nullptr || one.tags.size() > best->tags.size()))
       best = &one;
@@ -112,8 +114,10 @@ std::vector<std::string> Baselines::Missing(std::span<const std::string> tests,
         taken->runs.empty() ? void(names.erase(name)) : void(names.insert(name));
     }
     for (const std::string& test : tests) {
-      names.erase(AsStored(test));
-      if (const std::string* name = source.PlainNameOf(test, /*is_file=*/true)) names.erase(*name);
+      names.erase(test);
+      for (const bool is_file : {true, false}) {
+        if (const std::string* name = source.PlainNameOf(test, is_file)) names.erase(*name);
+      }
     }
     missing.merge(names);
   }

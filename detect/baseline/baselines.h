@@ -19,6 +19,8 @@ class Baselines {
   static absl::StatusOr<Baselines> Open(std::span<const std::filesystem::path> paths, bool stills,
                                         size_t inputs);
 
+  // Tests are named as by AsTestName.
+
   // None if the test has no baseline. In a kept folder, the approval that has the most of `tags`
   // and no other tag is taken. `is_file` says that the test's name ends in an extension.
   absl::StatusOr<std::vector<std::filesystem::path>> RunsOf(const std::string& test, bool is_file,

@@ -85,8 +85,9 @@ class Learner {
       GW_ASSIGN_OR_RETURN(model_, LoadModel(options_.model));
     }
     const KeptEvent& event = stored.event;
-    const auto known =
-        std::ranges::find_if(known_, [&event](const KnownBug& bug) { return bug.Matches(event); });
+    const auto known = std::ranges::find_if(known_, [&](const KnownBug& bug) {
+      return bug.Matches(scan.summary.inputs[stored.input_number].test_name, event);
+    });
     if (known != known_.end())
       return Pass(name, "is the known bug " + known->ticket + ", which is never learned as normal");
     if (event.inspector == kRegularityInspector) return AddExcuse(scan, stored);

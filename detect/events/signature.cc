@@ -85,17 +85,18 @@ bool Signature::SamePlace(const Signature& other) const {
 }
 
 bool Signature::SameChange(const Signature& other) const {
-  // A change that has grown is another one, so a known bug does not hide a new one beside it.
-  constexpr double kLeeway = 0.1;
-  const bool inside = other.region.left >= region.left - kLeeway &&
-                      other.region.top >= region.top - kLeeway &&
-                      other.region.right <= region.right + kLeeway &&
-                      other.region.bottom <= region.bottom + kLeeway;
-  return inside && SameFault(other) && std::ranges::any_of(views, [&other](const View& view) {
+  return SameBox(region, other.region) && SameFault(other) &&
+         std::ranges::any_of(views, [&other](const View& view) {
            return std::ranges::any_of(other.views, [&view](const View& seen) {
              return SamePicture(view, seen) || Likeness(view, seen) > 0.9F;
            });
          });
+}
+
+bool SameBox(const Region& a, const Region& b) {
+  constexpr double kLeeway = 0.1;
+  return std::max({std::abs(a.left - b.left), std::abs(a.top - b.top), std::abs(a.right - b.right),
+                   std::abs(a.bottom - b.bottom)}) <= kLeeway;
 }
 
 std::string ViewsText(std::span<const View> views) {

@@ -32,6 +32,9 @@ struct Signature {
   bool SameChange(const Signature& other) const;
 };
 
+// Neither is much larger than the other, or lies elsewhere.
+bool SameBox(const Region& a, const Region& b);
+
 // In base64.
 std::string ViewsText(std::span<const View> views);
 std::optional<std::vector<View>> ParseViews(std::string_view text);

@@ -6,5 +6,5 @@ file(CONFIGURE OUTPUT history_css.inc CONTENT "@text@" @ONLY)
 
 glitchwatch_library(history
   PUBLIC glitchwatch::report
-  PRIVATE PkgConfig::SQLite nlohmann_json::nlohmann_json)
+  PRIVATE glitchwatch::inspectors PkgConfig::SQLite nlohmann_json::nlohmann_json)
 target_include_directories(glitchwatch_history PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -7,10 +7,13 @@
 #include "absl/strings/escaping.h"
 #include "base/status.h"
 #include "base/text/text.h"
+#include "detect/history/build_order.h"
+#include "detect/history/lanes.h"
 #include "detect/history/scanned_runs.h"
 #include "detect/history/store/examples.h"
 #include "detect/history/store/store.h"
 #include "detect/report/formats/evidence_json.h"
+#include "detect/report/formats/gaps_json.h"
 
 namespace glitchwatch {
 namespace {
@@ -28,11 +31,16 @@ struct NewSighting {
 
 std::optional<int64_t> InsertRun(Database& store, int64_t build, const ScannedRun& scanned) {
   const TestRun& run = scanned.run;
-  return store.Integer(
-      "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING "
+  const std::optional<int64_t> id = store.Integer(
+      "INSERT INTO runs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, '') ON CONFLICT DO NOTHING "
       "RETURNING id",
       {build, scanned.digest, run.test, run.machine, run.command, run.model, run.seconds,
-       run.median_ms, run.p99_ms, run.problem, run.not_run});
+       run.median_ms, run.p99_ms, run.Problem()});
+  if (id.has_value()) {
+    store.Run("INSERT INTO judged VALUES (?, ?, ?)",
+              {*id, JsonText(scanned.input.tags), JsonText(GapsJson(run.gaps))});
+  }
+  return id;
 }
 
 int64_t InsertSighting(Database& store, const NewSighting& sighting) {
@@ -107,12 +115,12 @@ absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
   GW_ASSIGN_OR_RETURN(const std::vector<ScannedRun> runs, LoadScannedRuns(options.folders, known));
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Database> store,
                       OpenStore(options.store, StoreAccess::kCreate, progress));
-  store->Run(
-      "INSERT INTO builds VALUES (NULL, ?, strftime('%Y-%m-%dT%H:%M:%SZ')) ON CONFLICT DO NOTHING",
-      {name});
-  const int64_t build = store->Integer("SELECT id FROM builds WHERE name = ?", {name}).value_or(0);
+  GW_ASSIGN_OR_RETURN(
+      const PlacedBuild placed,
+      PlaceBuild(*store, name, runs.empty() ? "" : BranchOf(runs[0].input.tags), options.after));
+  const int64_t build = placed.id;
 
-  AddedToHistory added;
+  AddedToHistory added = {.before = placed.before};
   std::vector<NewSighting> sightings;
   for (const ScannedRun& scanned : runs) {
     const std::optional<int64_t> run = InsertRun(*store, build, scanned);

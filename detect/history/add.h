@@ -15,10 +15,12 @@ struct HistoryAddOptions {
   std::filesystem::path store;
   std::vector<std::filesystem::path> folders;  // Of scans, or with scans under them.
   std::string build;
+  std::string after;            // The build that it follows. May be empty.
   std::filesystem::path known;  // For tickets. May be empty.
 };
 
 struct AddedToHistory {
+  std::string before;  // The build that it was put before. Empty if there is none.
   int64_t runs = 0;
   int64_t runs_there_already = 0;
   int64_t sightings = 0;

@@ -5,6 +5,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "detect/history/course.h"
+#include "detect/history/lanes.h"
 #include "detect/history/scanned_runs.h"
 #include "detect/history/store/examples.h"
 #include "detect/history/store/load.h"
@@ -35,25 +36,29 @@ absl::StatusOr<BugCheck> CheckForBug(Database& store, int64_t number,
   const BugExamples examples(store);
   GW_RETURN_IF_ERROR(store.status());
 
+  const Lanes lanes(history);
   BugCheck check = {.reason = "none of its tests ran: " + absl::StrJoin(bug->Tests(), ", ")};
   for (ScannedRun& scanned : runs) {
     const std::string test = NameInHistory(scanned.run.test, history, *bug);
     scanned.input.test_name = test;
+    scanned.run.lane = lanes.Of(scanned.input.tags);
     for (const KeptEvent& event : scanned.input.events) {
-      const std::optional<BugExamples::Match> match = examples.Find(TraceOf(scanned.input, event));
+      const Trace trace = TraceOf(scanned.input, event);
+      if (const auto hidden =
+              HiddenBy({trace.inspector, trace.start_time, trace.end_time, trace.region}))
+        scanned.run.gaps.push_back(*hidden);
+      const std::optional<BugExamples::Match> match = examples.Find(trace);
       if (match.has_value() && match->bug == id)
         return BugCheck{Presence::kSeen, TrackerLine(scanned.input, event)};
     }
     for (const Sighting& sighting : bug->sightings) {
       if (sighting.run->test != test || check.presence == Presence::kAbsent) continue;
-      const std::string& problem = scanned.run.problem;
-      check = CouldShow(scanned.run, sighting)
-                  ? BugCheck{Presence::kAbsent, test + " was judged, and does not show it"}
-                  : BugCheck{Presence::kUnknown,
-                             absl::StrCat(test, ": ",
-                                          problem.empty() ? "is too short, or was not judged by " +
-                                                                sighting.inspector
-                                                          : problem)};
+      // Whoever runs the check has chosen the commit and the machine, and need not tag them.
+      TestRun run = scanned.run;
+      run.lane.insert(sighting.run->lane.begin(), sighting.run->lane.end());
+      const std::string why = WhyNotShown(run, sighting);
+      check = why.empty() ? BugCheck{Presence::kAbsent, test + " was judged, and does not show it"}
+                          : BugCheck{Presence::kUnknown, absl::StrCat(test, ": ", why)};
     }
   }
   return check;

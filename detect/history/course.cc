@@ -1,18 +1,23 @@
 #include "detect/history/course.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <span>
+#include <tuple>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "detect/events/event_tracker.h"
+#include "detect/history/lanes.h"
+#include "detect/inspectors/inspector_set.h"
+#include "detect/report/judged/judged.h"
 
 namespace glitchwatch {
 namespace {
 
-// Runs of one test differ a little in length, and a crash is at the very end of one.
+// Runs of one test differ a little in length, so one need only reach this far into a bug, or this
+// near to a crash.
 constexpr double kLeastReach = 0.9;
 // It is flaky if it went, came and went again within this many of the last builds.
 constexpr int kFlakyChanges = 3;
@@ -44,7 +49,7 @@ class Follower {
                      }) >= kFlakyChanges;
     std::set<std::string> waiting;
     for (const auto& [place, showing] : showing_) {
-      if (showing.sighting->run->build < history_.LastBuild()) waiting.insert(place.first);
+      if (showing.sighting->run->build < history_.LastBuild()) waiting.insert(std::get<0>(place));
     }
     course_.waiting_for.assign(waiting.begin(), waiting.end());
     if (showing_.empty()) {
@@ -65,7 +70,7 @@ class Follower {
     const auto clean = std::find_if(first, end, [&](const auto& entry) {
       const TestRun& run = *entry.second;
       return allowed(run.machine == sighting.run->machine) && !buggy_runs_.contains(&run) &&
-             CouldShow(run, sighting);
+             WhyNotShown(run, sighting).empty();
     });
     return clean == end ? nullptr : clean->second;
   }
@@ -105,9 +110,10 @@ class Follower {
     // The same machine played the same test twice, with two results.
     course_.flaky |= run.build > history_.LastBuild() - kFlakyBuilds &&
                      CleanRun(sighting, run.build, std::identity()) != nullptr;
-    const bool own = alone || showing_.contains({run.test, run.machine});
+    const bool own = alone || showing_.contains({run.test, run.lane, run.machine});
     Showing& showing =
-        showing_.try_emplace({run.test, own ? run.machine : ""}, &sighting, alone).first->second;
+        showing_.try_emplace({run.test, run.lane, own ? run.machine : ""}, &sighting, alone)
+            .first->second;
     // A build's sightings are in order of time, and a run need only reach the first.
     if (showing.sighting->run->build < run.build) showing.sighting = &sighting;
   }
@@ -132,17 +138,42 @@ class Follower {
   const Bug& bug_;
   const History& history_;
   std::set<const TestRun*> buggy_runs_;
-  // By test, and by machine where that matters.
-  std::map<std::pair<std::string, std::string>, Showing> showing_;
+  // By test and lane, and by machine where that matters.
+  std::map<std::tuple<std::string, Context, std::string>, Showing> showing_;
   std::vector<int> changes_;  // The builds in which it went or came back.
   Course course_;
 };
 
 }  // namespace
 
-bool CouldShow(const TestRun& run, const Sighting& sighting) {
-  return run.problem.empty() && run.seconds >= kLeastReach * sighting.start_time &&
-         !absl::StrContains(run.not_run, absl::StrCat(" ", sighting.inspector, " "));
+std::string WhyNotShown(const TestRun& run, const Sighting& sighting) {
+  const TestRun& earlier = *sighting.run;
+  if (!IsInLaneOf(run, earlier)) {
+    return absl::StrCat("is of another branch or kind of machine than the bug (",
+                        earlier.lane.empty() ? "the main branch" : Describe(earlier.lane), ")");
+  }
+  // These are about how a run went, and have no moment in the picture.
+  const bool of_the_run = std::ranges::count(kRunInspectors, sighting.inspector) > 0 ||
+                          sighting.inspector == kStuckScreenInspector;
+  std::vector<Gap> gaps = run.gaps;
+  std::erase_if(gaps, [&](const Gap& gap) {
+    return (of_the_run && gap.cause == Gap::Cause::kNotPlay) ||
+           (gap.cause == Gap::Cause::kMasked && std::ranges::count(earlier.gaps, gap) > 0);
+  });
+  if (const Gap* gap = GapOver(
+          gaps, {sighting.inspector, sighting.start_time, sighting.end_time, sighting.region}))
+    return gap->what;
+  // A longer wait for a level to load puts the same moment later.
+  const bool both_known = run.tags.has_value() && earlier.tags.has_value();
+  const auto played = [both_known](const TestRun& of, double time) {
+    return time - (both_known ? SecondsNotPlayed(of.gaps, time) : 0);
+  };
+  const double from = played(earlier, sighting.start_time);
+  const double needed = of_the_run
+                            ? kLeastReach * from
+                            : std::lerp(from, played(earlier, sighting.end_time), kLeastReach);
+  constexpr double kRounding = 2e-3;
+  return played(run, run.seconds) + kRounding < needed ? "ends before the bug's moment" : "";
 }
 
 Course FollowBug(const Bug& bug, const History& history) { return Follower(bug, history).Follow(); }

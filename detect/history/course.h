@@ -5,9 +5,9 @@
 
 namespace glitchwatch {
 
-// Whether the run could have shown the bug again: it was judged by the inspector that saw it, and
-// went on for long enough.
-bool CouldShow(const TestRun& run, const Sighting& sighting);
+// Why the run could not have shown the bug again. Empty if it could: it is of the same branch and
+// kind of machine, and the inspector that saw the bug judged its moment and its region.
+std::string WhyNotShown(const TestRun& run, const Sighting& sighting);
 
 // From the bug's sightings, and the history's builds and tests.
 Course FollowBug(const Bug& bug, const History& history);

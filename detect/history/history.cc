@@ -8,6 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "base/text/text.h"
+#include "detect/history/lanes.h"
+#include "detect/report/judged/machine_kind.h"
 
 namespace glitchwatch {
 namespace {
@@ -20,6 +22,12 @@ std::vector<std::string> Distinct(const Bug& bug, std::string TestRun::* field) 
 }
 
 }  // namespace
+
+std::string TestRun::Problem() const {
+  const auto gap = std::ranges::find_if(
+      gaps, [](const Gap& one) { return one.BarsAPass() || one.cause == Gap::Cause::kOtherPlay; });
+  return gap == gaps.end() ? "" : gap->what;
+}
 
 const Sighting& Bug::Best() const {
   return *std::ranges::max_element(sightings, {}, [this](const Sighting& one) {
@@ -53,13 +61,26 @@ std::string History::Verdict() const {
 }
 
 std::vector<std::string> History::NotJudged() const {
+  std::map<int, std::string> branches;
+  for (const auto& [id, run] : runs) branches[run.build] = BranchOf(run.lane);
+  int before = LastBuild() - 1;
+  while (before >= 0 && branches[before] != branches[LastBuild()]) --before;
   std::vector<std::string> lines;
   for (const auto& [test, by_build] : tests) {
     const auto [first, end] = by_build.equal_range(LastBuild());
-    const auto failed =
-        std::find_if(first, end, [](const auto& run) { return !run.second->problem.empty(); });
-    if (failed != end) lines.push_back(absl::StrCat(test, ": ", failed->second->problem));
-    if (first == end && by_build.contains(LastBuild() - 1)) lines.push_back(test + ": did not run");
+    // Each shard lacks the tests of the others.
+    const auto excused = [&](const TestRun& run) {
+      return FindGap(run.gaps, Gap::Cause::kMissing) != nullptr &&
+             std::any_of(first, end, [&run](const auto& other) {
+               return FindGap(other.second->gaps, Gap::Cause::kMissing) == nullptr &&
+                      HasTags(other.second->lane, KindOfMachine(run.lane));
+             });
+    };
+    const auto failed = std::find_if(first, end, [&](const auto& run) {
+      return !run.second->Problem().empty() && !excused(*run.second);
+    });
+    if (failed != end) lines.push_back(absl::StrCat(test, ": ", failed->second->Problem()));
+    if (first == end && by_build.contains(before)) lines.push_back(test + ": did not run");
   }
   return lines;
 }

@@ -8,11 +8,12 @@
 #include <string_view>
 #include <vector>
 
+#include "detect/report/judged/gap.h"
 #include "frame/result.h"
 
 namespace glitchwatch {
 
-// One test, played once on one machine. Builds are counted from 0, in the order they were added.
+// One test, played once on one machine. Builds are counted from 0, from the oldest.
 struct TestRun {
   int build = 0;
   std::string test;
@@ -22,8 +23,12 @@ struct TestRun {
   double seconds = 0;
   double median_ms = 0;  // Of its frame times. 0 if it has none.
   double p99_ms = 0;
-  std::string problem;  // Why no bug can be called absent from it. Empty if one can.
-  std::string not_run;  // Inspectors that could have found nothing, each between spaces.
+  std::vector<Gap> gaps;        // Their times are from its first frame.
+  std::optional<Context> tags;  // Release 0.2.0 kept none.
+  Context lane;                 // See lanes.h.
+
+  // Why it says little or nothing of its test. Empty if it was judged.
+  std::string Problem() const;
 };
 
 struct Sighting {
@@ -96,8 +101,8 @@ struct History {
   bool IsNews(const Bug& bug) const;
   // Such as "2 new, 1 back, 1 fixed, 5 still open."
   std::string Verdict() const;
-  // A line for each test that was in the last build or the one before, and was not judged in the
-  // last.
+  // A line for each test that was in the last build or the one before it on its branch, and was not
+  // judged in the last.
   std::vector<std::string> NotJudged() const;
 };
 

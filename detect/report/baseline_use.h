@@ -16,7 +16,6 @@ struct BaselineUse {
   std::string folder;             // Where `approve` would keep it. Empty if none was given.
   std::vector<std::string> runs;  // Empty if the test has no baseline.
   int64_t frames = 0;             // How many were compared.
-  bool missing = false;           // It is approved, and tonight's run did not make it.
 };
 
 }  // namespace glitchwatch

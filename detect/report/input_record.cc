@@ -10,6 +10,7 @@
 #include "detect/events/misfit.h"
 #include "detect/report/evidence/describe_pictures.h"
 #include "detect/report/formats/evidence_json.h"
+#include "detect/report/test_name.h"
 
 namespace glitchwatch {
 
@@ -23,13 +24,17 @@ absl::StatusOr<std::unique_ptr<InputRecord>> InputRecord::Create(
 
 InputRecord::InputRecord(const Options& options, ScratchFile rows, ScratchFile evidence)
     // A spreadsheet would run a cell that starts like a formula. With "./" a path stays the same.
-    : summary_{.input = (options.name.find_first_of("=+-@\t\r") == 0 ? "./" : "") + options.name,
-               .test_name = options.test_name.empty() ? options.name : options.test_name,
-               .tags = options.tags,
-               .resumed_after = options.resumed_after},
+    : summary_{
+          .input = (options.name.find_first_of("=+-@\t\r") == 0 ? "./" : "") + options.name,
+          .test_name = AsTestName(options.test_name.empty() ? options.name : options.test_name),
+          .tags = options.tags,
+          .resumed_after = options.resumed_after},
       rows_(std::move(rows)),
       evidence_(std::move(evidence)),
-      keeper_(options.history, options.video.empty() ? kLongestPictureSide : kLongestVideoSide) {
+      keeper_(options.history, options.video.empty() ? kLongestPictureSide : kLongestVideoSide),
+      standing_gaps_(options.gaps),
+      skipped_(options.skipped),
+      resumed_(options.resumed_after.has_value()) {
   if (!options.video.empty()) video_.emplace(options.video);
 }
 
@@ -47,7 +52,7 @@ void InputRecord::AddScore(const Score& score) {
   summary_.end_time = std::max(summary_.frames == 0 ? -HUGE_VAL : summary_.end_time, score.time);
   ++summary_.frames;
   if (score.ignored) ++summary_.ignored_frames;
-  gray_only_ |= score.gray_only;
+  gap_log_.Add(score, skipped_(score.time));
   last_score_ = {score.frame, score.time, score.regularity};
 
   // In case the stream breaks off, and cannot close them.
@@ -134,6 +139,8 @@ void InputRecord::FoldMisfits() {
 
 InputSummary InputRecord::TakeSummary() {
   FoldMisfits();
+  std::ranges::move(gap_log_.Take(), std::back_inserter(summary_.gaps));
+  std::ranges::copy(standing_gaps_, std::back_inserter(summary_.gaps));
   std::ranges::stable_sort(summary_.events, {}, &Event::first_frame);
   summary_.frame_times = std::exchange(frame_times_, {}).Percentiles();
   return std::exchange(summary_, {.input = summary_.input,
@@ -154,9 +161,12 @@ void InputRecord::End(absl::Status status, std::vector<std::string> notes,
   while (!open_events_.empty()) Add(EventClosed{open_events_.begin()->second});
   if (video_.has_value()) status.Update(video_->Finish());
   summary_.status = std::move(status);
-  if (gray_only_) notes.emplace_back(kGrayOnlyNote);
   summary_.notes = std::move(notes);
-  summary_.unseen = std::move(unseen);
+  for (std::string& part : unseen) summary_.gaps.push_back({Gap::Cause::kLost, std::move(part)});
+  // The play of a stream that moved between servers may be in another part.
+  if (std::optional<Gap> gap = gap_log_.LackOfPlay();
+      gap.has_value() && !resumed_ && !summary_.broke_off_after.has_value())
+    summary_.gaps.push_back(*std::move(gap));
   keeper_.Forget();
 }
 

@@ -2,6 +2,7 @@
 #define GLITCHWATCH_DETECT_REPORT_INPUT_RECORD_H_
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -12,12 +13,10 @@
 #include "detect/report/evidence/captioned_video.h"
 #include "detect/report/evidence/evidence.h"
 #include "detect/report/formats/scores_csv.h"
+#include "detect/report/judged/gap_log.h"
 #include "detect/report/summary.h"
 
 namespace glitchwatch {
-
-inline constexpr std::string_view kGrayOnlyNote =
-    "has gray or very small frames, so the model's signals that need colour could not judge it";
 
 // Gathers the results of one recording or stream, until an OutputFolder takes them. Memory grows
 // with the number of events, and not with the number of frames.
@@ -30,6 +29,9 @@ class InputRecord {
     size_t history = kLongHistory;
     std::filesystem::path video;  // Where a captioned copy goes. Empty for none.
     std::optional<int64_t> resumed_after;
+    std::vector<Gap> gaps;  // Those that are known from the start.
+    // Whether the configuration leaves out the frame of this time.
+    std::function<bool(double time)> skipped = [](double) { return false; };
   };
 
   // Its scratch files go on the disk of `folder`.
@@ -53,7 +55,7 @@ class InputRecord {
   // The stream has broken off, and should go on in another record. Call before End.
   void NoteBreak() { summary_.broke_off_after = last_score_.frame; }
 
-  // `status` is why the input was not scanned to its end.
+  // `status` is why the input was not scanned to its end. Each of `unseen` bars a pass.
   void End(absl::Status status, std::vector<std::string> notes = {},
            std::vector<std::string> unseen = {});
 
@@ -81,7 +83,10 @@ class InputRecord {
   PictureKeeper keeper_;
   FrameTimes frame_times_;
   std::optional<CaptionedVideo> video_;
-  bool gray_only_ = false;
+  const std::vector<Gap> standing_gaps_;
+  const std::function<bool(double time)> skipped_;
+  const bool resumed_;
+  GapLog gap_log_;
   double release_ = 0;
   Score last_score_;
   std::map<std::string, Event> open_events_;  // By inspector.

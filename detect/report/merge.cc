@@ -6,6 +6,7 @@
 
 #include "base/files/atomic_file.h"
 #include "base/status.h"
+#include "detect/report/judged/judged.h"
 #include "detect/report/output_folder.h"
 #include "detect/report/stored_scan.h"
 
@@ -31,6 +32,12 @@ void AddScan(StoredScan scan, const Context& tags, Summary& summary) {
                                 : "was scanned with no model");
     }
     summary.inputs.push_back(std::move(input));
+  }
+  for (const std::string& test : scan.summary.other_shards) {
+    summary.inputs.push_back(
+        {.input = test,
+         .test_name = test,
+         .gaps = {{Gap::Cause::kMissing, "is missing: no results of its shard were given"}}});
   }
 }
 
@@ -110,6 +117,7 @@ absl::StatusOr<Summary> Merge(const MergeOptions& options, const Policy& policy)
                                 .status = scan.status()});
     }
   }
+  DropTestsOfOtherShards(summary.inputs);
   JoinResumedStreams(summary.inputs);
   FindTellingTags(summary.inputs);
   for (const std::string& machine : options.machines) {

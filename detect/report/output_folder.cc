@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/files/edit_lock.h"
 #include "base/status.h"
+#include "detect/events/event_tracker.h"
 #include "detect/report/formats/events_json.h"
 #include "detect/report/formats/evidence_json.h"
 #include "detect/report/formats/junit.h"
@@ -57,8 +58,9 @@ void OutputFolder::SetModel(const ModelInfo& model, const Thresholds& thresholds
 }
 
 absl::Status OutputFolder::Append(InputRecord& record) {
-  for (KeptEvent& event : summary_.inputs.emplace_back(record.TakeSummary()).events)
-    event.evidence_offset += evidence_.size();
+  InputSummary& input = summary_.inputs.emplace_back(record.TakeSummary());
+  for (KeptEvent& event : input.events) event.evidence_offset += evidence_.size();
+  if (!summary_.HasModel()) input.gaps.push_back(NotRun({std::string(kRegularityInspector)}));
 
   absl::Status status = record.rows_.Drain(record.summary_.input,
                                            [this](std::string_view row) { scores_.Write(row); });

@@ -23,6 +23,9 @@ class OutputFolder {
 
   void AddNote(std::string note) { summary_.notes.push_back(std::move(note)); }
   void AddLeftOut(std::string files) { summary_.left_out.push_back(std::move(files)); }
+  void LeaveToOtherShards(std::vector<std::string> tests) {
+    summary_.other_shards = std::move(tests);
+  }
 
   absl::Status Commit(const Policy& policy = {});
 

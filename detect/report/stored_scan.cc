@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <set>
 
+#include "absl/strings/escaping.h"
 #include "detect/clustering/features.h"
 #include "detect/events/event_tracker.h"
 #include "detect/report/evidence/describe_pictures.h"
 #include "detect/report/formats/events_json.h"
 #include "detect/report/formats/evidence_json.h"
+#include "detect/report/formats/gaps_json.h"
 #include "detect/report/formats/json.h"
+#include "detect/report/judged/gap_log.h"
+#include "detect/report/judged/judged.h"
+#include "detect/report/test_name.h"
 #include "media/find_recordings.h"
 
 namespace glitchwatch {
@@ -33,19 +38,17 @@ double RegularityFrom(const OrderedJson& json) {
 }
 
 StoredEvent ReadEvent(const OrderedJson& json) {
-  const OrderedJson& region = json.at("region");
-  Event event = {
-      .inspector = json.at("inspector"),
-      .first_frame = json.at("first_frame"),
-      .last_frame = json.at("last_frame"),
-      .start_time = json.at("start_time"),
-      .end_time = json.at("end_time"),
-      .min_regularity = RegularityFrom(json.at("min_regularity")),
-      .severity = json.at("severity"),
-      .context = json.at("context"),
-      .look = json.at("look"),
-      .worst_frame = json.at("worst_frame"),
-      .region = {region.at("left"), region.at("top"), region.at("right"), region.at("bottom")}};
+  Event event = {.inspector = json.at("inspector"),
+                 .first_frame = json.at("first_frame"),
+                 .last_frame = json.at("last_frame"),
+                 .start_time = json.at("start_time"),
+                 .end_time = json.at("end_time"),
+                 .min_regularity = RegularityFrom(json.at("min_regularity")),
+                 .severity = json.at("severity"),
+                 .context = json.at("context"),
+                 .look = json.at("look"),
+                 .worst_frame = json.at("worst_frame"),
+                 .region = RegionFrom(json.at("region"))};
   if (!json.at("category").is_null()) event.category = json.at("category").get<std::string>();
   if (!json.at("confidence").is_null()) event.confidence = json.at("confidence").get<double>();
   KeptEvent kept = {std::move(event), json.at("id")};
@@ -60,11 +63,45 @@ StoredEvent ReadEvent(const OrderedJson& json) {
 void ReadBaselineFields(const OrderedJson& about, const fs::path& folder, InputSummary& input) {
   if (about.contains("recording"))
     input.recording = folder / about.at("recording").get<std::string>();
+  if (std::string path;
+      absl::CUnescape(about.value("recording_escaped", ""), &path) && !path.empty())
+    input.recording = folder / path;
+  input.recording_checksum = about.value("recording_checksum", "");
   input.recording_bytes = about.value("recording_bytes", uint64_t{0});
   input.still = about.value("still", false);
   if (!about.contains("baseline")) return;
   const OrderedJson& use = about.at("baseline");
-  input.baseline = {use.at("folder"), use.at("runs"), use.at("frames_compared"), use.at("missing")};
+  input.baseline = {use.at("folder"), use.at("runs"), use.at("frames_compared")};
+}
+
+// Results of releases up to 0.2.0 have no gaps, but tell of most of them in other fields.
+std::vector<Gap> GapsOfOldResults(const OrderedJson& json, const OrderedJson& about,
+                                  const InputSummary& input) {
+  const std::vector<std::string> none;
+  std::vector<Gap> gaps;
+  std::vector<std::string> not_run = json.value("not_run", none);
+  if (json.at("model").is_null()) not_run.emplace_back(kRegularityInspector);
+  if (!not_run.empty()) gaps.push_back(NotRun(std::move(not_run)));
+  for (const std::string& part : about.value("unseen", none))
+    gaps.push_back({Gap::Cause::kLost, part});
+  if (std::ranges::count(input.notes, kGrayOnlyNote) > 0) {
+    gaps.push_back(
+        {Gap::Cause::kTooSmall, std::string(kGrayOnlyNote), {std::string(kRegularityInspector)}});
+  }
+  if (input.AllIgnored())
+    gaps.push_back({Gap::Cause::kNoPlay, "every frame was skipped, or was not play"});
+  if (input.baseline.has_value() && about.at("baseline").at("missing"))
+    gaps.push_back({Gap::Cause::kMissing, "is missing"});
+  return gaps;
+}
+
+void ReadGaps(const OrderedJson& json, const OrderedJson& about, InputSummary& input) {
+  input.gaps =
+      about.contains("gaps") ? GapsFrom(about.at("gaps")) : GapsOfOldResults(json, about, input);
+  std::erase_if(input.gaps, [](const Gap& gap) {
+    return FollowsFromResults(gap.cause) ||
+           (gap.cause == Gap::Cause::kNotRun && gap.IsFor(kBaselineInspector));
+  });
 }
 
 void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summary) {
@@ -77,18 +114,21 @@ void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summa
   const std::vector<std::string> none;
   summary.left_out = json.value("left_out", none);
   summary.notes = json.value("notes", none);
-  summary.not_run = json.value("not_run", none);
+  summary.other_shards = json.value("other_shards", none);
   for (const OrderedJson& about : json.at("inputs")) {
     InputSummary& input = summary.inputs.emplace_back(
         InputSummary{.input = about.at("input"),
-                     .test_name = about.at("test_name"),
+                     .test_name = AsTestName(about.at("test_name").get<std::string>()),
                      .tags = about.at("tags"),
                      .frames = about.at("frames"),
+                     .start_time = about.value("start_time", 0.0),
+                     .end_time = about.value("end_time", 0.0),
                      .threshold = summary.thresholds.open,
                      .notes = about.at("notes"),
                      .ignored_frames = about.value("ignored_frames", int64_t{0}),
-                     .unseen = about.value("unseen", none)});
+                     .passed_over_frames = about.value("passed_over_frames", int64_t{0})});
     ReadBaselineFields(about, folder, input);
+    ReadGaps(json, about, input);
     input.command = about.value("command", "");
     if (about.contains("resumed_after"))
       input.resumed_after = about.at("resumed_after").get<int64_t>();
@@ -106,7 +146,7 @@ void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summa
 void ReadPlot(const OrderedJson& plot, InputSummary& input) {
   for (const OrderedJson& point : plot)
     input.curve.Add({point.at(0), static_cast<float>(RegularityFrom(point.at(1))), point.at(2)});
-  if (plot.empty()) return;
+  if (plot.empty() || input.end_time > input.start_time) return;
   const auto [first, last] = std::ranges::minmax(input.curve.points(), {}, &Curve::Point::time);
   input.start_time = first.time;
   input.end_time = last.time;
@@ -235,6 +275,19 @@ std::vector<fs::path> FindScans(std::span<const fs::path> folders) {
     return !seen.insert(fs::weakly_canonical(folder / "", ignored)).second;
   });
   return found;
+}
+
+absl::StatusOr<std::vector<InputSummary>> LoadInputs(std::span<const fs::path> folders) {
+  std::vector<InputSummary> inputs;
+  for (const fs::path& folder : FindScans(folders)) {
+    GW_ASSIGN_OR_RETURN(StoredScan scan, StoredScan::Load(folder));
+    for (StoredEvent& stored : scan.events)
+      scan.summary.inputs[stored.input_number].events.push_back(std::move(stored.event));
+    for (InputSummary& input : scan.summary.inputs)
+      inputs.emplace_back(std::move(input)).folder = folder;
+  }
+  DropTestsOfOtherShards(inputs);
+  return inputs;
 }
 
 }  // namespace glitchwatch

@@ -43,6 +43,10 @@ struct StoredScan {
 // stands for those that it was made from, if it is named itself. One with none stands for itself.
 std::vector<std::filesystem::path> FindScans(std::span<const std::filesystem::path> folders);
 
+// The inputs of those scans, each with its events and its folder, as one night's.
+absl::StatusOr<std::vector<InputSummary>> LoadInputs(
+    std::span<const std::filesystem::path> folders);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_DETECT_REPORT_STORED_SCAN_H_

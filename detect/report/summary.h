@@ -10,6 +10,7 @@
 #include "detect/report/baseline_use.h"
 #include "detect/report/evidence/curve.h"
 #include "detect/report/evidence/frame_times.h"
+#include "detect/report/judged/gap.h"
 #include "frame/frame_stream.h"
 
 namespace glitchwatch {
@@ -53,10 +54,11 @@ struct InputSummary {
   std::optional<FramePercentiles> frame_times;
   std::vector<KeptEvent> events;
   Curve curve;
-  std::vector<std::string> notes;   // What its user should know about how it was read.
-  absl::Status status;              // Why it was not scanned to its end.
-  int64_t ignored_frames = 0;       // Of `frames`: those that were skipped, or were not play.
-  std::vector<std::string> unseen;  // What of it nobody could judge, such as dropped frames.
+  std::vector<std::string> notes;  // What its user should know about how it was read.
+  absl::Status status;             // Why it was not scanned to its end.
+  int64_t ignored_frames = 0;      // Of `frames`: those that were skipped, or were not play.
+  int64_t passed_over_frames = 0;  // That a game drew between those that were taken.
+  std::vector<Gap> gaps;           // As it was read. GapsOf gives all of them.
   // Of a part of a stream that moved from one call to another: the last frame of the part before,
   // and its own last frame if it should have a part after.
   std::optional<int64_t> resumed_after;
@@ -64,6 +66,7 @@ struct InputSummary {
   Context telling_tags;  // After a merge: those in which it differs from other runs of its test.
   std::filesystem::path recording;  // Where `approve` finds it. Empty if it is nowhere on disk.
   uint64_t recording_bytes = 0;
+  std::string recording_checksum;       // Of what was scanned. Release 0.2.0 noted none.
   bool still = false;                   // It is one screenshot.
   std::optional<BaselineUse> baseline;  // If it was to be compared with one.
   std::string command;                  // The shell's line that judges it again. May be empty.
@@ -73,8 +76,6 @@ struct InputSummary {
   std::string Title() const;
 };
 
-// Whether it is a recording that should have had a baseline, and has none.
-bool LacksBaseline(const InputSummary& input);
 // Whether it differs from its baseline, or played another way.
 bool HasChanged(const InputSummary& input);
 
@@ -98,31 +99,20 @@ struct Summary {
   Thresholds thresholds;
   std::vector<InputSummary> inputs;
   std::vector<TicketSummary> tickets;
-  std::vector<std::string> left_out;  // Files that are part of no input.
-  std::vector<std::string> notes;     // About the whole scan.
-  std::vector<std::string> not_run;   // Inspectors that could have found nothing.
+  std::vector<std::string> left_out;      // Files that are part of no input.
+  std::vector<std::string> notes;         // About the whole scan.
+  std::vector<std::string> other_shards;  // The tests of its suite that it left to others.
 
   bool HasModel() const { return !model.hash.empty(); }
   int64_t CountEvents() const;
   int64_t CountErrors() const;
   int64_t CountFrames() const;
-  bool HasFailingEvents() const;
-  // Every frame was skipped or was not play, or none had a baseline, which is an error.
-  bool JudgedNothing() const;
-
-  // A line for each thing that was not judged, though no error stopped it.
-  std::vector<std::string> NotJudged() const;
 
   // Those that fail first, and then by severity.
   std::vector<Listed> WorstFirst() const;
 
   // The same, with the events of each bug together, in the place of its worst.
   std::vector<std::vector<Listed>> Bugs() const;
-
-  // Such as "3 bugs found in 2 of 5 recordings."
-  std::string Verdict() const;
-  // Such as "900 frames scanned with the model arena, set for 2 false alarms an hour."
-  std::string Method() const;
 };
 
 // Such as "0:04.10 to 0:05.20 (frames 123-156): flicker, upper left, severity 0.97".

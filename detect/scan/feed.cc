@@ -5,9 +5,13 @@
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
+#include "detect/inspectors/picture_facts.h"
+#include "frame/shrink.h"
 
 namespace glitchwatch {
 namespace {
+
+constexpr int kBlankSide = 128;
 
 // What may make the model a worse judge of this recording than of its own footage.
 void NoteMismatches(const ModelInfo& model, Size size, double frame_rate,
@@ -31,9 +35,7 @@ absl::Status PushFrame(Feed& feed, const DecodedFrame& decoded, Recording* unsha
   Frame frame = decoded.View();
   if (frame.context == nullptr) frame.context = feed.sidecar.At(frame.index, frame.time);
   for (const Config::Skip& skip : feed.options.config.skips) {
-    if (!skip.Covers(feed.input.path.empty() ? feed.input.name : feed.input.path.string(),
-                     frame.time))
-      continue;
+    if (!skip.Covers(feed.input.PathOrName(), frame.time)) continue;
     frame.showing = Showing::kSkipped;
     feed.skips_used.insert(skip.line);
   }
@@ -71,17 +73,23 @@ absl::Status Feed::Run(const Progress& progress) {
     GW_ASSIGN_OR_RETURN(unshadowed, Recording::Open(options.unshadowed, reading));
   }
   if (baseline != nullptr) GW_RETURN_IF_ERROR(baseline->Start(input.path, reading));
-  if (!input.open) return absl::OkStatus();  // A screenshot that is missing.
+  if (!input.open) return absl::OkStatus();  // A test that is missing.
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording, input.open(reading));
   Size size;
+  // A recording may open on black, so the rule lets a short one pass that shows nothing else.
+  bool all_blank = !options.stills && options.config.IsOn("blank");
   absl::Status status = ForEachFrame(*recording, progress, [&](const DecodedFrame& frame) {
     if (std::exchange(size, frame.image.size) != frame.image.size && notes.empty())
       NoteMismatches(stream.model(), size, recording->frame_rate(), notes);
+    all_blank = all_blank && IsBlank(Shrink(frame.image.View(), FitWithin(size, kBlankSide), 1));
     report(frame.index, recording->expected_frames());
     return PushFrame(*this, frame, unshadowed.get());
   });
   if (input.live && absl::IsCancelled(status)) status = absl::OkStatus();
   status.Update(recording->Close());
+  if (all_blank && size.Area() > 0)
+    gaps.push_back({Gap::Cause::kNoPlay, "shows nothing but a blank picture"});
+  passed_over = recording->passed_over();
   unseen = recording->unseen();
   std::ranges::copy(recording->notes(), std::back_inserter(notes));
   incidents = recording->incidents();

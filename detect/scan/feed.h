@@ -27,6 +27,8 @@ struct Feed {
   std::vector<std::string> notes;
   std::vector<Incident> incidents;
   std::vector<std::string> unseen;
+  std::vector<Gap> gaps;
+  int64_t passed_over = 0;
   std::set<int> skips_used;  // By their lines.
   OtherSoundTracks other_sound{options.config};
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "base/text/text.h"
 #include "frame/shrink.h"
 
 namespace glitchwatch {
@@ -23,6 +24,10 @@ ResultCallback OtherSoundTracks::Collector(size_t track) {
 
 void OtherSoundTracks::Add(const DecodedFrame& decoded, const Frame& frame) {
   if (decoded.other_sounds.empty()) return;
+  constexpr float kSilence = 3e-4F;  // -70 dB.
+  const bool heard = decoded.sound.has_value() && decoded.sound->level > kSilence;
+  if (heard) (hearing_ ? first_heard_.rbegin()->second : first_heard_[frame.index]) = frame.index;
+  hearing_ = heard;
   // The picture says only whether this is play.
   const auto picture = std::make_shared<const Image>(
       config_.screens.empty() ? Image::Black({1, 1}, 1) : Shrink(frame.image, {128, 96}, 1));
@@ -41,15 +46,32 @@ void OtherSoundTracks::Add(const DecodedFrame& decoded, const Frame& frame) {
   }
 }
 
-std::vector<Event> OtherSoundTracks::Finish(std::vector<Event> found) {
+bool OtherSoundTracks::FirstPlaysThrough(const Event& event) const {
+  const auto after = first_heard_.upper_bound(event.first_frame);
+  return after != first_heard_.begin() && std::prev(after)->second > event.first_frame;
+}
+
+std::vector<Event> OtherSoundTracks::Finish(std::vector<Event> found,
+                                            std::vector<std::string>& notes) {
   for (size_t i = 0; i < tracks_.size(); ++i) tracks_[i].Cut(Collector(i));
   const ptrdiff_t earlier = std::ssize(found);
+  std::map<std::string, double> muted;  // The first time of each track, by its events' words.
   for (const Event& event : events_) {
     const auto same = [&event](const Event& other) {
       return other.inspector == event.inspector && other.first_frame <= event.last_frame &&
              event.first_frame <= other.last_frame;
     };
-    if (std::ranges::none_of(found, same)) found.push_back(event);
+    if (std::ranges::any_of(found, same)) continue;
+    if (event.inspector == "sound_dropout" && FirstPlaysThrough(event)) {
+      muted.try_emplace(event.look, event.start_time);
+    } else {
+      found.push_back(event);
+    }
+  }
+  for (const auto& [look, time] : muted) {
+    notes.push_back(absl::StrCat("has a track that was muted while the first played on (", look,
+                                 ", at ", ClockTime(time),
+                                 "); if that one is the game's, name it with --sound-track"));
   }
   return {found.begin() + earlier, found.end()};
 }

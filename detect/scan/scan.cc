@@ -11,11 +11,14 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
+#include "detect/baseline/store/run_files.h"
 #include "detect/clustering/features.h"
 #include "detect/description/likeness.h"
 #include "detect/report/formats/quoting.h"
+#include "detect/report/judged/judged.h"
 #include "detect/report/output_folder.h"
 #include "detect/report/pages/diagram.h"
+#include "detect/report/test_name.h"
 #include "detect/scan/feed.h"
 #include "opencv2/core/utility.hpp"
 
@@ -52,33 +55,40 @@ void NameChanges(std::span<const NamedPoint> examples, float reach, InputSummary
   }
 }
 
-void NoteRecording(const ScanInput& input, const ScanOptions& options, InputSummary& summary) {
-  summary.still = options.stills;
-  summary.command = Command(input, options, summary);
-  // A further video track has a name of its own, and no file of its own.
-  if (input.name == input.path.string()) summary.recording = input.path;
-  if (input.recorded != nullptr) summary.recording = *input.recorded;
-  std::error_code error;
-  const uint64_t bytes = std::filesystem::file_size(summary.recording, error);
-  summary.recording_bytes = error ? 0 : bytes;
+// A further video track has a name of its own, and no file of its own.
+std::filesystem::path FileOf(const ScanInput& input) {
+  if (input.recorded != nullptr) return *input.recorded;
+  return input.name == input.path.string() ? input.path : "";
 }
 
-// A screenshot that the baselines have and the inputs lack becomes an input, with nothing to open.
-// Such a recording gets a note, since a night may well run only some tests.
-std::vector<std::string> AddMissing(const Baselines& baselines, const ScanOptions& options,
-                                    std::vector<ScanInput>& inputs) {
-  if (options.whole_folder.empty()) return {};
+// `before` is of a file as it was before it was read, so that no later change passes for reviewed.
+void NoteRecording(const ScanInput& input, const ScanOptions& options,
+                   const absl::StatusOr<RunContent>& before, InputSummary& summary) {
+  summary.still = options.stills;
+  summary.command = Command(input, options, summary);
+  summary.recording = FileOf(input);
+  const RunContent content =
+      (input.live ? ReadRunContent(summary.recording) : before).value_or(RunContent());
+  summary.recording_bytes = content.bytes;
+  summary.recording_checksum = content.checksum;
+}
+
+// A test that the baselines have and the inputs lack becomes an input, with nothing to open.
+void AddMissing(const Baselines& baselines, const ScanOptions& options,
+                std::vector<ScanInput>& inputs) {
+  if (options.whole_folder.empty()) return;
   std::vector<std::string> tests;
   std::ranges::transform(inputs, std::back_inserter(tests), &ScanInput::test_name);
-  std::vector<std::string> notes;
-  for (const std::string& test : baselines.Missing(tests, options.tags)) {
-    if (options.stills) {
-      inputs.push_back({.name = options.whole_folder / test, .test_name = test});
-    } else {
-      notes.push_back(test + " has a baseline, and is missing from the inputs");
-    }
-  }
-  return notes;
+  for (const std::string& test : baselines.Missing(tests, options.tags))
+    inputs.push_back({.name = options.whole_folder / test, .test_name = test});
+}
+
+std::vector<Gap> GapsFromTheStart(const ScanInput& input, const Config& config) {
+  if (!input.open)
+    return {{Gap::Cause::kMissing, "has a baseline, and is missing from the inputs"}};
+  std::vector<Gap> gaps = GapsOf(config);
+  if (!input.live) gaps.push_back(NotRun({kRunInspectors.begin(), kRunInspectors.end()}));
+  return gaps;
 }
 
 // Scans recordings on any number of threads, and writes their results in order.
@@ -143,7 +153,12 @@ class Scanner {
         InputRecord::Create(options_.output, {.name = input.name,
                                               .test_name = input.test_name,
                                               .tags = tags,
-                                              .video = options_.captioned_videos ? video : ""}));
+                                              .video = options_.captioned_videos ? video : "",
+                                              .gaps = GapsFromTheStart(input, options_.config),
+                                              .skipped = [this, &input](double time) {
+                                                return options_.config.IsSkipped(input.PathOrName(),
+                                                                                 time);
+                                              }}));
     const absl::StatusOr<std::unique_ptr<FrameStream>> stream = Open(*record);
     if (number == 0) {
       GW_RETURN_IF_ERROR(stream.status());
@@ -161,17 +176,21 @@ class Scanner {
       std::optional<BaselineCheck> check;
       if (baselines_ != nullptr)
         feed.baseline = &check.emplace(*baselines_, options_.config, *record);
+      const absl::StatusOr<RunContent> content =
+          ReadRunContent(input.live ? "" : FileOf(input), progress_);
       status = feed.Run(progress_);
       streamed = (*stream)->Finish();
       if (check.has_value())
         status.Update(
             About(input.name, check->Finish(status, feed.incidents, feed.notes, feed.unseen)));
       NameChanges(options_.examples, reach_, record->mutable_summary());
-      NoteRecording(input, options_, record->mutable_summary());
+      NoteRecording(input, options_, content, record->mutable_summary());
+      std::ranges::move(feed.gaps, std::back_inserter(record->mutable_summary().gaps));
+      record->mutable_summary().passed_over_frames = feed.passed_over;
       for (const Incident& incident : feed.incidents)
         record->AddAtEnd(incident.inspector, incident.look);
       const std::vector<KeptEvent>& found = record->summary().events;
-      for (Event& event : feed.other_sound.Finish({found.begin(), found.end()})) {
+      for (Event& event : feed.other_sound.Finish({found.begin(), found.end()}, feed.notes)) {
         event.context.insert(tags.begin(), tags.end());
         record->AddUnpictured(event);
       }
@@ -243,13 +262,16 @@ absl::StatusOr<Summary> Scan(std::span<const ScanInput> given, const ScanOptions
   std::vector<ScanInput> inputs(given.begin(), given.end());
   GW_ASSIGN_OR_RETURN(const Baselines baselines,
                       Baselines::Open(options.baselines, options.stills, inputs.size()));
-  const std::vector<std::string> notes = AddMissing(baselines, options, inputs);
+  NameApart(inputs);
+  AddMissing(baselines, options, inputs);
   if (inputs.empty()) return absl::InvalidArgumentError("no input was given");
   if (inputs.size() > 1 && !options.unshadowed.empty())
     return absl::InvalidArgumentError("--unshadowed goes with one recording");
   GW_ASSIGN_OR_RETURN(OutputFolder output, OutputFolder::Create(options.output));
   for (const std::string& files : options.left_out) output.AddLeftOut(files);
-  for (const std::string& note : notes) output.AddNote(note);
+  std::vector<std::string> others = options.other_shards;
+  std::ranges::transform(others, others.begin(), AsTestName);
+  output.LeaveToOtherShards(std::move(others));
   const bool compares = options.stills || !options.baselines.empty();
   GW_RETURN_IF_ERROR(
       Scanner(inputs, options, compares ? &baselines : nullptr, open_stream, output, progress)

@@ -35,6 +35,7 @@ struct ScanOptions {
   bool stills = false;  // Each input is one screenshot.
   // The folder that the inputs came from, if they are all that the baselines should have.
   std::filesystem::path whole_folder;
+  std::vector<std::string> other_shards;  // The tests of a suite that others are to run.
   bool captioned_videos = false;
   std::filesystem::path unshadowed;   // The only input again, drawn without shadows.
   std::vector<std::string> left_out;  // Files that are part of no input, for the verdict.

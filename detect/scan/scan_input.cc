@@ -1,9 +1,59 @@
 #include "detect/scan/scan_input.h"
 
+#include <map>
+#include <set>
+
 #include "base/status.h"
+#include "detect/report/test_name.h"
 #include "media/sources/live_source.h"
 
 namespace glitchwatch {
+
+namespace {
+
+// Its test's name, after this many of the folders that the name leaves out.
+std::string WithFolders(const ScanInput& input, size_t count) {
+  std::error_code ignored;
+  std::filesystem::path above =
+      (absolute(input.path, ignored).lexically_normal() / "").parent_path();
+  std::filesystem::path name = input.test_name;
+  for (auto part = name.begin(); part != name.end(); ++part) above = above.parent_path();
+  for (; count > 0 && above.has_relative_path(); --count, above = above.parent_path())
+    name = above.filename() / name;
+  return AsTestName(name.string());
+}
+
+}  // namespace
+
+void NameApart(std::span<ScanInput> inputs) {
+  constexpr size_t kMostFolders = 64;
+  std::map<std::string, std::vector<ScanInput*>> by_name;
+  for (ScanInput& input : inputs) by_name[AsTestName(input.test_name)].push_back(&input);
+  std::set<std::string> taken;
+  for (const auto& [name, sharing] : by_name) {
+    if (sharing.size() == 1) taken.insert(sharing.front()->test_name = name);
+  }
+  for (const auto& [name, sharing] : by_name) {
+    if (sharing.size() == 1) continue;
+    const auto tell_apart = [&](size_t count) {
+      std::set<std::string> names;
+      return std::ranges::all_of(sharing, [&](const ScanInput* input) {
+        const std::string longer = WithFolders(*input, count);
+        return !taken.contains(longer) && names.insert(longer).second;
+      });
+    };
+    size_t folders = 1;
+    while (folders <= kMostFolders && !tell_apart(folders)) ++folders;
+    // No folder tells two spellings of one name apart, or a file from itself.
+    int number = 0;
+    for (ScanInput* input : sharing) {
+      input->test_name = folders <= kMostFolders ? WithFolders(*input, folders)
+                         : ++number == 1         ? name
+                                                 : absl::StrCat(name, " (", number, ")");
+      taken.insert(input->test_name);
+    }
+  }
+}
 
 std::string TestName(const std::filesystem::path& recording,
                      std::span<const std::filesystem::path> arguments) {

@@ -23,11 +23,18 @@ struct ScanInput {
   std::shared_ptr<const std::filesystem::path> recorded;
   // Of a game: the arguments of `watch` that play it again.
   std::vector<std::string> replay;
+
+  // What a [skip] is matched against.
+  std::string PathOrName() const { return path.empty() ? name : path.string(); }
 };
 
 // The path below the folder among `arguments` that holds the recording, or else its own name.
 std::string TestName(const std::filesystem::path& recording,
                      std::span<const std::filesystem::path> arguments);
+
+// Gives each test its name as it is stored. Files that would share one get as many of their folders
+// before it as tell them apart.
+void NameApart(std::span<ScanInput> inputs);
 
 // An input for each recording, and for each video track of one that has several. A test's name
 // leaves out the folder among `arguments` that it was found in, which often holds the date.

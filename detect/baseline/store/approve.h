@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/progress.h"
 #include "frame/result.h"
 
 namespace glitchwatch {
@@ -27,11 +28,12 @@ struct Approved {
   int64_t unchanged = 0;
   std::vector<std::string> done;         // A line for each test.
   std::vector<std::string> passed_over;  // Each with its reason.
+  absl::Status status;                   // Why it stopped after those that are done.
 };
 
 // Copies runs from results to a folder of baselines. Nothing is written unless every test that is
-// named can be approved, and each test's approval changes whole or not at all.
-absl::StatusOr<Approved> Approve(const ApproveOptions& options);
+// named can be approved, and each test's approval changes whole or not at all. Nothing is deleted.
+absl::StatusOr<Approved> Approve(const ApproveOptions& options, const Progress& progress);
 
 }  // namespace glitchwatch
 

@@ -1,8 +1,8 @@
 #include "detect/baseline/store/run_files.h"
 
 #include <fstream>
-#include <functional>
 
+#include "absl/cleanup/cleanup.h"
 #include "base/files/atomic_file.h"
 #include "base/keys/sha256.h"
 #include "base/status.h"
@@ -11,51 +11,78 @@
 namespace glitchwatch {
 namespace {
 
-absl::Status ForEachPiece(const std::filesystem::path& path,
-                          const std::function<void(std::string_view)>& use) {
+absl::StatusOr<std::vector<std::filesystem::path>> FilesOf(const std::filesystem::path& recording) {
+  if (recording.empty()) return absl::NotFoundError("it left no recording");
+  std::error_code ignored;
+  if (std::filesystem::is_regular_file(recording, ignored)) return std::vector{recording};
+  absl::StatusOr<ImageSeries> series = LoadSeries(recording);
+  if (!series.ok()) return absl::NotFoundError(recording.string() + " is gone");
+  return std::move(series->files);
+}
+
+// Adds a file to `content`, and writes it to `copy` unless that is null.
+absl::Status AddToContent(const std::filesystem::path& path, const Progress& progress,
+                          RunContent& content, AtomicFile* copy) {
   std::ifstream file(path, std::ios::binary);
-  std::string piece(size_t{1} << 20, '\0');
-  while (file.read(piece.data(), std::ssize(piece)).gcount() > 0)
-    use({piece.data(), static_cast<size_t>(file.gcount())});
+  std::string buffer(size_t{1} << 20, '\0');
+  while (file.read(buffer.data(), std::ssize(buffer)).gcount() > 0) {
+    if (progress.StopRequested()) return absl::CancelledError("stopped");
+    const std::string_view piece(buffer.data(), file.gcount());
+    content.checksum = Sha256(content.checksum + Sha256(piece));
+    content.bytes += piece.size();
+    if (copy != nullptr) copy->Write(piece);
+  }
   return file.eof() && !file.bad() ? absl::OkStatus()
                                    : About(path.string(), absl::DataLossError("cannot be read"));
 }
 
-absl::Status CopyFile(const std::filesystem::path& from, const std::filesystem::path& to) {
-  GW_RETURN_IF_ERROR(MakeFolder(to.parent_path()));
-  GW_ASSIGN_OR_RETURN(AtomicFile copy, AtomicFile::Create(to));
-  GW_RETURN_IF_ERROR(ForEachPiece(from, [&copy](std::string_view piece) { copy.Write(piece); }));
-  return copy.Commit();
-}
-
 }  // namespace
 
+absl::StatusOr<RunContent> ReadRunContent(const std::filesystem::path& recording,
+                                          const Progress& progress) {
+  GW_ASSIGN_OR_RETURN(const std::vector<std::filesystem::path> files, FilesOf(recording));
+  RunContent content;
+  for (const std::filesystem::path& file : files)
+    GW_RETURN_IF_ERROR(AddToContent(file, progress, content, nullptr));
+  return content;
+}
+
 absl::StatusOr<Approval::Run> CopyBeside(const Approval& approval,
-                                         const std::filesystem::path& recording) {
-  std::error_code ignored;
-  const bool is_series = !std::filesystem::is_regular_file(recording, ignored);
-  std::vector<std::filesystem::path> files = {recording};
-  if (is_series) {
-    GW_ASSIGN_OR_RETURN(ImageSeries series, LoadSeries(recording));
-    files = std::move(series.files);
-  }
-  Approval::Run run;
-  std::string hash;
-  for (const std::filesystem::path& file : files) {
-    GW_RETURN_IF_ERROR(ForEachPiece(file, [&](std::string_view piece) {
-      hash = Sha256(hash.append(Sha256(piece)));
-      run.bytes += piece.size();
-    }));
-  }
+                                         const std::filesystem::path& recording,
+                                         const RunContent& content, const Progress& progress) {
+  GW_ASSIGN_OR_RETURN(const std::vector<std::filesystem::path> files, FilesOf(recording));
+  const bool is_series = files.front() != recording;
   // The test's whole name is in it, so no two tests share a file.
   std::string name = approval.path.filename();
   name.resize(name.size() - kApprovalSuffix.size());
-  run.file =
-      absl::StrCat(name, ".", hash.substr(0, 10), is_series ? "" : recording.extension().string());
+  const Approval::Run run = {absl::StrCat(name, ".", content.checksum.substr(0, 10),
+                                          is_series ? "" : recording.extension().string()),
+                             content.bytes};
   const std::filesystem::path to = approval.path.parent_path() / run.file;
-  for (const std::filesystem::path& file : files)
-    GW_RETURN_IF_ERROR(CopyFile(file, is_series ? to / file.filename() : to));
+  const std::filesystem::path staged = HiddenBeside(to);
+  std::error_code error;
+  const absl::Cleanup tidy = [&] { std::filesystem::remove_all(staged, error); };
+  GW_RETURN_IF_ERROR(MakeFolder(is_series ? staged : staged.parent_path()));
+  RunContent copied;
+  for (const std::filesystem::path& file : files) {
+    GW_ASSIGN_OR_RETURN(AtomicFile copy,
+                        AtomicFile::Create(is_series ? staged / file.filename() : staged));
+    GW_RETURN_IF_ERROR(AddToContent(file, progress, copied, &copy));
+    GW_RETURN_IF_ERROR(copy.Commit());
+  }
+  if (copied.checksum != content.checksum) return ChangedSinceScan(recording);
+  if (is_series) {
+    if (ReadRunContent(to).value_or(RunContent()).checksum == content.checksum) return run;
+    std::filesystem::remove_all(to, error);  // It is damaged, or holds Git LFS pointers.
+  }
+  std::filesystem::rename(staged, to, error);
+  if (error) return About(to.string(), absl::ErrnoToStatus(error.value(), "cannot be written"));
   return run;
+}
+
+absl::Status ChangedSinceScan(const std::filesystem::path& recording) {
+  return absl::FailedPreconditionError(
+      recording.string() + " has changed since it was scanned; scan and review it again");
 }
 
 }  // namespace glitchwatch

@@ -3,14 +3,28 @@
 
 #include <filesystem>
 
+#include "base/progress.h"
 #include "detect/baseline/store/approval.h"
 
 namespace glitchwatch {
 
-// Copies a file or a series of images beside an approval, under a name that its content decides, so
-// that no file in use is ever written over. Gives the run's `file` and `bytes`.
+// What a file or a series of images holds.
+struct RunContent {
+  uint64_t bytes = 0;
+  std::string checksum;
+};
+
+absl::StatusOr<RunContent> ReadRunContent(const std::filesystem::path& recording,
+                                          const Progress& progress = {});
+
+// Copies a recording beside an approval, under a name that its content decides, so that no file in
+// use is ever written over. The copy must have `content`, or nothing is kept. Gives the run's
+// `file` and `bytes`.
 absl::StatusOr<Approval::Run> CopyBeside(const Approval& approval,
-                                         const std::filesystem::path& recording);
+                                         const std::filesystem::path& recording,
+                                         const RunContent& content, const Progress& progress);
+
+absl::Status ChangedSinceScan(const std::filesystem::path& recording);
 
 }  // namespace glitchwatch
 

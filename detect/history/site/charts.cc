@@ -115,11 +115,17 @@ std::string TestGrid::Cell(const std::string& test, int build) const {
   std::string problem;
   const auto [first, end] = history_.tests.at(test).equal_range(build);
   for (auto run = first; run != end; ++run) {
-    if (problem.empty()) problem = run->second->problem;
+    // One shard's lack of a test is no problem if another has it.
+    if (FindGap(run->second->gaps, Gap::Cause::kMissing) != nullptr && std::next(first) != end)
+      continue;
+    if (problem.empty()) problem = run->second->Problem();
     for (auto [bug, stop] = bugs_.equal_range(run->second); bug != stop; ++bug) {
       if (std::ranges::count(bugs, bug->second) == 0) bugs.push_back(bug->second);
     }
   }
+  if (first != end &&
+      std::all_of(first, end, [](const auto& run) { return !run.second->Problem().empty(); }))
+    problem = first->second->Problem();
   if (bugs.empty() && problem.empty()) return first == end ? "<td>" : R"(<td class="clean">)";
   std::string told = "Build " + history_.builds[build].name;
   if (bugs.empty())

@@ -17,14 +17,16 @@ Trace ReadTrace(Database::Row& row) {
           .look = row.Text(),
           .start_time = row.Real(),
           .end_time = row.Real(),
-          .description = Description::Parse(row.Text())};
+          .description = Description::Parse(row.Text()),
+          .region = {row.Real(), row.Real(), row.Real(), row.Real()}};
 }
 
 }  // namespace
 
 BugExamples::BugExamples(Database& store, int64_t build) : store_(store) {
   store.Each(
-      "SELECT bug, sighting, build, test, inspector, look, start_time, end_time, description "
+      "SELECT bug, sighting, build, test, inspector, look, start_time, end_time, description, "
+      "region_left, region_top, region_right, region_bottom "
       "FROM examples CROSS JOIN sightings ON sightings.id = sighting JOIN runs ON runs.id = run "
       "ORDER BY sighting",
       {}, [&](Database::Row& row) {
@@ -33,6 +35,8 @@ BugExamples::BugExamples(Database& store, int64_t build) : store_(store) {
         bug.first_build = std::min(bug.first_build, row.Integer());
         bug.examples.push_back({sighting, ReadTrace(row)});
       });
+  store.Each("SELECT id FROM bugs WHERE false_alarm", {},
+             [this](Database::Row& row) { bugs_[row.Integer()].false_alarm = true; });
   store.Each("SELECT test, max(build) FROM runs WHERE build < ? AND problem = '' GROUP BY test",
              {build}, [this](Database::Row& row) {
                const std::string test = row.Text();
@@ -46,6 +50,7 @@ std::optional<BugExamples::Match> BugExamples::Find(const Trace& trace) const {
   for (const auto& [id, bug] : bugs_) {
     const bool together = judged == last_judged_.end() || judged->second < bug.first_build;
     for (const Example& example : bug.examples) {
+      if (bug.false_alarm && !IsSameAgain(example.trace, trace)) continue;
       const float distance = CauseDistance(example.trace, trace, together);
       if (distance < nearest.distance) nearest = {id, distance};
     }
@@ -54,6 +59,7 @@ std::optional<BugExamples::Match> BugExamples::Find(const Trace& trace) const {
 }
 
 bool BugExamples::Offer(int64_t sighting, int64_t bug, const Trace& trace) {
+  if (bugs_[bug].false_alarm) return false;  // It must not widen by itself, night by night.
   std::vector<Example>& examples = bugs_[bug].examples;
   const auto in_test = [&trace](const Example& one) { return one.trace.test == trace.test; };
   if (std::ranges::any_of(examples, [&](const Example& one) {
@@ -77,7 +83,8 @@ void BugExamples::Rebuild(int64_t bug) {
              {bug});
   bugs_.erase(bug);
   store_.Each(
-      "SELECT sightings.id, test, inspector, look, start_time, end_time, description "
+      "SELECT sightings.id, test, inspector, look, start_time, end_time, description, region_left, "
+      "region_top, region_right, region_bottom "
       "FROM sightings JOIN runs ON runs.id = run WHERE bug = ? ORDER BY sightings.id",
       {bug}, [&](Database::Row& row) {
         const int64_t sighting = row.Integer();

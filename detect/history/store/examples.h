@@ -39,6 +39,7 @@ class BugExamples {
   };
   struct OfBug {
     int64_t first_build = INT64_MAX;
+    bool false_alarm = false;  // Its events are not listed, so it takes only the very same again.
     std::vector<Example> examples;  // Oldest first.
   };
 

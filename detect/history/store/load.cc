@@ -4,8 +4,12 @@
 #include <tuple>
 #include <utility>
 
+#include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "detect/history/course.h"
+#include "detect/history/lanes.h"
+#include "detect/report/formats/gaps_json.h"
+#include "detect/report/judged/gap_log.h"
 
 namespace glitchwatch {
 namespace {
@@ -33,7 +37,32 @@ void SortBugs(const History& history, std::vector<Bug>& bugs) {
   for (size_t i = 0; i < bugs.size(); ++i) bugs[i] = std::move(keyed[i].second);
 }
 
+// Version 1 kept only why a whole run was not judged, and which inspectors did not run.
+std::vector<Gap> GapsOfVersion1(const std::string& problem, const std::string& not_run) {
+  std::vector<Gap> gaps;
+  if (!problem.empty()) gaps.push_back({Gap::Cause::kError, problem});
+  std::vector<std::string> inspectors = absl::StrSplit(not_run, ' ', absl::SkipEmpty());
+  if (!inspectors.empty()) gaps.push_back(NotRun(std::move(inspectors)));
+  return gaps;
+}
+
+std::vector<Gap> StoredGaps(const std::string& text) {
+  try {
+    return GapsFrom(OrderedJson::parse(text));
+  } catch (const OrderedJson::exception&) {
+    return {{Gap::Cause::kError, "its record in the history is damaged"}};
+  }
+}
+
 }  // namespace
+
+std::optional<Context> TagsFrom(const std::string& text) {
+  try {
+    return text.empty() ? std::nullopt : std::optional(OrderedJson::parse(text).get<Context>());
+  } catch (const OrderedJson::exception&) {
+    return std::nullopt;
+  }
+}
 
 absl::StatusOr<History> LoadHistory(Database& store) {
   History history;
@@ -44,7 +73,8 @@ absl::StatusOr<History> LoadHistory(Database& store) {
   });
   store.Each(
       "SELECT runs.id, build, test, machine, command, model, seconds, median_ms, p99_ms, problem, "
-      "not_run FROM runs JOIN builds ON builds.id = build",
+      "not_run, tags, gaps FROM runs JOIN builds ON builds.id = build LEFT JOIN judged ON run = "
+      "runs.id",
       {}, [&](Database::Row& row) {
         TestRun& run = history.runs[row.Integer()];
         run = {builds[row.Integer()],
@@ -54,11 +84,15 @@ absl::StatusOr<History> LoadHistory(Database& store) {
                row.Text(),
                row.Real(),
                row.Real(),
-               row.Real(),
-               row.Text(),
-               row.Text()};
+               row.Real()};
+        const std::string problem = row.Text();
+        const std::string not_run = row.Text();
+        run.tags = TagsFrom(row.Text());
+        run.gaps = run.tags.has_value() ? StoredGaps(row.Text()) : GapsOfVersion1(problem, not_run);
         history.tests[run.test].emplace(run.build, &run);
       });
+  const Lanes lanes(history);
+  for (auto& [id, run] : history.runs) run.lane = lanes.Of(run.tags.value_or(Context()));
   std::map<int64_t, Bug> bugs;
   store.Each("SELECT id, title, ticket, false_alarm, closed_in FROM bugs", {},
              [&](Database::Row& row) {
@@ -79,6 +113,10 @@ absl::StatusOr<History> LoadHistory(Database& store) {
                                          row.Real(), row.Real(), row.Real(),
                                          Region{row.Real(), row.Real(), row.Real(), row.Real()},
                                          row.Text(), row.Integer() != 0});
+        const Sighting& seen = bug->second.sightings.back();
+        if (const auto hidden =
+                HiddenBy({seen.inspector, seen.start_time, seen.end_time, seen.region}))
+          run->second.gaps.push_back(*hidden);
       });
   GW_RETURN_IF_ERROR(store.status());
   if (history.builds.empty())

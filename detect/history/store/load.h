@@ -12,6 +12,9 @@ namespace glitchwatch {
 
 absl::StatusOr<History> LoadHistory(Database& store);
 
+// A run's tags as they are stored. Nothing if they are not.
+std::optional<Context> TagsFrom(const std::string& text);
+
 // The bytes of files. Each may be empty.
 struct SightingPictures {
   std::string reference_kind;  // Such as "Approved".

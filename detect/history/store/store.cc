@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kApplicationId = 0x47574831;  // "GWH1"
 
-// docs/formats.md describes it. Times are seconds from a run's first frame.
+// Version 1, which docs/formats.md describes. Times are seconds from a run's first frame.
 constexpr std::string_view kSchema = R"(
 CREATE TABLE builds (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, added TEXT NOT NULL);
 CREATE TABLE runs (
@@ -33,6 +33,10 @@ CREATE TABLE pictures (
   reference_jpeg BLOB NOT NULL, seen_jpeg BLOB NOT NULL, clip_mp4 BLOB NOT NULL);
 )";
 
+// What version 2 adds. A run that has a row here needs no `problem` or `not_run` to be read.
+constexpr std::string_view kJudgedTable =
+    "TABLE judged (run INTEGER PRIMARY KEY, tags TEXT NOT NULL, gaps TEXT NOT NULL)";
+
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Database>> OpenStore(const std::filesystem::path& path,
@@ -54,7 +58,7 @@ absl::StatusOr<std::unique_ptr<Database>> OpenStore(const std::filesystem::path&
   if (empty && !create) return none;
   if (empty) {
     store->RunScript(absl::StrCat(kSchema, "PRAGMA application_id = ", kApplicationId,
-                                  "; PRAGMA user_version = ", kHistorySchema));
+                                  "; PRAGMA user_version = 1"));
   }
   const std::optional<int64_t> application = store->Integer("PRAGMA application_id");
   const std::optional<int64_t> version = store->Integer("PRAGMA user_version");
@@ -63,6 +67,13 @@ absl::StatusOr<std::unique_ptr<Database>> OpenStore(const std::filesystem::path&
     return About(file.string(), absl::InvalidArgumentError("is another program's database"));
   if (version > kHistorySchema)
     return About(file.string(), absl::FailedPreconditionError("needs a newer glitchwatch"));
+  // A reader leaves the file as it is.
+  if (version < 2 && access == StoreAccess::kRead) {
+    store->RunScript(absl::StrCat("CREATE TEMP ", kJudgedTable));
+  } else if (version < 2) {
+    store->RunScript(absl::StrCat("CREATE ", kJudgedTable, "; PRAGMA user_version = 2"));
+  }
+  GW_RETURN_IF_ERROR(store->status());
   return store;
 }
 

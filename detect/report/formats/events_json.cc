@@ -1,9 +1,16 @@
 #include "detect/report/formats/events_json.h"
 
+#include <algorithm>
 #include <cmath>
+#include <map>
 
+#include "absl/strings/escaping.h"
+#include "base/text/text.h"
 #include "detect/clustering/features.h"
+#include "detect/report/formats/gaps_json.h"
 #include "detect/report/formats/json.h"
+#include "detect/report/judged/judged.h"
+#include "detect/report/judged/verdict.h"
 
 namespace glitchwatch {
 namespace {
@@ -14,7 +21,6 @@ OrderedJson OrNull(const std::optional<T>& value) {
 }
 
 OrderedJson EventJson(const std::string& input, const KeptEvent& event) {
-  const Region& region = event.region;
   return {{"id", event.id},
           {"bug", event.bug == 0 ? OrderedJson() : OrderedJson(event.bug)},
           {"input", input},
@@ -31,11 +37,7 @@ OrderedJson EventJson(const std::string& input, const KeptEvent& event) {
           {"kind", event.built_in_kind.empty() ? OrderedJson() : OrderedJson(event.built_in_kind)},
           {"look", event.look},
           {"worst_frame", event.worst_frame},
-          {"region",
-           {{"left", region.left},
-            {"top", region.top},
-            {"right", region.right},
-            {"bottom", region.bottom}}},
+          {"region", RegionJson(event.region)},
           {"context", event.context},
           {"status", StatusName(event.status)},
           {"ticket", event.ticket.empty() ? OrderedJson() : OrderedJson(event.ticket)}};
@@ -50,13 +52,22 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
              {"p99", milliseconds(took->p99)},
              {"max", milliseconds(took->most)}};
   }
+  std::vector<std::string> unseen;
+  for (const Gap& gap : input.gaps) {
+    if (gap.cause == Gap::Cause::kLost) unseen.push_back(gap.what);
+  }
   OrderedJson json = {
       {"input", input.input},
       {"test_name", input.test_name},
       {"tags", input.tags},
+      {"outcome", JudgementName(JudgementOf(input))},
+      {"gaps", GapsJson(GapsOf(input))},
+      {"start_time", input.start_time},
+      {"end_time", input.end_time},
       {"frames", input.frames},
       {"ignored_frames", input.ignored_frames},
-      {"unseen", input.unseen},
+      {"passed_over_frames", input.passed_over_frames},
+      {"unseen", unseen},
       {"frame_ms", times},
       {"notes", input.notes},
       {"error", input.status.ok() ? OrderedJson() : OrderedJson(input.status.message())}};
@@ -64,8 +75,11 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
   if (input.broke_off_after.has_value()) json["broke_off_after"] = *input.broke_off_after;
   if (!input.recording.empty()) {
     std::error_code ignored;
-    json["recording"] = std::filesystem::proximate(input.recording, folder, ignored).string();
+    const std::string path = std::filesystem::proximate(input.recording, folder, ignored).string();
+    json["recording"] = path;
+    if (!CheckUtf8(path).ok()) json["recording_escaped"] = absl::CEscape(path);
     json["recording_bytes"] = input.recording_bytes;
+    json["recording_checksum"] = input.recording_checksum;
   }
   if (!input.command.empty()) json["command"] = input.command;
   if (input.still) json["still"] = true;
@@ -73,9 +87,25 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
     json["baseline"] = {{"folder", use->folder},
                         {"runs", use->runs},
                         {"frames_compared", use->frames},
-                        {"missing", use->missing}};
+                        {"missing", IsMissing(input)}};
   }
   return json;
+}
+
+// For any input.
+std::vector<std::string> InspectorsNotRun(const Summary& summary) {
+  std::map<std::string, size_t> counts;
+  for (const InputSummary& input : summary.inputs) {
+    for (const Gap& gap : input.gaps) {
+      if (gap.cause != Gap::Cause::kNotRun) continue;
+      for (const std::string& inspector : gap.inspectors) ++counts[inspector];
+    }
+  }
+  std::vector<std::string> names;
+  for (const auto& [inspector, count] : counts) {
+    if (count >= summary.inputs.size()) names.push_back(inspector);
+  }
+  return names;
 }
 
 }  // namespace
@@ -105,13 +135,15 @@ std::string EventsJson(const Summary& summary, const std::filesystem::path& fold
                                   {"release", levels.release},
                                   {"extrapolated", levels.extrapolated}};
   return JsonText({{"format", kEventsFormat},
-                   {"verdict", summary.Verdict()},
+                   {"verdict", Verdict(summary)},
+                   {"outcome", JudgementName(JudgementOf(summary))},
                    {"model", summary.HasModel() ? model : OrderedJson()},
                    {"thresholds", summary.HasModel() ? thresholds : OrderedJson()},
                    {"inputs", inputs},
                    {"left_out", summary.left_out},
                    {"notes", summary.notes},
-                   {"not_run", summary.not_run},
+                   {"not_run", InspectorsNotRun(summary)},
+                   {"other_shards", summary.other_shards},
                    {"known_bugs", tickets},
                    {"events", events}},
                   2);

@@ -31,6 +31,19 @@ inline absl::Status OutOfStep() {
   return absl::DataLossError("is not of the same scan as events.json; scan again");
 }
 
+// Why a file is not the JSON that it should be.
+inline absl::Status Unreadable(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string line;
+  for (int64_t number = 1; std::getline(file, line); ++number) {
+    if (line.starts_with("<<<<<<<")) {
+      return absl::DataLossError(absl::StrCat(
+          "line ", number, " starts a merge conflict; keep one side, and remove git's marks"));
+    }
+  }
+  return absl::DataLossError("is damaged, or was not written by glitchwatch");
+}
+
 // Calls `read` with the opened file, and names the file in any error.
 template <typename Read>
 absl::Status ReadResultFile(const std::filesystem::path& path, Read read) {
@@ -39,8 +52,7 @@ absl::Status ReadResultFile(const std::filesystem::path& path, Read read) {
     std::ifstream file(path, std::ios::binary);
     return About(path.string(), read(file));
   } catch (const OrderedJson::exception&) {
-    return About(path.string(),
-                 absl::DataLossError("is damaged, or was not written by glitchwatch"));
+    return About(path.string(), Unreadable(path));
   }
 }
 

@@ -5,6 +5,8 @@
 
 #include "absl/strings/str_format.h"
 #include "base/text/text.h"
+#include "detect/report/judged/judged.h"
+#include "detect/report/judged/verdict.h"
 
 namespace glitchwatch {
 namespace {
@@ -35,29 +37,30 @@ void AddRecording(const InputSummary& input, bool judged_nothing, Suite& suite) 
                                               status.empty() ? "" : " - ", status)),
                     "\n");
   }
-  const int64_t failing = std::ranges::count_if(input.events, &KeptEvent::fails);
+  const std::vector<std::string> gaps = NotJudged(input);
+  for (const std::string& gap : gaps)
+    absl::StrAppend(&events, "Not judged: ", EscapeMarkup(gap), "\n");
+  if (IsByRulesAlone(input)) events += "Only the rules looked, with no model or baseline.\n";
+  const Judgement judgement = JudgementOf(input);
   std::string body;
   if (!input.status.ok()) {
     ++suite.errors;
     body = absl::StrFormat(R"(<error type="input" message="%s">%s</error>)",
                            EscapeMarkup(input.status.message()), events);
-  } else if (failing > 0) {
+  } else if (judgement == Judgement::kFailed) {
     ++suite.failures;
     body = absl::StrFormat(R"(<failure type="bug" message="%s found">%s</failure>)",
-                           Counted(failing, "bug"), events);
-  } else if (LacksBaseline(input)) {
-    ++(judged_nothing ? suite.errors : suite.skipped);
-    body = absl::StrCat(judged_nothing ? R"(<error type="input")" : "<skipped",
-                        R"( message="has no baseline, and was not compared"/>)");
-  } else if (judged_nothing) {
+                           Counted(std::ranges::count_if(input.events, &KeptEvent::fails), "bug"),
+                           events);
+  } else if (judgement == Judgement::kNotJudged || judged_nothing) {
     ++suite.errors;
-    body = R"(<error type="input" message="every frame was skipped, or was not play"/>)";
-  } else if (input.AllIgnored() && events.empty()) {
+    body =
+        absl::StrFormat(R"(<error type="not judged" message="%s">%s</error>)",
+                        gaps.empty() ? "no frame was judged" : EscapeMarkup(gaps.front()), events);
+  } else if (judgement == Judgement::kSkipped) {
     ++suite.skipped;
-    body = R"(<skipped message="every frame was skipped, or was not play"/>)";
-  } else if (!events.empty() || !input.unseen.empty()) {
-    for (const std::string& part : input.unseen)
-      absl::StrAppend(&events, "Not judged: ", EscapeMarkup(part), "\n");
+    body = R"(<skipped message="every frame was skipped"/>)";
+  } else if (!events.empty()) {
     body = absl::StrCat("<system-out>", events, "</system-out>");
   }
   const auto machine = input.tags.find("machine");
@@ -71,7 +74,7 @@ void AddRecording(const InputSummary& input, bool judged_nothing, Suite& suite) 
 
 std::string JunitXml(const Summary& summary) {
   Suite suite;
-  const bool judged_nothing = summary.JudgedNothing();
+  const bool judged_nothing = JudgedNothing(summary);
   for (const InputSummary& input : summary.inputs) AddRecording(input, judged_nothing, suite);
   for (const TicketSummary& ticket : summary.tickets) {
     const bool skipped = ticket.events > 0 || !ticket.looked_for;

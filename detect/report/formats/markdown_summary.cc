@@ -3,6 +3,7 @@
 #include "absl/strings/str_format.h"
 #include "base/text/text.h"
 #include "detect/report/formats/quoting.h"
+#include "detect/report/judged/verdict.h"
 
 namespace glitchwatch {
 namespace {
@@ -21,8 +22,8 @@ std::string TableRow(std::span<const Summary::Listed> bug) {
 }  // namespace
 
 std::string MarkdownSummary(const Summary& summary) {
-  std::string text = absl::StrCat("## glitchwatch: ", summary.Verdict(), "\n\n",
-                                  EscapeMarkdown(summary.Method()), "\n");
+  std::string text = absl::StrCat("## glitchwatch: ", Verdict(summary), "\n\n",
+                                  EscapeMarkdown(DescribeMethod(summary)), "\n");
   const std::vector<std::vector<Summary::Listed>> bugs = summary.Bugs();
   if (!bugs.empty()) {
     text +=
@@ -38,7 +39,7 @@ std::string MarkdownSummary(const Summary& summary) {
     if (!input.status.ok())
       absl::StrAppend(&list, "- Error: ", EscapeMarkdown(input.status.message()), "\n");
   }
-  for (const std::string& line : summary.NotJudged())
+  for (const std::string& line : NotJudged(summary))
     absl::StrAppend(&list, "- Not judged: ", EscapeMarkdown(line), "\n");
   for (const std::string& note : summary.notes)
     absl::StrAppend(&list, "- Note: ", EscapeMarkdown(note), "\n");

@@ -13,6 +13,8 @@
 #include "base/text/text.h"
 #include "detect/events/event_tracker.h"
 #include "detect/report/formats/evidence_json.h"
+#include "detect/report/judged/judged.h"
+#include "detect/report/judged/verdict.h"
 #include "detect/report/pages/html_page.h"
 #include "detect/report/pages/review.h"
 
@@ -214,6 +216,8 @@ std::string RecordingCard(const InputSummary& input, size_t number) {
       absl::StrFormat(R"(<article id="r%d"><h3>%s</h3>)", number, EscapeMarkup(input.Title()));
   if (!input.status.ok())
     absl::StrAppendFormat(&html, R"(<p class="bad">%s</p>)", EscapeMarkup(input.status.message()));
+  for (const std::string& gap : NotJudged(input))
+    absl::StrAppendFormat(&html, R"(<p class="bad">Not judged: %s</p>)", EscapeMarkup(gap));
   for (const std::string& note : input.notes)
     absl::StrAppendFormat(&html, "<p>Note: %s</p>", EscapeMarkup(note));
   if (input.frames > 0) {
@@ -234,17 +238,16 @@ std::string RecordingCard(const InputSummary& input, size_t number) {
 
 absl::Status WriteHtmlReport(const Summary& summary, const std::filesystem::path& folder,
                              const std::filesystem::path& evidence, AtomicFile& page) {
-  const bool good =
-      !summary.HasFailingEvents() && summary.CountErrors() == 0 && !summary.JudgedNothing();
-  page.Write(HtmlHead(summary.Verdict()));
+  const bool good = JudgementOf(summary) == Judgement::kPassed;
+  page.Write(HtmlHead(Verdict(summary)));
   page.Write(absl::StrFormat("<h1 class=\"%s\">%s</h1><p class=\"soft\">%s</p>\n",
-                             good ? "good" : "bad", summary.Verdict(),
-                             EscapeMarkup(summary.Method())));
+                             good ? "good" : "bad", Verdict(summary),
+                             EscapeMarkup(DescribeMethod(summary))));
   for (const InputSummary& input : summary.inputs) {
     if (!input.status.ok())
       page.Write(absl::StrFormat(R"(<p class="bad">%s</p>)", EscapeMarkup(input.status.message())));
   }
-  for (const std::string& line : summary.NotJudged())
+  for (const std::string& line : NotJudged(summary))
     page.Write(absl::StrCat("<p>Not judged: ", EscapeMarkup(line), "</p>"));
   for (const std::string& note : summary.notes)
     page.Write(absl::StrCat("<p>Note: ", EscapeMarkup(note), "</p>"));

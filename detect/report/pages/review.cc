@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/text/text.h"
+#include "detect/report/judged/judged.h"
 
 namespace glitchwatch {
 namespace {
@@ -35,7 +36,7 @@ std::string ComparedFigure(std::string_view kind, std::string_view jpeg, std::st
 
 bool CanBeApproved(const InputSummary& input) {
   return input.baseline.has_value() && input.status.ok() &&
-         (input.baseline->runs.empty() || HasChanged(input));
+         (input.baseline->runs.empty() || HasChanged(input) || IsMissing(input));
 }
 
 }  // namespace
@@ -74,7 +75,7 @@ std::string ApproveButton(const InputSummary& input) {
   if (!CanBeApproved(input)) return "";
   return absl::StrFormat(
       R"(<button class="approve" aria-pressed="false" data-test="%s">%s</button>)",
-      EscapeMarkup(input.test_name), input.baseline->missing ? "Approve its removal" : "Approve");
+      EscapeMarkup(input.test_name), IsMissing(input) ? "Approve its removal" : "Approve");
 }
 
 std::string ApprovalPanel(const Summary& summary, const std::filesystem::path& results) {
@@ -84,9 +85,10 @@ std::string ApprovalPanel(const Summary& summary, const std::filesystem::path& r
     if (!CanBeApproved(input)) continue;
     const BaselineUse& use = *input.baseline;
     if (folder.empty()) folder = use.folder;
-    absl::StrAppend(&rows, "<tr><td>", EscapeMarkup(input.test_name), "<td>",
-                    use.missing ? "missing" : (use.runs.empty() ? "has no baseline" : "changed"),
-                    "<td>", ApproveButton(input));
+    absl::StrAppend(
+        &rows, "<tr><td>", EscapeMarkup(input.test_name), "<td>",
+        IsMissing(input) ? "missing" : (use.runs.empty() ? "has no baseline" : "changed"), "<td>",
+        ApproveButton(input));
   }
   if (rows.empty()) return "";
   return absl::StrFormat(

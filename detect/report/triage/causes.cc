@@ -28,18 +28,10 @@ bool IsOfThePicture(const Trace& trace) {
   return std::ranges::count(kInspectors, trace.inspector) > 0;
 }
 
-// Numbers such as that of a frame change from run to run.
-bool SameWords(std::string a, std::string b) {
-  std::erase_if(a, absl::ascii_isdigit);
-  std::erase_if(b, absl::ascii_isdigit);
-  return a == b;
-}
-
 // For a rule's events, and for two that were not described in the same way.
 float DistanceUnseen(const Trace& a, const Trace& b, bool began_together) {
   const bool undescribed = a.description.empty() && b.description.empty();
-  if (undescribed && a.inspector == b.inspector &&
-      (a.look == b.look || (a.inspector != "assertion" && SameWords(a.look, b.look)))) {
+  if (undescribed && a.inspector == b.inspector && SameWords(a.inspector, a.look, b.look)) {
     if (a.test == b.test) return a.Overlaps(b) ? 0 : 0.5F;
     // What a comparison says in words is about that test's own baseline.
     if (began_together && a.inspector != kBaselineInspector && a.inspector != kDriftInspector)
@@ -68,7 +60,8 @@ Trace TraceOf(const InputSummary& input, const KeptEvent& event) {
           event.look,
           std::max(0.0, event.start_time - input.start_time),
           std::max(0.0, event.end_time - input.start_time),
-          Description::Parse(event.description)};
+          Description::Parse(event.description),
+          event.region};
 }
 
 float CauseDistance(const Trace& a, const Trace& b, bool began_together) {
@@ -79,6 +72,24 @@ float CauseDistance(const Trace& a, const Trace& b, bool began_together) {
   const float distance = FaultDistance(a.description, b.description) /
                          (began_together || a.test == b.test ? 1 : kBegunApart);
   return a.Overlaps(b) ? distance : std::lerp(distance, 1.F, kElsewhere);
+}
+
+bool IsSameAgain(const Trace& silenced, const Trace& seen) {
+  return seen.inspector == silenced.inspector && seen.test == silenced.test &&
+         SameBox(silenced.region, seen.region) &&
+         !LastsLonger(seen.end_time - seen.start_time, silenced.end_time - silenced.start_time) &&
+         (silenced.Overlaps(seen) || !seen.description.empty()) &&
+         CauseDistance(silenced, seen, /*began_together=*/false) < 1;
+}
+
+bool LastsLonger(double seconds, double than) { return seconds > 1.5 * than + kLeewaySeconds; }
+
+bool SameWords(std::string_view inspector, std::string a, std::string b) {
+  // An assertion's words are the game's own, and a crash's number says how it ended.
+  if (inspector == "assertion" || inspector == "crash") return a == b;
+  std::erase_if(a, absl::ascii_isdigit);
+  std::erase_if(b, absl::ascii_isdigit);
+  return a == b;
 }
 
 std::vector<int> GroupByCause(std::span<const Trace> traces) {

@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "base/files/atomic_file.h"
 #include "base/files/edit_lock.h"
@@ -11,8 +12,12 @@
 #include "base/status.h"
 #include "base/text/settings.h"
 #include "base/text/text.h"
+#include "detect/description/likeness.h"
 #include "detect/events/event_tracker.h"
 #include "detect/inspectors/inspector_set.h"
+#include "detect/report/judged/judged.h"
+#include "detect/report/test_name.h"
+#include "detect/report/triage/causes.h"
 
 namespace glitchwatch {
 namespace {
@@ -37,11 +42,19 @@ KnownBug ReadKnownBug(Section& section) {
     const auto tag = ParseTag(text);
     tag.has_value() ? void(bug.tags.insert(*tag)) : section.Refuse("tag", "must be NAME=VALUE");
   }
+  bug.test = AsTestName(section.Text("test").value_or(""));
+  bug.look = section.Text("look").value_or("");
+  if (const double seconds = section.Seconds("seconds", HUGE_VAL); std::isfinite(seconds))
+    bug.seconds = seconds;
+  if (const std::optional<std::string> text = section.Text("description")) {
+    bug.description = Description::Parse(*text);
+    if (bug.description.empty()) section.Refuse("description", "is damaged; add the bug again");
+  }
   if (const std::optional<std::string> text = section.Text("signature")) {
     bug.signature = Signature::Parse(*text);
     if (!bug.signature.has_value()) section.Refuse("signature", "is damaged; add the bug again");
-  } else if (bug.tags.empty()) {
-    section.Refuse("signature", "is missing, and with no tag either it would hide every such bug");
+  } else if (bug.tags.empty() && bug.test.empty()) {
+    section.Refuse("signature", "is missing, and with no tag or test it would hide every such bug");
   }
   return bug;
 }
@@ -101,9 +114,30 @@ bool KnownBug::MayBeIn(const Context& context) const {
   });
 }
 
-bool KnownBug::Matches(const KeptEvent& event) const {
+KnownBug KnownBug::Of(const std::string& test, const KeptEvent& event) {
+  KnownBug bug = {.note = event.Kind(),
+                  .inspector = event.inspector,
+                  .signature = event.signature,
+                  .seconds = event.end_time - event.start_time,
+                  .description = Description::Parse(event.description)};
+  // Free play meets a place under any name, but a comparison is with one test's baseline.
+  if (event.inspector == kBaselineInspector || event.inspector == kDriftInspector) bug.test = test;
+  if (std::ranges::count(kRunInspectors, event.inspector) > 0) bug.look = event.look;
+  return bug;
+}
+
+bool KnownBug::Matches(const std::string& test_name, const KeptEvent& event) const {
   if ((event.inspector != inspector && std::ranges::count(event.also_seen_by, inspector) == 0) ||
-      !MayBeIn(event.context))
+      !MayBeIn(event.context) || (!test.empty() && test != test_name) ||
+      (!look.empty() && !SameWords(inspector, look, Printable(event.look))))
+    return false;
+  // The model sees a broken wall for as long as the player happens to face it.
+  if (seconds.has_value() && event.inspector != kRegularityInspector &&
+      LastsLonger(event.end_time - event.start_time, *seconds))
+    return false;
+  if (const Description seen = Description::Parse(event.description);
+      !description.empty() && seen.source == description.source &&
+      FaultDistance(description, seen) >= 1)
     return false;
   if (!signature.has_value()) {
     return std::ranges::all_of(
@@ -144,6 +178,10 @@ absl::Status AddKnownBug(const std::filesystem::path& path, const KnownBug& bug)
   if (bug.expires.has_value()) add("expires", absl::FormatCivilTime(*bug.expires));
   add("inspector", bug.inspector);
   for (const auto& [name, value] : bug.tags) add("tag", absl::StrCat(name, "=", value));
+  add("test", bug.test);
+  add("look", bug.look);
+  if (bug.seconds.has_value()) add("seconds", absl::StrFormat("%.2f", *bug.seconds));
+  if (!bug.description.empty()) add("description", bug.description.Text());
   if (bug.signature.has_value()) add("signature", bug.signature->Text());
   if (absl::StrContains(text, "\r\n")) absl::StrReplaceAll({{"\n", "\r\n"}}, &added);
   return WriteFileAtomically(path, text + added);

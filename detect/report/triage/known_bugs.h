@@ -1,7 +1,6 @@
 #ifndef GLITCHWATCH_DETECT_REPORT_TRIAGE_KNOWN_BUGS_H_
 #define GLITCHWATCH_DETECT_REPORT_TRIAGE_KNOWN_BUGS_H_
 
-#include <array>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -10,15 +9,12 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/civil_time.h"
+#include "detect/description/description.h"
 #include "detect/report/summary.h"
 
 namespace glitchwatch {
 
 inline constexpr int kKnownBugsFormat = 1;
-
-// Of the events that a game's run gives, and its recording does not.
-inline constexpr std::array<std::string_view, 4> kRunInspectors = {"crash", "hang", "assertion",
-                                                                   "replay_drift"};
 
 // One sighting of a bug that nobody will fix just now. A ticket may have several.
 struct KnownBug {
@@ -28,10 +24,19 @@ struct KnownBug {
   std::string inspector;
   std::multimap<std::string, std::string> tags;  // Any one of a name's values will do.
   std::optional<Signature> signature;  // Without one, it matches by inspector and tags alone.
+  // Each of these that it has makes it narrower.
+  std::string test;
+  std::string look;
+  std::optional<double> seconds;
+  Description description;
+
+  // An entry for this event, as narrow as it can be and still match the bug's next sighting. It has
+  // no ticket and no tags yet.
+  static KnownBug Of(const std::string& test, const KeptEvent& event);
 
   // Whether none of these tags says that it cannot be there.
   bool MayBeIn(const Context& context) const;
-  bool Matches(const KeptEvent& event) const;
+  bool Matches(const std::string& test_name, const KeptEvent& event) const;
   // Whether a frame of some other footage may show it.
   bool MayShowIn(const View& view) const;
 };

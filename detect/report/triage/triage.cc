@@ -6,23 +6,23 @@
 #include "absl/time/clock.h"
 #include "detect/description/likeness.h"
 #include "detect/events/event_tracker.h"
+#include "detect/report/judged/judged.h"
 #include "detect/report/triage/causes.h"
 
 namespace glitchwatch {
 namespace {
 
 // Whether there was footage that could show the bug, and all of it was judged.
-bool WasLookedFor(const KnownBug& bug, const Policy& policy, const Summary& summary) {
-  const bool by_network = bug.inspector == kRegularityInspector;
-  if (std::ranges::count(policy.not_run, bug.inspector) > 0 || (by_network && !summary.HasModel()))
-    return false;
+bool WasLookedFor(const KnownBug& bug, const Summary& summary) {
   bool any = false;
   for (const InputSummary& input : summary.inputs) {
-    if (!bug.MayBeIn(input.tags) || input.AllIgnored()) continue;
-    if (bug.inspector == kBaselineInspector && (!input.baseline || input.baseline->frames == 0))
-      return false;
-    if (!input.status.ok() ||
-        (by_network && std::ranges::count(input.events, kModelFitInspector, &Event::inspector) > 0))
+    if (!bug.MayBeIn(input.tags) || (!bug.test.empty() && bug.test != input.test_name) ||
+        (input.AllIgnored() && FindGap(input.gaps, Gap::Cause::kNoPlay) == nullptr))
+      continue;
+    if (!WasJudgedBy(input, bug.inspector) ||
+        std::ranges::any_of(GapsOf(input), [&bug](const Gap& gap) {
+          return gap.BarsAPass() && gap.IsFor(bug.inspector);
+        }))
       return false;
     any = true;
   }
@@ -69,7 +69,7 @@ void Triage(const Policy& policy, Summary& summary) {
   for (const KnownBug& bug : policy.known) {
     if (ticket_of(bug.ticket) == summary.tickets.end())
       summary.tickets.push_back({bug.ticket, bug.note, 0, HasExpired(policy, bug.ticket)});
-    ticket_of(bug.ticket)->looked_for &= WasLookedFor(bug, policy, summary);
+    ticket_of(bug.ticket)->looked_for &= WasLookedFor(bug, summary);
   }
 
   int id = 0;
@@ -80,7 +80,8 @@ void Triage(const Policy& policy, Summary& summary) {
       const bool minor = event.severity < policy.least_severity;
       event.status = minor ? KeptEvent::Status::kMinor : KeptEvent::Status::kNew;
       for (const KnownBug& bug : policy.known) {
-        if (event.status == KeptEvent::Status::kKnown || !bug.Matches(event)) continue;
+        if (event.status == KeptEvent::Status::kKnown || !bug.Matches(input.test_name, event))
+          continue;
         event.ticket = bug.ticket;
         if (!ticket_of(bug.ticket)->expired) event.status = KeptEvent::Status::kKnown;
       }
@@ -92,7 +93,6 @@ void Triage(const Policy& policy, Summary& summary) {
     }
   }
   FindCauses(summary);
-  summary.not_run = policy.not_run;
 }
 
 }  // namespace glitchwatch

@@ -15,7 +15,6 @@ struct Policy {
   FailOn fail_on = FailOn::kNew;
   double least_severity = 0;
   std::optional<absl::CivilDay> today;  // By default, by this machine's clock.
-  std::vector<std::string> not_run;     // Inspectors that could have found nothing.
 };
 
 // Whether a ticket is past its last day, which the last of its entries to give one decides.
