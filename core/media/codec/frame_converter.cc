@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "base/status.h"
 #include "media/codec/hdr.h"
@@ -15,16 +16,16 @@ namespace {
 // FFmpeg's vector code reads and writes whole registers at the end of a row.
 constexpr int kRowAlignment = 64;
 
-std::optional<cv::RotateFlags> Rotation(const AVCodecParameters& parameters) {
-  const AVPacketSideData* matrix = av_packet_side_data_get(
-      parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-  if (matrix == nullptr || matrix->size < 9 * sizeof(int32_t)) return std::nullopt;
-  const double degrees = av_display_rotation_get(reinterpret_cast<const int32_t*>(matrix->data));
-  const double quarters = std::round(degrees / 90);  // Counterclockwise, -2 to 2.
-  if (quarters == 1) return cv::ROTATE_90_COUNTERCLOCKWISE;
-  if (quarters == -1) return cv::ROTATE_90_CLOCKWISE;
-  if (std::abs(quarters) == 2) return cv::ROTATE_180;
-  return std::nullopt;
+// Players take video with no tag for BT.709 if it is larger than standard definition.
+AVColorSpace MatrixOf(const AVFrame& frame) {
+  if (frame.colorspace != AVCOL_SPC_UNSPECIFIED && frame.colorspace != AVCOL_SPC_RESERVED)
+    return frame.colorspace;
+  return frame.width >= 1280 || frame.height > 576 ? AVCOL_SPC_BT709 : AVCOL_SPC_SMPTE170M;
+}
+
+bool IsGray(const AVFrame& frame) {
+  const AVPixFmtDescriptor& format = *av_pix_fmt_desc_get(static_cast<AVPixelFormat>(frame.format));
+  return format.nb_components <= 2 && (format.flags & AV_PIX_FMT_FLAG_PAL) == 0;
 }
 
 std::optional<HdrCurve> CurveOf(const AVFrame& frame) {
@@ -39,12 +40,22 @@ cv::Mat Padded(Size size, int type) {
 
 }  // namespace
 
+// The matrix shows the point (x, y) at (m[0] x + m[3] y, m[1] x + m[4] y).
+FrameConverter::Orientation FrameConverter::OrientationOf(const AVCodecParameters& parameters) {
+  const AVPacketSideData* matrix = av_packet_side_data_get(
+      parameters.coded_side_data, parameters.nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
+  if (matrix == nullptr || matrix->size < 9 * sizeof(int32_t)) return {};
+  const auto* m = reinterpret_cast<const int32_t*>(matrix->data);
+  if (std::abs(int64_t{m[1]}) > std::abs(int64_t{m[0]})) return {true, m[3] < 0, m[1] < 0};
+  return {false, m[0] < 0, m[4] < 0};
+}
+
 FrameConverter::FrameConverter(const AVCodecParameters& parameters, int enough_side)
-    : enough_side_(enough_side), rotation_(Rotation(parameters)) {}
+    : enough_side_(enough_side), orientation_(OrientationOf(parameters)) {}
 
 Size FrameConverter::SourceSize(const AVFrame& frame) const {
-  const bool sideways = rotation_.has_value() && *rotation_ != cv::ROTATE_180;
-  return sideways ? Size{frame.height, frame.width} : Size{frame.width, frame.height};
+  return orientation_.transposed ? Size{frame.height, frame.width}
+                                 : Size{frame.width, frame.height};
 }
 
 absl::Status FrameConverter::Prepare(const AVFrame& frame) {
@@ -68,10 +79,11 @@ absl::Status FrameConverter::Prepare(const AVFrame& frame) {
                                from == size_ ? SWS_BICUBIC : SWS_AREA, nullptr, nullptr, nullptr));
   if (scaler_ == nullptr)
     return absl::InvalidArgumentError("has a pixel format that cannot be converted");
-  const int* matrix = sws_getCoefficients(frame.colorspace);
+  const int* matrix = sws_getCoefficients(MatrixOf(frame));
+  // FFmpeg heeds the range of gray only when it scales, so Convert stretches that itself.
+  const bool full_range = frame.color_range == AVCOL_RANGE_JPEG || IsGray(frame);
   constexpr int kOne = 1 << 16;
-  sws_setColorspaceDetails(scaler_.get(), matrix, frame.color_range == AVCOL_RANGE_JPEG ? 1 : 0,
-                           matrix, 1, 0, kOne, kOne);
+  sws_setColorspaceDetails(scaler_.get(), matrix, full_range ? 1 : 0, matrix, 1, 0, kOne, kOne);
   padded_ = Padded(size_, hdr ? CV_16UC3 : CV_8UC3);
   for (cv::Mat& plane : planes_) plane = by_planes_ ? Padded(size_, CV_8U) : cv::Mat();
   return absl::OkStatus();
@@ -96,6 +108,10 @@ absl::StatusOr<Image> FrameConverter::Convert(const AVFrame& frame, double pixel
             by_planes_ ? size_.height : frame.height, to.data(), to_strides.data());
 
   cv::Mat picture = padded_(cv::Rect(0, 0, size_.width, size_.height));
+  if (IsGray(frame) && frame.color_range == AVCOL_RANGE_MPEG) {
+    constexpr double kGain = 255.0 / 219;
+    picture.convertTo(picture, -1, kGain, -16 * kGain * (picture.depth() == CV_16U ? 257 : 1));
+  }
   if (const std::optional<HdrCurve> curve = CurveOf(frame))
     picture = ToStandardRange(picture, *curve);
   if (const double stretch = std::abs(std::log(pixel_shape)); stretch > 0.02 && stretch < 1.4) {
@@ -105,10 +121,10 @@ absl::StatusOr<Image> FrameConverter::Convert(const AVFrame& frame, double pixel
                pixel_shape < 1 ? cv::INTER_AREA : cv::INTER_CUBIC);
     picture = square;
   }
-  if (!rotation_.has_value()) return ToImage(picture);
-  cv::Mat upright;
-  cv::rotate(picture, upright, *rotation_);
-  return ToImage(upright);
+  if (orientation_.transposed) picture = cv::Mat(picture.t());
+  if (orientation_.mirrored) cv::flip(picture, picture, 1);
+  if (orientation_.upside_down) cv::flip(picture, picture, 0);
+  return ToImage(picture);
 }
 
 }  // namespace glitchwatch

@@ -2,8 +2,6 @@
 #define GLITCHWATCH_MEDIA_CODEC_FRAME_CONVERTER_H_
 
 #include <array>
-#include <optional>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "frame/image.h"
@@ -24,10 +22,18 @@ class FrameConverter {
   Size SourceSize(const AVFrame& frame) const;
 
  private:
+  // How a stored picture is turned or mirrored for showing: it is transposed first.
+  struct Orientation {
+    bool transposed = false;
+    bool mirrored = false;
+    bool upside_down = false;
+  };
+
+  static Orientation OrientationOf(const AVCodecParameters& parameters);
   absl::Status Prepare(const AVFrame& frame);
 
   const int enough_side_;
-  const std::optional<cv::RotateFlags> rotation_;
+  const Orientation orientation_;
   std::array<int, 6> layout_{};  // What all below was made for.
   Size size_;
   int factor_ = 1;

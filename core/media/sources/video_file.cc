@@ -89,12 +89,12 @@ class VideoFile final : public Recording {
           "is HDR, and was mapped to standard range, which may not be how the game does it");
     if (fields_.used())
       notes.emplace_back("is interlaced; each field was made a frame, and counts as one");
+    if (decoder_->frames_lost_at_start() > 0 && !LostMuch()) notes.push_back(LostStart());
     return notes;
   }
 
   std::vector<std::string> unseen() const override {
     std::vector<std::string> unseen = unseen_;
-    if (decoder_->frames_lost_at_start() > 0 && !LostMuch()) unseen.push_back(LostStart());
     if (IsLiveSource(source_) && decoder_->tracks() > 1)
       unseen.emplace_back("has several video tracks, and only one was judged");
     return unseen;
@@ -108,9 +108,10 @@ class VideoFile final : public Recording {
                : 1;
   }
 
+  // A live stream is joined wherever it has got to.
   bool LostMuch() const {
-    return static_cast<double>(decoder_->frames_lost_at_start()) >
-           kLongestHarmlessLoss * frame_rate_;
+    return !IsLiveSource(source_) && static_cast<double>(decoder_->frames_lost_at_start()) >
+                                         kLongestHarmlessLoss * frame_rate_;
   }
   std::string LostStart() const {
     return absl::StrCat("starts with ", Counted(decoder_->frames_lost_at_start(), "frame"),
