@@ -150,11 +150,10 @@ class Backbone final : public Teacher {
 absl::StatusOr<std::unique_ptr<Teacher>> LoadBackbone(const std::filesystem::path& folder,
                                                       const Compute& compute,
                                                       const Progress& progress) {
-  std::filesystem::path path = folder / kBackboneFile.name;
-  if (folder.empty()) {
-    GW_ASSIGN_OR_RETURN(path, FetchFromHub(kBackboneFile, progress));
-  }
-  GW_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path, 2 * kBackboneFile.bytes));
+  const std::filesystem::path path = folder / kBackboneFile.name;
+  GW_ASSIGN_OR_RETURN(const std::string bytes, folder.empty()
+                                                   ? FetchFromHub(kBackboneFile, progress)
+                                                   : ReadFile(path, 2 * kBackboneFile.bytes));
   const absl::StatusOr<Arrays> weights = DecodeSafetensorsArrays(bytes);
   const auto load = [&]() -> absl::StatusOr<std::unique_ptr<Teacher>> {
     GW_RETURN_IF_ERROR(weights.status());

@@ -2,7 +2,7 @@
 #define GLITCHWATCH_TRAINING_TEACHER_HUB_H_
 
 #include <cstdint>
-#include <filesystem>
+#include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
@@ -19,10 +19,10 @@ struct HubFile {
   uint64_t bytes = 0;
 };
 
-// Its path in the cache that the Hub's own clients use, after downloading it if it is not there
-// whole. Follows HF_HUB_CACHE, HF_HOME, XDG_CACHE_HOME, HF_ENDPOINT, HF_TOKEN, HF_HUB_OFFLINE and
-// HF_HUB_DOWNLOAD_TIMEOUT.
-absl::StatusOr<std::filesystem::path> FetchFromHub(const HubFile& file, const Progress& progress);
+// Its bytes, from the cache that the Hub's own clients use, or else downloaded and, if that can be
+// written, kept there. Follows HF_HUB_CACHE, HF_HOME, XDG_CACHE_HOME, HF_ENDPOINT, HF_TOKEN,
+// HF_HUB_OFFLINE and HF_HUB_DOWNLOAD_TIMEOUT.
+absl::StatusOr<std::string> FetchFromHub(const HubFile& file, const Progress& progress);
 
 }  // namespace glitchwatch
 
