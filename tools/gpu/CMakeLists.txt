@@ -20,7 +20,7 @@ set_target_properties(gpu_check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE
 set_source_files_properties("${root}/models/appearance/search_kernels.cc" "${root}/models/backends/cpu/kernels.cc" "${root}/tests/models/scorer_test.cc"
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-file(GLOB libraries "${KIT}/lib/libabsl_*.so" "${KIT}/lib/libhwy.so" "${KIT}/lib/libgtest.so")
+file(GLOB libraries "${KIT}/lib/libabsl_*.so" "${KIT}/lib/libhwy.so" "${KIT}/lib/libgmock.so" "${KIT}/lib/libgtest.so")
 target_include_directories(gpu_check PRIVATE "${root}" "${root}/core")
 target_include_directories(gpu_check SYSTEM PRIVATE "${KIT}/include")
 target_link_libraries(gpu_check PRIVATE torch -Wl,--as-needed ${libraries})
