@@ -75,7 +75,7 @@ absl::StatusOr<ExitStatus> Run(const ServeCommand& command, Console& console) {
   };
   GW_ASSIGN_OR_RETURN(std::unique_ptr<Server> server, Server::Start(options));
   if (!server->address().IsLocal() && options.security.certificate.empty())
-    options.log("warning: there is no TLS, so frames and tokens cross the network in the clear");
+    options.log("warning: there is no TLS, so what clients send crosses the network in the clear");
   console.Print("Listening on " + server->address().Text());
   if (server->metrics_address().has_value())
     console.Print(

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "absl/strings/str_cat.h"
 #include "base/keys/pem.h"
 #include "base/status.h"
 #include "grpcpp/grpcpp.h"
@@ -14,10 +15,15 @@ constexpr int kPingEveryMs = 10'000;
 constexpr int kPingTimeoutMs = 15'000;
 
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> MakeCredentials(
-    const ClientOptions& options) {
+    const Address& address, const ClientOptions& options) {
   const bool identified = !options.certificate.empty() || !options.key.empty();
-  if (!options.tls && options.authority.empty() && !identified)
-    return grpc::InsecureChannelCredentials();
+  if (!options.tls && options.authority.empty() && !identified) {
+    if (options.token.empty() || address.IsLocal() || options.allow_token_without_tls)
+      return grpc::InsecureChannelCredentials();
+    return absl::FailedPreconditionError(absl::StrCat(
+        "with no TLS, the token would cross the network to ", address.Text(),
+        " in the clear; give --tls or, on a trusted network, --allow-token-without-tls"));
+  }
   grpc::SslCredentialsOptions tls;
   if (!options.authority.empty()) {
     GW_ASSIGN_OR_RETURN(tls.pem_root_certs, ReadCertificates(options.authority));
@@ -59,7 +65,7 @@ absl::StatusOr<std::shared_ptr<const Connection>> Connection::Create(const Addre
     return absl::InvalidArgumentError("a token must be ASCII, with no space or line break");
   }
   GW_ASSIGN_OR_RETURN(const std::shared_ptr<grpc::ChannelCredentials> credentials,
-                      MakeCredentials(options));
+                      MakeCredentials(address, options));
   auto connection = std::make_shared<Connection>();
   connection->name_ = "server " + address.Text();
   connection->options_ = options;

@@ -19,6 +19,8 @@ struct ClientOptions {
   std::filesystem::path certificate;  // With `key`, for a server that asks for one.
   std::filesystem::path key;
   std::string token;
+  // Otherwise a token leaves this machine only under TLS.
+  bool allow_token_without_tls = false;
 };
 
 struct StreamOptions {

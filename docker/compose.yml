@@ -11,11 +11,15 @@ services:
       - --models=/models
       - --listen=0.0.0.0:50051
       - --token-file=/run/secrets/tokens
+      # HAProxy ends TLS, and only this project's network lies behind it.
+      - --allow-token-without-tls
       - --metrics=0.0.0.0:9464
       - --allow-open-metrics
       - --threads=4
     deploy:
       replicas: 2
+    healthcheck:
+      test: [CMD, glitchwatch, health]
     read_only: true
     restart: unless-stopped
     stop_grace_period: 15s
@@ -29,6 +33,9 @@ services:
     restart: unless-stopped
     ports:
       - ${GLITCHWATCH_PUBLISH:-127.0.0.1}:50051:50051
+    environment:
+      CERTIFICATE: /run/secrets/certificate
+    secrets: [certificate]
     volumes:
       - ./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
 
@@ -43,3 +50,5 @@ services:
 secrets:
   tokens:
     file: ./tokens
+  certificate:
+    file: ./server.pem

@@ -1,4 +1,5 @@
-# Needs the secret glitchwatch-tokens and the volume claim glitchwatch-models. See docs/deployment.md.
+# Needs the secrets glitchwatch-tokens and glitchwatch-tls, and the volume claim glitchwatch-models.
+# See docs/deployment.md.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -28,6 +29,8 @@ spec:
             - --models=/models
             - --listen=0.0.0.0:50051
             - --token-file=/run/secrets/tokens/tokens
+            - --tls-cert=/run/secrets/tls/tls.crt
+            - --tls-key=/run/secrets/tls/tls.key
             - --metrics=0.0.0.0:9464
             - --allow-open-metrics
             # A pod sees all of its node's cores, so keep this equal to the request below.
@@ -43,11 +46,11 @@ spec:
             tcpSocket: { port: 50051 }
             periodSeconds: 2
             failureThreshold: 60
-          # Health says "not serving" until there is a model, which a restart would not cure.
+          # Kubernetes' gRPC probe has no TLS.
           livenessProbe:
             tcpSocket: { port: 50051 }
           readinessProbe:
-            grpc: { port: 50051 }
+            tcpSocket: { port: 50051 }
             periodSeconds: 2
           securityContext:
             allowPrivilegeEscalation: false
@@ -56,11 +59,14 @@ spec:
           volumeMounts:
             - { name: models, mountPath: /models, readOnly: true }
             - { name: tokens, mountPath: /run/secrets/tokens, readOnly: true }
+            - { name: tls, mountPath: /run/secrets/tls, readOnly: true }
       volumes:
         - name: models
           persistentVolumeClaim: { claimName: glitchwatch-models, readOnly: true }
         - name: tokens
           secret: { secretName: glitchwatch-tokens }
+        - name: tls
+          secret: { secretName: glitchwatch-tls }
 ---
 apiVersion: v1
 kind: Service
@@ -69,7 +75,7 @@ metadata:
 spec:
   selector: { app: glitchwatch }
   ports:
-    - { name: grpc, port: 50051, appProtocol: kubernetes.io/h2c }
+    - { name: grpc, port: 50051, appProtocol: https }
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "base/keys/trust.h"
 
 namespace glitchwatch {
 
@@ -34,11 +35,7 @@ absl::StatusOr<Address> Address::Parse(std::string_view text) {
   return address;
 }
 
-bool Address::IsLocal() const {
-  const bool numeric = host.find_first_not_of("0123456789.") == std::string::npos;
-  return !socket.empty() || host == "localhost" || host == "[::1]" ||
-         (numeric && host.starts_with("127."));
-}
+bool Address::IsLocal() const { return !socket.empty() || IsLoopback(host); }
 
 std::string Address::Text() const {
   return socket.empty() ? absl::StrCat(host, ":", port) : "unix:" + socket;

@@ -52,6 +52,14 @@ absl::StatusOr<ImageView> ReadImage(const v1::Image& image, Image& decoded) {
   return view;
 }
 
+absl::StatusOr<Message> ReadShot(const v1::Shot& shot, Image& decoded) {
+  if (shot.name().size() > kMostTextBytes)
+    return absl::InvalidArgumentError("a shot's name is over 64 KiB");
+  const absl::StatusOr<ImageView> image = ReadImage(shot.image(), decoded);
+  if (!image.ok()) return About("a shot", image.status());
+  return ShotMessage{shot.name(), *image};
+}
+
 }  // namespace
 
 absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decoded& decoded) {
@@ -94,6 +102,7 @@ absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decod
 absl::StatusOr<Message> Translator::Read(const v1::WatchRequest& request, Decoded& decoded) {
   if (request.has_open()) return ReadOpen(request.open());
   if (request.has_cut()) return CutMessage();
+  if (request.has_shot()) return ReadShot(request.shot(), decoded[0]);
   if (!request.has_frame())
     return absl::InvalidArgumentError("a message is empty, or needs a newer server");
   absl::StatusOr<FrameMessage> frame = ReadFrame(request.frame(), decoded);
@@ -108,6 +117,8 @@ v1::WatchResponse Translator::Write(const Reply& reply) {
     *response.mutable_opened()->mutable_model() = ToProto(opened->model);
     *response.mutable_opened()->mutable_thresholds() = ToProto(opened->thresholds);
     model_id_ = opened->model.hash.substr(0, kModelIdDigits);
+  } else if (const auto* shot = std::get_if<ShotKept>(&reply.content)) {
+    response.mutable_shot_kept()->set_name(shot->name);
   } else if (const auto* score = std::get_if<Score>(result)) {
     *response.mutable_score() = ToProto(*score);
   } else {

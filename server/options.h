@@ -18,6 +18,7 @@ struct SecurityOptions {
   std::filesystem::path client_authority;  // Clients must show a certificate that it signed.
   std::filesystem::path token_file;        // Or a token from this file, or both if both are given.
   bool allow_unauthenticated = false;
+  bool allow_token_without_tls = false;
   bool allow_open_metrics = false;
 };
 

@@ -33,6 +33,13 @@ absl::StatusOr<Security> Security::Load(const SecurityOptions& options, const Ad
         "anyone who can reach ", address.Text(),
         " could use it; give --token-file or --tls-client-ca, or else --allow-unauthenticated"));
   }
+  if (!address.IsLocal() && !options.token_file.empty() && options.certificate.empty() &&
+      !options.allow_token_without_tls) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "with no TLS, tokens would cross the network to ", address.Text(),
+        " in the clear; give --tls-cert and --tls-key or, on a trusted network or behind a proxy "
+        "that ends TLS, --allow-token-without-tls"));
+  }
   Security security;
   GW_ASSIGN_OR_RETURN(security.credentials_, MakeCredentials(options));
   if (options.token_file.empty()) return security;

@@ -15,7 +15,8 @@ namespace glitchwatch {
 // Who may use the server, and how the connection is protected. Its files are read once.
 class Security {
  public:
-  // Refuses an address beyond this machine that anyone could use, unless that was asked for.
+  // Refuses an address beyond this machine that anyone could use, or where anyone could read the
+  // tokens, unless that was asked for.
   static absl::StatusOr<Security> Load(const SecurityOptions& options, const Address& address);
 
   const std::shared_ptr<grpc::ServerCredentials>& credentials() const { return credentials_; }

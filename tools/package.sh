@@ -7,7 +7,7 @@ root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 flavour=$1 stage=$2
 libraries=$root/.envs/$flavour/lib
 
-GLITCHWATCH_BUILD=$flavour GLITCHWATCH_WHOLE_CLIENT=ON "$root/run" build
+GLITCHWATCH_BUILD=$flavour "$root/run" build
 mkdir -p "$(dirname "$stage")"
 mkdir "$stage"
 "$root/.envs/$flavour/bin/cmake" --install "$root/build/$flavour" --prefix "$stage" >/dev/null

@@ -14,6 +14,8 @@ void AddSecurity(CLI::App& app, SecurityOptions& options) {
                 "Accept only clients with a token from this file"),
         app.add_flag("--allow-unauthenticated", options.allow_unauthenticated,
                      "Let anyone on the network use the server"),
+        app.add_flag("--allow-token-without-tls", options.allow_token_without_tls,
+                     "Take tokens in the clear: on a trusted network, or behind a proxy with TLS"),
         app.add_flag("--allow-open-metrics", options.allow_open_metrics,
                      "Let anyone on the network read the metrics")}) {
     option->group("Security");
@@ -38,7 +40,7 @@ void AddServe(Parser& parser) {
   app->add_option("-o,--out", options.out, "Keep each stream's results in this folder")
       ->type_name("FOLDER");
   app->add_option("--out-limit-mib", options.out_limit_mib,
-                  "Remove the oldest results past this size")
+                  "Remove results past this size, those without bugs first")
       ->check(AboveZero())
       ->capture_default_str();
   app->add_option("--max-streams", options.max_streams, "Refuse streams past this many")

@@ -1,17 +1,25 @@
-# The C API. It builds alone, with any C++20 compiler and whichever it finds of the libraries in
-# libraries.cmake:
+# The C API. It builds alone, with any C++20 compiler and the libraries in libraries.cmake:
 #   cmake -S client/c -B build/c && cmake --build build/c && cmake --install build/c --prefix DIR
 cmake_minimum_required(VERSION 3.20)
 get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   file(STRINGS "${root}/VERSION" version)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build")
-  project(glitchwatch VERSION ${version} LANGUAGES CXX)
+  project(glitchwatch VERSION ${version} LANGUAGES C CXX)
+  # `./run build` has made an environment with all of the libraries, and with protoc.
+  file(GLOB environments "${root}/.envs/cpu" "${root}/.envs/cuda")
+  if(CMAKE_CROSSCOMPILING)
+    list(TRANSFORM environments APPEND /bin)
+    list(APPEND CMAKE_PROGRAM_PATH ${environments})
+  else()
+    list(APPEND CMAKE_PREFIX_PATH ${environments})
+  endif()
 endif()
 find_package(Threads REQUIRED)
 
 add_library(glitchwatch_c SHARED
-  game_stream.cc glitchwatch.cc messages/text.cc transport/endpoint.cc transport/grpc_call.cc transport/socket.cc
+  game_stream.cc glitchwatch.cc messages/requests.cc messages/text.cc transport/background.cc transport/endpoint.cc
+  transport/grpc_call.cc transport/http2.cc transport/socket.cc transport/system_roots.cc transport/tls.cc
   "${root}/core/frame/shrink.cc")
 include(libraries.cmake)
 add_library(glitchwatch::c ALIAS glitchwatch_c)
@@ -21,7 +29,7 @@ set_target_properties(glitchwatch_c PROPERTIES
 target_compile_definitions(glitchwatch_c PRIVATE GLITCHWATCH_EXPORTS NOMINMAX)
 target_include_directories(glitchwatch_c PRIVATE "${root}" "${root}/core"
   INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>" $<INSTALL_INTERFACE:include>)
-target_link_libraries(glitchwatch_c PRIVATE Threads::Threads $<TARGET_NAME_IF_EXISTS:glitchwatch_options>)
+target_link_libraries(glitchwatch_c PRIVATE Threads::Threads ${CMAKE_DL_LIBS} $<TARGET_NAME_IF_EXISTS:glitchwatch_options>)
 if(NOT MSVC)
   set_source_files_properties("${root}/core/frame/shrink.cc" PROPERTIES COMPILE_OPTIONS -O3)
 endif()

@@ -69,6 +69,13 @@ GameStream::~GameStream() {
   thread_.join();
 }
 
+bool GameStream::HasRoom() const {
+  size_t bytes = 0;
+  for (const Item& waiting : queue_)
+    bytes += waiting.bytes.size() + (waiting.loan != nullptr ? waiting.picture.bytes.size() : 0);
+  return !server_missing_ && bytes <= kMostQueuedBytes;
+}
+
 int GameStream::Submit(const glitchwatch_frame& frame, Loan loan) {
   const double now = std::chrono::duration<double>(Clock::now() - start_).count();
   const std::scoped_lock in_order(submit_mutex_);
@@ -79,17 +86,14 @@ int GameStream::Submit(const glitchwatch_frame& frame, Loan loan) {
   }
   has_game_time_ |= frame.game_time != 0;
   const ImageView picture = ViewOf(frame);
-  Item item = {true,
+  Item item = {false,
                "",
                {status_.submitted++, has_game_time_ ? frame.game_time : now, now, loading_,
                 frame.context != nullptr ? frame.context : ""},
                picture,
                frame.unshadowed};
-  size_t bytes = 0;
-  for (const Item& waiting : queue_)
-    bytes += waiting.bytes.size() + (waiting.loan != nullptr ? waiting.picture.bytes.size() : 0);
   const bool too_large = frame.unshadowed != nullptr && 2 * picture.bytes.size() > kLargestRequest;
-  if (server_missing_ || too_large || queue_.size() >= most_queued_ || bytes > kMostQueuedBytes) {
+  if (too_large || !HasRoom() || queue_.size() >= most_queued_) {
     ++status_.dropped;
     return GLITCHWATCH_DROPPED;
   }
@@ -112,10 +116,26 @@ int GameStream::Submit(const glitchwatch_frame& frame, Loan loan) {
   return GLITCHWATCH_QUEUED;
 }
 
+int GameStream::SubmitShot(std::string_view name, const glitchwatch_frame& picture) {
+  const char* problem = Problem(picture);
+  if (problem == nullptr && ViewOf(picture).bytes.size() > kLargestRequest)
+    problem = "a shot is over 63 MiB";
+  std::string bytes = problem == nullptr ? ShotBytes(name, ViewOf(picture)) : "";
+  const std::scoped_lock lock(submit_mutex_, mutex_);
+  if (problem != nullptr) {
+    CopyText(problem, status_.error);
+    return GLITCHWATCH_INVALID;
+  }
+  if (!HasRoom()) return GLITCHWATCH_DROPPED;
+  queue_.push_back({false, std::move(bytes)});
+  ++unkept_shots_;
+  return GLITCHWATCH_QUEUED;
+}
+
 void GameStream::Cut() {
   const std::scoped_lock lock(submit_mutex_, mutex_);
-  if (!server_missing_ && (queue_.empty() || queue_.back().is_frame))
-    queue_.push_back({false, CutBytes()});
+  if (!server_missing_ && (queue_.empty() || !queue_.back().is_cut))
+    queue_.push_back({true, CutBytes()});
 }
 
 void GameStream::SetLoading(bool loading) {
@@ -143,7 +163,7 @@ bool GameStream::Flush(double seconds) {
       lock, std::chrono::duration<double>(seconds > 0 ? std::min(seconds, 1e6) : 0), [this] {
         return server_missing_ ||
                (status_.connected != 0 && status_.scored + status_.dropped == status_.submitted &&
-                open_events_.empty());
+                open_events_.empty() && unkept_shots_ == 0);
       });
   return done && !server_missing_;
 }
@@ -183,6 +203,7 @@ void GameStream::Take(const Response& response) {
     status_.error[0] = '\0';
     server_missing_ = false;
   }
+  if (response.shot_kept) --unkept_shots_;
   if (result.kind == GLITCHWATCH_SCORE) ++status_.scored;
   if (result.kind == GLITCHWATCH_EVENT_OPENED) open_events_[result.inspector] = result;
   if (result.kind == GLITCHWATCH_EVENT_CLOSED) open_events_.erase(result.inspector);
@@ -216,6 +237,7 @@ void GameStream::GiveUp(std::string_view cause) {
   lost.swap(queue_);
   status_.connected = 0;
   status_.dropped = status_.submitted - status_.scored;
+  unkept_shots_ = 0;
   server_missing_ = true;
   CopyText(address_ + ": " + std::string(cause), status_.error);
   for (auto& [inspector, event] : open_events_) {

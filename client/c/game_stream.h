@@ -28,6 +28,7 @@ class GameStream {
 
   // `loan` is null for pixels that are not lent.
   int Submit(const glitchwatch_frame& frame, Loan loan);
+  int SubmitShot(std::string_view name, const glitchwatch_frame& picture);
   void Cut();
   void SetLoading(bool loading);
   bool Poll(glitchwatch_result& result);
@@ -38,7 +39,7 @@ class GameStream {
   using Clock = std::chrono::steady_clock;
 
   struct Item {
-    bool is_frame = false;
+    bool is_cut = false;
     std::string bytes;  // Or else, until they can be made,
     FrameFacts facts;
     ImageView picture;
@@ -46,6 +47,8 @@ class GameStream {
     Loan loan;
   };
 
+  // Called with mutex_ held.
+  bool HasRoom() const;
   void Work();
   void Converse(GrpcCall& call);
   // Returns whether there was one.
@@ -72,6 +75,7 @@ class GameStream {
   std::map<std::string, glitchwatch_result> open_events_;
   std::optional<InputForm> form_;
   glitchwatch_status status_ = {};
+  int unkept_shots_ = 0;
   bool server_missing_ = false;
   bool loading_ = false;
   std::optional<Clock::time_point> closing_by_;

@@ -55,6 +55,17 @@ int32_t glitchwatch_submit(glitchwatch_stream* stream, const glitchwatch_frame* 
   });
 }
 
+int32_t glitchwatch_submit_shot(glitchwatch_stream* stream, const char* name,
+                                const glitchwatch_frame* picture) {
+  const glitchwatch_frame whole = ReadSized(picture);
+  const auto outcome = Guarded<int32_t>(GLITCHWATCH_DROPPED, [&]() -> int32_t {
+    return stream != nullptr ? stream->SubmitShot(name != nullptr ? name : "", whole)
+                             : GLITCHWATCH_DROPPED;
+  });
+  if (whole.release != nullptr) whole.release(whole.user);
+  return outcome;
+}
+
 void glitchwatch_cut(glitchwatch_stream* stream) {
   Guarded(0, [&] {
     if (stream != nullptr) stream->Cut();
@@ -92,5 +103,10 @@ void glitchwatch_assert(int32_t holds, const char* message) {
 
 void glitchwatch_pass(void) {
   std::printf("\nGLITCHWATCH PASS\n");
+  std::fflush(stdout);
+}
+
+void glitchwatch_shot(const char* name) {
+  std::printf("\nGLITCHWATCH SHOT %s\n", name != nullptr ? name : "");
   std::fflush(stdout);
 }

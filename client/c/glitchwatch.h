@@ -20,6 +20,7 @@
  *
  * With TLS, the server's certificate must have a signer that the system trusts, or one in the file
  * that the variable GLITCHWATCH_TLS_CA names. GLITCHWATCH_TLS_CERT and _KEY name the game's own.
+ * Without TLS, a token goes to another machine only if GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS is 1.
  *
  * Each struct starts with its own size, and zero is the default of every other field. Later
  * releases add fields only at the end. Text is UTF-8. */
@@ -115,6 +116,11 @@ GLITCHWATCH_API glitchwatch_stream* glitchwatch_open(const glitchwatch_options* 
 GLITCHWATCH_API int32_t glitchwatch_submit(glitchwatch_stream* stream,
                                            const glitchwatch_frame* frame);
 
+/* Queues a named screenshot of a screen that has settled, which a server with --out keeps at full
+ * size. It is no frame of the play, and its pixels are copied at once. Returns as submit does. */
+GLITCHWATCH_API int32_t glitchwatch_submit_shot(glitchwatch_stream* stream, const char* name,
+                                                const glitchwatch_frame* picture);
+
 /* The next frame does not follow from the last. */
 GLITCHWATCH_API void glitchwatch_cut(glitchwatch_stream* stream);
 
@@ -126,8 +132,8 @@ GLITCHWATCH_API int32_t glitchwatch_poll(glitchwatch_stream* stream, glitchwatch
 
 GLITCHWATCH_API void glitchwatch_get_status(glitchwatch_stream* stream, glitchwatch_status* status);
 
-/* Cuts, and waits until every queued frame is scored or dropped and every event is closed. Returns
- * 1 if that took under `seconds` and the server is still there. */
+/* Cuts, and waits until every queued frame is scored or dropped, every shot is kept and every
+ * event is closed. Returns 1 if that took under `seconds` and the server is still there. */
 GLITCHWATCH_API int32_t glitchwatch_flush(glitchwatch_stream* stream, double seconds);
 
 /* Releases lent pixels and frees the stream, within a second. Unsent frames are dropped. */
@@ -136,6 +142,8 @@ GLITCHWATCH_API void glitchwatch_close(glitchwatch_stream* stream);
 /* For play tests under `glitchwatch watch`. Each prints a line to standard output. */
 GLITCHWATCH_API void glitchwatch_assert(int32_t holds, const char* message);
 GLITCHWATCH_API void glitchwatch_pass(void);
+/* The screen that settles next is compared as a screenshot of this name. */
+GLITCHWATCH_API void glitchwatch_shot(const char* name);
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,7 @@
 # Links nghttp2, Mbed TLS and upb into glitchwatch_c, statically. Each is built from
 # GLITCHWATCH_CLIENT_SOURCES if it is there, or else looked for as CMake looks for any library.
-# Nothing is downloaded. For one that is missing, bare/ stands in.
+# Nothing is downloaded.
 set(GLITCHWATCH_CLIENT_SOURCES "" CACHE PATH "A folder of source trees named nghttp2*, mbedtls* and protobuf*")
-option(GLITCHWATCH_WHOLE_CLIENT "Fail if one of the C client's libraries is missing" $ENV{GLITCHWATCH_WHOLE_CLIENT})
 include(CheckCXXSourceCompiles)
 
 # The target client_NAME, from the installed HEADER and static LIBRARIES, if CALL then links into a
@@ -55,10 +54,6 @@ function(client_library_from_source name tree_name headers)
   set(tree "${tree}" PARENT_SCOPE)
 endfunction()
 
-if(GLITCHWATCH_CLIENT_SOURCES)
-  enable_language(C)
-endif()
-
 client_library_from_source(nghttp2 nghttp2 lib/includes lib/*.c)
 if(TARGET client_nghttp2)
   # A tree from git has only the pattern of this header.
@@ -93,39 +88,32 @@ if(PROTOC AND PROTOC_UPB AND PROTOC_UPB_MINITABLE)
   endif()
 endif()
 
-if(TARGET client_upb)
-  enable_language(C)
-  set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
-  set(tables "${generated}/glitchwatch/v1/watch.upb_minitable.c" "${generated}/google/protobuf/timestamp.upb_minitable.c")
-  file(MAKE_DIRECTORY "${generated}")
-  get_filename_component(protoc_folder "${PROTOC}" DIRECTORY)
-  add_custom_command(OUTPUT ${tables}
-    COMMAND "${PROTOC}" "-I${root}/proto" "-I${protoc_folder}/../include"
-            "--plugin=protoc-gen-upb=${PROTOC_UPB}" "--upb_out=${generated}"
-            "--plugin=protoc-gen-upb_minitable=${PROTOC_UPB_MINITABLE}" "--upb_minitable_out=${generated}"
-            glitchwatch/v1/watch.proto google/protobuf/timestamp.proto
-    DEPENDS "${root}/proto/glitchwatch/v1/watch.proto"
-    VERBATIM)
-  set_source_files_properties(${tables} PROPERTIES COMPILE_OPTIONS -w)
-  target_sources(glitchwatch_c PRIVATE ${tables})
-  target_include_directories(glitchwatch_c SYSTEM PRIVATE "${generated}")
+foreach(name nghttp2 mbedtls upb)
+  if(NOT TARGET client_${name})
+    list(APPEND missing ${name})
+  endif()
+endforeach()
+if(missing)
+  list(JOIN missing ", " missing)
+  message(FATAL_ERROR "The C client needs these as static libraries that can go into a shared one: ${missing}. "
+    "(upb also needs protoc and its upb plugins.) Either run ./run build first, which installs them; or install "
+    "conda-forge's libnghttp2-static, mbedtls=3 and libprotobuf, and give -DCMAKE_PREFIX_PATH=ENVIRONMENT; or give "
+    "their sources with -DGLITCHWATCH_CLIENT_SOURCES. See docs/clients.md.")
 endif()
 
-# Compiles SOURCE if there is the library, and otherwise the files that follow.
-function(client_part name source without)
-  if(TARGET client_${name})
-    message(STATUS "The C client has ${name}")
-    target_sources(glitchwatch_c PRIVATE ${source})
-    target_link_libraries(glitchwatch_c PRIVATE client_${name})
-  elseif(GLITCHWATCH_WHOLE_CLIENT)
-    message(FATAL_ERROR "The C client found no static ${name}. See docs/clients.md.")
-  else()
-    message(NOTICE "The C client found no static ${name}, so ${without}. See docs/clients.md.")
-    target_sources(glitchwatch_c PRIVATE ${ARGN})
-  endif()
-endfunction()
-
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+set(tables "${generated}/glitchwatch/v1/watch.upb_minitable.c" "${generated}/google/protobuf/timestamp.upb_minitable.c")
+file(MAKE_DIRECTORY "${generated}")
+get_filename_component(protoc_folder "${PROTOC}" DIRECTORY)
+add_custom_command(OUTPUT ${tables}
+  COMMAND "${PROTOC}" "-I${root}/proto" "-I${protoc_folder}/../include"
+          "--plugin=protoc-gen-upb=${PROTOC_UPB}" "--upb_out=${generated}"
+          "--plugin=protoc-gen-upb_minitable=${PROTOC_UPB_MINITABLE}" "--upb_minitable_out=${generated}"
+          glitchwatch/v1/watch.proto google/protobuf/timestamp.proto
+  DEPENDS "${root}/proto/glitchwatch/v1/watch.proto"
+  VERBATIM)
+set_source_files_properties(${tables} PROPERTIES COMPILE_OPTIONS -w)
+target_sources(glitchwatch_c PRIVATE ${tables})
+target_include_directories(glitchwatch_c SYSTEM PRIVATE "${generated}")
 target_compile_definitions(glitchwatch_c PRIVATE NGHTTP2_STATICLIB)
-client_part(nghttp2 transport/http2.cc "it uses a small HTTP/2 of its own" bare/http2.cc)
-client_part(mbedtls transport/tls.cc "it has no TLS" bare/tls.cc)
-client_part(upb messages/requests.cc "it uses a small encoder of its own" bare/requests.cc bare/wire.cc)
+target_link_libraries(glitchwatch_c PRIVATE client_nghttp2 client_mbedtls client_upb)

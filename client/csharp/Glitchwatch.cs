@@ -41,6 +41,8 @@ namespace Glitchwatch
     public sealed class GameStream : SafeHandle
     {
         /// <param name="tags">Lines of NAME=VALUE.</param>
+        /// <param name="token">It goes to another machine only under TLS, unless the process was started
+        /// with GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS=1.</param>
         public GameStream(string server = null, string name = null, string model = null, string tags = null,
                           string token = null, double falseAlarmsPerHour = 0, bool wantScores = false)
             : base(IntPtr.Zero, true)
@@ -64,18 +66,34 @@ namespace Glitchwatch
 
         /// <summary>Returns false if the frame was dropped. Rows are not padded.</summary>
         public bool Submit(byte[] pixels, int width, int height, PixelFormat format, double gameTime = 0,
-                           bool bottomUp = false, string context = null)
+                           bool bottomUp = false, string context = null) =>
+            Send(null, pixels, width, height, format, gameTime, bottomUp, context);
+
+        /// <summary>Sends a named screenshot of a screen that has settled. Returns false if it was dropped.</summary>
+        public bool SubmitShot(string name, byte[] pixels, int width, int height, PixelFormat format,
+                               bool bottomUp = false) =>
+            Send(name ?? "", pixels, width, height, format, 0, bottomUp, null);
+
+        /// <summary>Under `glitchwatch watch`: the screen that settles next is compared under this name.</summary>
+        public static void Shot(string name)
+        {
+            using (Pinned text = Pinned.Text(name)) Native.glitchwatch_shot(text.Address);
+        }
+
+        bool Send(string shot, byte[] pixels, int width, int height, PixelFormat format, double gameTime,
+                  bool bottomUp, string context)
         {
             int depth = format == PixelFormat.Gray ? 1 : format <= PixelFormat.Bgr ? 3 : 4;
             if (pixels.Length < (long)width * height * depth) throw new ArgumentException("too few pixels");
-            using (Pinned picture = new Pinned(pixels), text = Pinned.Text(context))
+            using (Pinned picture = new Pinned(pixels), text = Pinned.Text(context), name = Pinned.Text(shot))
             {
                 var frame = new Native.Frame
                 {
                     size = (uint)Marshal.SizeOf<Native.Frame>(), width = width, height = height, format = format,
                     pixels = picture.Address, bottomUp = bottomUp ? 1 : 0, gameTime = gameTime, context = text.Address,
                 };
-                int outcome = Native.glitchwatch_submit(this, ref frame);
+                int outcome = shot == null ? Native.glitchwatch_submit(this, ref frame)
+                                           : Native.glitchwatch_submit_shot(this, name.Address, ref frame);
                 if (outcome < 0) throw new ArgumentException(GetStatus().Error);
                 return outcome == 0;
             }
@@ -145,6 +163,8 @@ namespace Glitchwatch
 
         [DllImport(Library)] public static extern IntPtr glitchwatch_open(ref Options options);
         [DllImport(Library)] public static extern int glitchwatch_submit(GameStream stream, ref Frame frame);
+        [DllImport(Library)] public static extern int glitchwatch_submit_shot(GameStream stream, IntPtr name, ref Frame picture);
+        [DllImport(Library)] public static extern void glitchwatch_shot(IntPtr name);
         [DllImport(Library)] public static extern void glitchwatch_cut(GameStream stream);
         [DllImport(Library)] public static extern void glitchwatch_set_loading(GameStream stream, int loading);
         [DllImport(Library)] public static extern int glitchwatch_poll(GameStream stream, ref Result result);

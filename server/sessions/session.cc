@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/text/text.h"
+#include "detect/report/judged/judged.h"
 
 namespace glitchwatch {
 namespace {
@@ -18,6 +19,13 @@ constexpr size_t kLongestLogLine = 1000;
 bool IsScore(const Reply& reply) {
   const Result* result = std::get_if<Result>(&reply.content);
   return result != nullptr && std::holds_alternative<Score>(*result);
+}
+
+// The server sees only frames, and never how the game ends.
+std::vector<Gap> GapsOfAStream(const Config& config) {
+  std::vector<Gap> gaps = GapsOf(config);
+  gaps.push_back(NotRun({kRunInspectors.begin(), kRunInspectors.end()}));
+  return gaps;
 }
 
 }  // namespace
@@ -61,6 +69,7 @@ absl::Status Session::Handle(Message& message) {
     return absl::InvalidArgumentError("a stream's first message, and no other, must be Open");
   if (open != nullptr) return Open(*open);
   if (auto* frame = std::get_if<FrameMessage>(&message)) return Push(*frame);
+  if (const auto* shot = std::get_if<ShotMessage>(&message)) return KeepShot(*shot);
   pipeline_->Cut();
   return absl::OkStatus();
 }
@@ -97,7 +106,8 @@ absl::Status Session::Open(const OpenMessage& open) {
          .tags = open.start.tags,
          .history = engine->config().screens.empty() ? kShortHistory : kLongHistory,
          .resumed_after =
-             open.start.last_scored < 0 ? std::nullopt : std::optional(open.start.last_scored)},
+             open.start.last_scored < 0 ? std::nullopt : std::optional(open.start.last_scored),
+         .gaps = GapsOfAStream(engine->config())},
         model, thresholds);
   }
   for (const Streak& streak : open.start.state.streaks) {
@@ -119,6 +129,26 @@ absl::Status Session::Push(FrameMessage& message) {
     ++unscored_;
   }
   return pipeline_->Push(frame);
+}
+
+absl::Status Session::KeepShot(const ShotMessage& shot) {
+  if (archived_ == nullptr)
+    return absl::FailedPreconditionError("a shot cannot be kept, since the server has no --out");
+  GW_RETURN_IF_ERROR(About("a shot", Validate(shot.image)));
+  {
+    const std::scoped_lock lock(mutex_);
+    keeping_shot_ = true;
+  }
+  services_.archive->AddShot(
+      archived_, shot.name, shot.image,
+      [self = shared_from_this(), name = shot.name](const absl::Status& kept) {
+        if (!kept.ok()) self->Stop(kept);
+        const std::scoped_lock lock(self->mutex_);
+        self->keeping_shot_ = false;
+        if (kept.ok()) self->unsent_.push_back({ShotKept{name}});
+        self->Advance();
+      });
+  return absl::OkStatus();
 }
 
 void Session::Stop(const absl::Status& status) {
@@ -197,11 +227,16 @@ void Session::OnResult(Result result) {
 void Session::Keep(const Result& result) {
   if (archived_ == nullptr) return;
   ++unkept_;
-  services_.archive->Add(archived_, result, [self = shared_from_this()] {
-    const std::scoped_lock lock(self->mutex_);
-    --self->unkept_;
-    self->Advance();
-  });
+  const int events = EventOf(result) != nullptr ? 1 : 0;
+  unkept_events_ += events;
+  services_.archive->Add(archived_, result,
+                         [self = shared_from_this(), events](const absl::Status& kept) {
+                           if (!kept.ok()) self->Stop(kept);
+                           const std::scoped_lock lock(self->mutex_);
+                           --self->unkept_;
+                           self->unkept_events_ -= events;
+                           self->Advance();
+                         });
 }
 
 void Session::OnFailed(const absl::Status& status) {
@@ -213,12 +248,13 @@ void Session::OnFailed(const absl::Status& status) {
 
 // The call ends only once its results are on disk, so a client that has finished can find them.
 void Session::OnFinished() {
-  auto drain = [self = std::move(held_for_engine_)] {
+  auto drain = [self = std::move(held_for_engine_)](const absl::Status& kept) {
     const std::scoped_lock lock(self->mutex_);
+    self->status_.Update(kept);
     self->drained_ = true;
     self->Advance();
   };
-  if (archived_ == nullptr) return drain();
+  if (archived_ == nullptr) return drain(absl::OkStatus());
   std::unique_lock lock(mutex_);
   const absl::Status status = status_;
   lock.unlock();
@@ -241,7 +277,7 @@ void Session::Advance() {
   if (ended_) return;
   const bool room = engine_ == nullptr || (unscored_ + unkept_ < engine_->frames_in_flight() &&
                                            unsent_.size() < kMostUnsent);
-  if (wants_read_ && room && !client_gone_ && !drained_) {
+  if (wants_read_ && room && !keeping_shot_ && !client_gone_ && !drained_) {
     wants_read_ = false;
     reading_.emplace();
     transport_.Read();
@@ -252,6 +288,7 @@ void Session::Advance() {
     unsent_.clear();
   }
   if (!unsent_.empty()) {
+    if (unkept_events_ > 0 && !IsScore(unsent_.front())) return;
     writing_.emplace();
     transport_.Write(unsent_.front());
   } else if (drained_) {

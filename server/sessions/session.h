@@ -37,14 +37,21 @@ struct FrameMessage {
 };
 
 struct CutMessage {};
-using Message = std::variant<OpenMessage, FrameMessage, CutMessage>;
+struct ShotMessage {
+  std::string name;
+  ImageView image;
+};
+using Message = std::variant<OpenMessage, FrameMessage, CutMessage, ShotMessage>;
 
 struct Opened {
   ModelInfo model;
   Thresholds thresholds;
 };
+struct ShotKept {
+  std::string name;
+};
 struct Reply {
-  std::variant<Opened, Result> content;
+  std::variant<Opened, Result, ShotKept> content;
   std::optional<WatchState> state;  // After this score, if the stream is resumable.
 };
 
@@ -90,6 +97,7 @@ class Session : public std::enable_shared_from_this<Session> {
   absl::Status Handle(Message& message);
   absl::Status Open(const OpenMessage& open);
   absl::Status Push(FrameMessage& message);
+  absl::Status KeepShot(const ShotMessage& shot);
   bool WillResume(const absl::Status& status) const;
   void EndInput(const absl::Status& status);
   void OnResult(Result result);
@@ -112,9 +120,11 @@ class Session : public std::enable_shared_from_this<Session> {
   std::optional<Pipeline> pipeline_;
   bool input_ended_ = false;
 
-  std::mutex mutex_;  // Guards all below.
-  int unscored_ = 0;  // Frames in the pipeline.
-  int unkept_ = 0;    // Results that wait for the archive.
+  std::mutex mutex_;           // Guards all below.
+  int unscored_ = 0;           // Frames in the pipeline.
+  int unkept_ = 0;             // Results that wait for the archive.
+  int unkept_events_ = 0;      // Of those. A client hears of no event that a crash could lose.
+  bool keeping_shot_ = false;  // It is large, so no more is read meanwhile.
   std::deque<Reply> unsent_;
 
   absl::Status status_;

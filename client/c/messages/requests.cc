@@ -42,9 +42,7 @@ std::string Serialized(const glitchwatch_v1_WatchRequest* request, upb_Arena* ar
   return {bytes, size};
 }
 
-void AddImage(glitchwatch_v1_Frame* frame, std::string_view name, const ImageView& view,
-              upb_Arena* arena) {
-  glitchwatch_v1_Image* image = Made(glitchwatch_v1_Frame_add_images(frame, arena));
+void SetImage(glitchwatch_v1_Image* image, std::string_view name, const ImageView& view) {
   glitchwatch_v1_Image_set_name(image, Lent(name));
   glitchwatch_v1_Image_set_width(image, view.size.width);
   glitchwatch_v1_Image_set_height(image, view.size.height);
@@ -119,6 +117,16 @@ std::string CutBytes() {
   return Serialized(request, arena.get());
 }
 
+std::string ShotBytes(std::string_view name, const ImageView& picture) {
+  const Arena arena = NewArena();
+  auto* request = Made(glitchwatch_v1_WatchRequest_new(arena.get()));
+  auto* shot = Made(glitchwatch_v1_WatchRequest_mutable_shot(request, arena.get()));
+  const std::string text = AsUtf8(name);
+  glitchwatch_v1_Shot_set_name(shot, Lent(text));
+  SetImage(Made(glitchwatch_v1_Shot_mutable_image(shot, arena.get())), "", picture);
+  return Serialized(request, arena.get());
+}
+
 std::string FrameBytes(const FrameFacts& facts, const ImageView& picture, const void* unshadowed,
                        const std::optional<InputForm>& form) {
   const Arena arena = NewArena();
@@ -138,11 +146,12 @@ std::string FrameBytes(const FrameFacts& facts, const ImageView& picture, const 
 
   const bool shrinks = form.has_value() && unshadowed == nullptr;
   const Image shrunk = shrinks ? Shrink(picture, form->size, form->channels) : Image();
-  AddImage(frame, "", shrinks ? shrunk.View() : picture, arena.get());
+  SetImage(Made(glitchwatch_v1_Frame_add_images(frame, arena.get())), "",
+           shrinks ? shrunk.View() : picture);
   if (unshadowed != nullptr) {
     ImageView second = picture;
     second.bytes = {static_cast<const uint8_t*>(unshadowed), picture.bytes.size()};
-    AddImage(frame, "unshadowed", second, arena.get());
+    SetImage(Made(glitchwatch_v1_Frame_add_images(frame, arena.get())), "unshadowed", second);
   }
   return Serialized(request, arena.get());
 }
@@ -159,7 +168,7 @@ Response ParseResponse(std::string_view bytes) {
     return {.result = ResultOf(event, GLITCHWATCH_EVENT_OPENED)};
   if (const auto* event = glitchwatch_v1_WatchResponse_event_closed(reply))
     return {.result = ResultOf(event, GLITCHWATCH_EVENT_CLOSED)};
-  return {};
+  return {.shot_kept = glitchwatch_v1_WatchResponse_has_shot_kept(reply)};
 }
 
 }  // namespace glitchwatch

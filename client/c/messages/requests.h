@@ -28,12 +28,14 @@ struct FrameFacts {
 
 std::string OpenBytes(const glitchwatch_options& options);
 std::string CutBytes();
+std::string ShotBytes(std::string_view name, const ImageView& picture);
 // Shrinks the picture to `form`, if there is one and there is no second picture.
 std::string FrameBytes(const FrameFacts& facts, const ImageView& picture, const void* unshadowed,
                        const std::optional<InputForm>& form);
 
 struct Response {
   bool opened = false;
+  bool shot_kept = false;
   std::optional<InputForm> form;   // Missing if this library cannot shrink as the model does.
   glitchwatch_result result = {};  // Its kind is 0 for anything else.
 };

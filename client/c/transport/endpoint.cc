@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "base/keys/trust.h"
 #include "client/c/messages/text.h"
 
 namespace glitchwatch {
@@ -27,6 +28,9 @@ Endpoint Endpoint::Parse(std::string_view address) {
     address = address.substr(1, address.size() - 2);
   endpoint.host = address;
   if (endpoint.authority.find('/') != std::string::npos) endpoint.port.clear();
+  endpoint.takes_token =
+      endpoint.tls || IsLoopback(endpoint.host) ||
+      OrEmpty(std::getenv("GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS")) == std::string_view("1");
   return endpoint;
 }
 

@@ -12,6 +12,7 @@ struct Endpoint {
   std::string host;       // An IPv6 address has no brackets.
   std::string port;       // Empty if the address is wrong.
   bool tls = false;
+  bool takes_token = false;  // It has TLS, is this machine, or is trusted without.
   // Paths of PEM files, each of which may be empty.
   std::string trusted, certificate, key;
 

@@ -24,7 +24,13 @@ Http2Exchange WatchRequest(const Endpoint& endpoint, const std::string& token) {
                              {"te", "trailers"}}};
   // One that was read from a file may have the end of its line, which no header can hold.
   const std::string trimmed = token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
-  if (!trimmed.empty()) exchange.request_headers.emplace_back("authorization", "Bearer " + trimmed);
+  if (trimmed.empty()) return exchange;
+  if (!endpoint.takes_token) {
+    throw std::runtime_error(
+        "with no TLS, the token would cross the network in the clear; write https:// before the "
+        "address or, on a trusted network, set GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS=1");
+  }
+  exchange.request_headers.emplace_back("authorization", "Bearer " + trimmed);
   return exchange;
 }
 
@@ -55,9 +61,9 @@ std::string_view Meaning(const std::string& status) {
 }  // namespace
 
 GrpcCall::GrpcCall(const Endpoint& endpoint, const std::string& token)
-    : tls_(endpoint.tls ? Tls::Start(endpoint) : nullptr),
+    : exchange_(WatchRequest(endpoint, token)),
+      tls_(endpoint.tls ? Tls::Start(endpoint) : nullptr),
       socket_(endpoint.host, endpoint.port),
-      exchange_(WatchRequest(endpoint, token)),
       http2_(Http2::Start(exchange_)) {}
 
 void GrpcCall::Send(std::string_view message) {

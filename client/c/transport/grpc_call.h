@@ -38,9 +38,9 @@ class GrpcCall {
   void CheckThatItAnswers();
   std::string Ending() const;
 
+  Http2Exchange exchange_;
   const std::unique_ptr<Tls> tls_;  // Null without.
   Socket socket_;
-  Http2Exchange exchange_;
   const std::unique_ptr<Http2> http2_;
   Traffic plain_, encrypted_;
   bool heard_ = false;

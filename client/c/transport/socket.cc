@@ -20,6 +20,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "client/c/transport/background.h"
+
 namespace glitchwatch {
 namespace {
 
@@ -60,14 +62,20 @@ constexpr std::chrono::seconds kTurnOfAnAddress{3};
 Socket::Socket(const std::string& host, const std::string& port) {
   StartSockets();
   if (port.empty()) throw std::runtime_error("the address is not HOST:PORT or https://HOST:PORT");
-  addrinfo hints = {};
-  hints.ai_socktype = SOCK_STREAM;
-  addrinfo* list = nullptr;
-  if (getaddrinfo(host.c_str(), port.c_str(), &hints, &list) != 0)
-    throw std::runtime_error("the address cannot be looked up");
-  addresses_.reset(list, freeaddrinfo);
-  next_ = list;
-  ConnectToNext();
+  const auto found = std::make_shared<std::promise<std::shared_ptr<addrinfo>>>();
+  lookup_ = found->get_future();
+  RunInBackground([found, host, port] {
+    addrinfo hints = {};
+    hints.ai_socktype = SOCK_STREAM;
+    addrinfo* list = nullptr;
+    try {
+      if (getaddrinfo(host.c_str(), port.c_str(), &hints, &list) != 0)
+        throw std::runtime_error("the address cannot be looked up");
+      found->set_value({list, freeaddrinfo});
+    } catch (const std::exception&) {
+      found->set_exception(std::current_exception());
+    }
+  });
 }
 
 Socket::~Socket() {
@@ -93,6 +101,13 @@ void Socket::ConnectToNext() {
 }
 
 bool Socket::Exchange(std::string& out, std::string& in, int milliseconds) {
+  if (lookup_.valid()) {
+    if (lookup_.wait_for(std::chrono::milliseconds(milliseconds)) != std::future_status::ready)
+      return true;
+    addresses_ = lookup_.get();
+    next_ = addresses_.get();
+    ConnectToNext();
+  }
   const auto handle = static_cast<Handle>(handle_);
   pollfd wanted = {handle, static_cast<short>(POLLIN | (connected_ && out.empty() ? 0 : POLLOUT)),
                    0};

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <future>
 #include <memory>
 #include <string>
 
@@ -14,7 +15,7 @@ namespace glitchwatch {
 // to connect throw std::runtime_error, and nothing raises a signal.
 class Socket {
  public:
-  // Looks the host up, and starts to connect to each of its addresses in turn.
+  // Starts to look the host up. Exchange then connects to each of its addresses in turn.
   Socket(const std::string& host, const std::string& port);
   Socket(const Socket&) = delete;
   Socket& operator=(const Socket&) = delete;
@@ -27,6 +28,7 @@ class Socket {
  private:
   void ConnectToNext();
 
+  std::future<std::shared_ptr<addrinfo>> lookup_;  // Valid until it has been taken.
   std::shared_ptr<addrinfo> addresses_;
   const addrinfo* next_ = nullptr;
   intptr_t handle_ = -1;

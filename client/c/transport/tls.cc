@@ -1,11 +1,6 @@
 // On Mbed TLS 2.28 or 3.
 #include "client/c/transport/tls.h"
 
-#ifdef _WIN32
-#include <windows.h>
-// After windows.h.
-#include <wincrypt.h>
-#endif
 #include <mbedtls/ctr_drbg.h>
 #include <mbedtls/entropy.h>
 #include <mbedtls/error.h>
@@ -20,6 +15,9 @@
 #include <cstring>
 #include <mutex>
 #include <stdexcept>
+#include <vector>
+
+#include "client/c/transport/system_roots.h"
 
 namespace glitchwatch {
 namespace {
@@ -47,19 +45,12 @@ void Check(int result, const std::string& what) {
   throw std::runtime_error(what + ": " + cause.data());
 }
 
-void TrustTheSystems(mbedtls_x509_crt& trusted) {
-#ifdef _WIN32
-  if (const HCERTSTORE store = CertOpenSystemStoreW(0, L"ROOT")) {
-    for (PCCERT_CONTEXT one = nullptr; (one = CertEnumCertificatesInStore(store, one)) != nullptr;)
-      mbedtls_x509_crt_parse_der(&trusted, one->pbCertEncoded, one->cbCertEncoded);
-    CertCloseStore(store, 0);
-  }
+// Mbed TLS 3.6.0 stops to tell of each ticket that a server sends under TLS 1.3.
+bool IsTicket([[maybe_unused]] int result) {
+#ifdef MBEDTLS_ERR_SSL_RECEIVED_NEW_SESSION_TICKET
+  return result == MBEDTLS_ERR_SSL_RECEIVED_NEW_SESSION_TICKET;
 #else
-  // Where Debian, Fedora, SUSE and the rest keep theirs.
-  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt",
-                           "/etc/ssl/ca-bundle.pem", "/etc/ssl/cert.pem"}) {
-    if (mbedtls_x509_crt_parse_file(&trusted, path) >= 0) break;
-  }
+  return false;
 #endif
 }
 
@@ -91,6 +82,7 @@ class MbedTls final : public Tls {
     mbedtls_ssl_conf_rng(&config_, mbedtls_ctr_drbg_random, &random_);
     if (endpoint.trusted.empty()) {
       TrustTheSystems(trusted_);
+      mbedtls_ssl_conf_verify(&config_, NoteCertificate, &chain_);
     } else {
       Check(mbedtls_x509_crt_parse_file(&trusted_, endpoint.trusted.c_str()), endpoint.trusted);
     }
@@ -107,17 +99,18 @@ class MbedTls final : public Tls {
     mbedtls_ssl_set_bio(&session_, &encrypted, Put, Get, nullptr);
     if (!shaken_ && !ShakeHands()) return;
     std::array<unsigned char, 1 << 14> bytes;
-    for (int count = 1; count > 0;) {
+    for (int count = 1; count > 0 || IsTicket(count);) {
       count = mbedtls_ssl_read(&session_, bytes.data(), bytes.size());
       // After a goodbye the connection closes, which says the rest.
       if (count == MBEDTLS_ERR_SSL_PEER_CLOSE_NOTIFY) return;
-      if (count != MBEDTLS_ERR_SSL_WANT_READ) Check(count, "TLS");
+      if (count != MBEDTLS_ERR_SSL_WANT_READ && !IsTicket(count)) Check(count, "TLS");
       if (count > 0) plain.in.append(reinterpret_cast<const char*>(bytes.data()), count);
     }
     for (size_t done = 0; done < plain.out.size();) {
       const int count =
           mbedtls_ssl_write(&session_, reinterpret_cast<const unsigned char*>(&plain.out[done]),
                             plain.out.size() - done);
+      if (IsTicket(count)) continue;
       Check(count, "TLS");
       done += count;
     }
@@ -141,6 +134,18 @@ class MbedTls final : public Tls {
     return count > 0 ? static_cast<int>(count) : MBEDTLS_ERR_SSL_WANT_READ;
   }
 
+  // Called for each certificate of the chain, from the top.
+  static int NoteCertificate(void* chain, mbedtls_x509_crt* one, int /*depth*/,
+                             uint32_t* /*faults*/) {
+    try {
+      static_cast<std::vector<std::string>*>(chain)->emplace_back(
+          reinterpret_cast<const char*>(one->raw.p), one->raw.len);
+      return 0;
+    } catch (const std::exception&) {
+      return MBEDTLS_ERR_X509_ALLOC_FAILED;
+    }
+  }
+
   void Identify(const Endpoint& endpoint) {
     if (endpoint.certificate.empty() || endpoint.key.empty())
       throw std::runtime_error("GLITCHWATCH_TLS_CERT and GLITCHWATCH_TLS_KEY go together");
@@ -158,8 +163,9 @@ class MbedTls final : public Tls {
   // Returns whether that is done.
   bool ShakeHands() {
     const int result = mbedtls_ssl_handshake(&session_);
-    if (result == MBEDTLS_ERR_SSL_WANT_READ) return false;
+    if (result == MBEDTLS_ERR_SSL_WANT_READ || IsTicket(result)) return false;
     if (result == MBEDTLS_ERR_X509_CERT_VERIFY_FAILED) {
+      if (!chain_.empty()) FetchMissingAuthority(chain_);
       throw std::runtime_error("the server's certificate " +
                                Distrust(mbedtls_ssl_get_verify_result(&session_), host_));
     }
@@ -173,6 +179,7 @@ class MbedTls final : public Tls {
   }
 
   std::string host_;
+  std::vector<std::string> chain_;  // The server's, if the system is to vouch for it.
   std::array<const char*, 2> protocols_ = {"h2", nullptr};
   Owned<mbedtls_entropy_context, mbedtls_entropy_init, mbedtls_entropy_free> entropy_;
   Owned<mbedtls_ctr_drbg_context, mbedtls_ctr_drbg_init, mbedtls_ctr_drbg_free> random_;

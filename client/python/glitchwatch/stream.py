@@ -1,5 +1,6 @@
 """One stream of play."""
 
+import ipaddress
 import queue
 import threading
 from collections.abc import Callable, Mapping
@@ -25,6 +26,19 @@ class ServerError(Exception):
 
 def _texts(values: Mapping[str, object] | None) -> dict[str, str]:
     return {name: str(value) for name, value in (values or {}).items()}
+
+
+def _is_local(server: str) -> bool:
+    """Whether what is sent to this gRPC target stays on this machine."""
+    if server.startswith(("unix:", "unix-abstract:")):
+        return True
+    for scheme in "dns:///", "ipv4:", "ipv6:":
+        server = server.removeprefix(scheme)
+    host = server.rpartition(":")[0].strip("[]")
+    try:
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def _with_channels(frame: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -53,7 +67,8 @@ class Stream:
     """Use it from one thread. The callbacks run on another.
 
     `fps` gives the time of frames that come with none; by default it is the model's rate. For TLS,
-    pass `grpc.ssl_channel_credentials()` as `credentials`.
+    pass `grpc.ssl_channel_credentials()` as `credentials`. Without that, a token goes to another
+    machine only with `allow_token_without_tls`.
     """
 
     def __init__(
@@ -67,9 +82,16 @@ class Stream:
         false_alarms_per_hour: float | None = None,
         token: str | None = None,
         credentials: grpc.ChannelCredentials | None = None,
+        allow_token_without_tls: bool = False,
         on_score: Callable[[Score], None] | None = None,
         on_event: Callable[[Event], None] | None = None,
     ) -> None:
+        local = _is_local(server)
+        if token and not (credentials or local or allow_token_without_tls):
+            raise ValueError(
+                f"with no TLS, the token would cross the network to {server} in the clear; "
+                "give credentials or, on a trusted network, allow_token_without_tls=True"
+            )
         self.events: list[Event] = []
         """Those that have closed. All of them, once the stream has."""
         self._server = server
@@ -91,10 +113,12 @@ class Stream:
             )
         )
 
+        # A proxy that the environment names is another machine.
+        options = [*_PINGS, ("grpc.enable_http_proxy", int(not local))]
         self._channel = (
-            grpc.secure_channel(server, credentials, _PINGS)
+            grpc.secure_channel(server, credentials, options)
             if credentials
-            else grpc.insecure_channel(server, _PINGS)
+            else grpc.insecure_channel(server, options)
         )
         watch = self._channel.stream_stream(
             "/glitchwatch.v1.WatchService/Watch", Request.SerializeToString, Response.FromString
@@ -153,6 +177,13 @@ class Stream:
         self._frames += 1
         return index
 
+    def submit_shot(self, name: str, picture: NDArray[np.uint8]) -> None:
+        """Sends a named screenshot of a screen that has settled. A server with --out keeps it."""
+        image = _image(_with_channels(picture))
+        self._check()
+        self._room.acquire()
+        self._requests.put(Request(shot=dict(name=name, image=image)))
+
     def cut(self) -> None:
         """The next frame does not follow from the last."""
         self._check()
@@ -199,6 +230,8 @@ class Stream:
                     self._room.release()
                     if self._on_score:
                         self._on_score(Score._of(reply.score))
+                elif reply.HasField("shot_kept"):
+                    self._room.release()
                 elif reply.HasField("event_closed"):
                     self.events.append(Event._of(reply.event_closed))
                     if self._on_event:

@@ -15,6 +15,8 @@ const MOST_UNSENT = 4 << 20
 
 var server = OS.get_environment("GLITCHWATCH_SERVER")  # HOST:PORT
 var token = OS.get_environment("GLITCHWATCH_TOKEN")
+# The add-on has no TLS, so the token goes to another machine only with this.
+var allow_token_without_tls = OS.get_environment("GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS") == "1"
 var model = ""
 var tags = {}
 var context = {}  # Goes with each frame, such as {"level": "docks"}.
@@ -40,6 +42,18 @@ var _index = 0
 func cut():
 	if _opened != null:
 		_call.send(Wire.new().text(3, "").bytes())
+
+
+# A named screenshot. With a server, it is what was drawn last, and this returns false if it was
+# dropped. Without one, it is for `glitchwatch watch`, which waits for the screen to settle.
+func shot(shot_name):
+	if server == "":
+		print("GLITCHWATCH SHOT ", shot_name)
+	elif _opened == null:
+		return false
+	else:
+		_call.send(Wire.new().data(4, Wire.new().text(1, shot_name).data(2, _picture(INF)).bytes()).bytes())
+	return true
 
 
 func _process(delta):
@@ -92,9 +106,13 @@ func _join():
 	if colon <= 0 or port <= 0 or "/" in server:
 		_give_up("the address is not HOST:PORT; the add-on has no TLS")
 		return
+	var host = server.substr(0, colon).trim_prefix("[").trim_suffix("]")
+	var local = host in ["localhost", "::1"] or (host.begins_with("127.") and host.is_valid_ip_address())
+	if token != "" and not local and not allow_token_without_tls:
+		_give_up("with no TLS, the token would cross the network in the clear; on a trusted network, set GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS=1")
+		return
 	if _lookup == null:
 		# A name such as localhost may have an IPv6 address at which nothing listens.
-		var host = server.substr(0, colon).trim_prefix("[").trim_suffix("]")
 		_lookup = Lookup.new(host, IP.TYPE_IPV4 if _failures % 2 else IP.TYPE_ANY)
 	var address = _lookup.address()
 	if address == null:
@@ -108,15 +126,19 @@ func _join():
 	_call.send(Wire.new().data(1, Wire.new().text(1, model).text(2, title).pairs(3, tags).bytes()).bytes())
 
 
+# An Image of the screen, with enough pixels for a model of that width.
+func _picture(model_width):
+	var shown = Screen.read(get_viewport(), model_width)
+	var picture = Wire.new().whole(2, shown.width).whole(3, shown.height).whole(4, 2)
+	return picture.whole(6, 1 if Screen.is_top_down(get_viewport()) else 2).data(7, shown.bytes).bytes()
+
+
 func _send_frame():
 	_index += 1
 	if _call.unsent() > MOST_UNSENT:
 		dropped += 1
 		return
-	var shown = Screen.read(get_viewport(), _opened.get(4, 128))
-	var picture = Wire.new().whole(2, shown.width).whole(3, shown.height).whole(4, 2)
-	picture.whole(6, 1 if Screen.is_top_down(get_viewport()) else 2).data(7, shown.bytes)
-	var frame = Wire.new().whole(1, _index - 1).real(2, _time).data(4, picture.bytes())
+	var frame = Wire.new().whole(1, _index - 1).real(2, _time).data(4, _picture(_opened.get(4, 128)))
 	_call.send(Wire.new().data(2, frame.pairs(5, context).whole(6, int(loading)).bytes()).bytes())
 
 
