@@ -1,12 +1,18 @@
 #include "capture/game.h"
 
 #include <algorithm>
+#include <iterator>
+#include <span>
 #include <utility>
 
+#include "absl/time/clock.h"
 #include "base/status.h"
+#include "capture/link/monotonic_clock.h"
 #include "capture/replay/input_recorder.h"
 #include "capture/replay/replay_player.h"
 #include "capture/running_game.h"
+#include "capture/shots/shot_taker.h"
+#include "capture/timing/frame_timer.h"
 #include "capture/verdict.h"
 #include "media/sources/from_screen.h"
 
@@ -17,32 +23,39 @@ constexpr int kLongestRecordedSide = 1280;
 // After a failed assertion, the frame that shows it is still to come.
 constexpr int kFramesAfterFailure = 2;
 constexpr double kSecondsAfterFailure = 2;
+// After success, frames are not judged, but a last shot settles, and a crash on the way out or a
+// failure still counts.
+constexpr double kSecondsAfterPass = kSecondsToSettle;
 
 // Takes each frame from the game to the recorders and the replay, and decides when the run is over.
 class Game final : public Recording {
  public:
-  Game(PlayTest test, const std::atomic<bool>* stop, std::function<void(std::string_view)> warn)
-      : test_(std::move(test)), stop_(stop), warn_(std::move(warn)) {}
+  Game(PlayTest test, RunSetup setup, const std::atomic<bool>* stop)
+      : test_(std::move(test)), setup_(std::move(setup)), stop_(stop), shots_(setup_.shots) {}
   ~Game() override { Close().IgnoreError(); }
 
-  absl::Status Start(const StemChooser& stem) {
+  absl::Status Start() {
     if (test_.capture == CaptureWay::kWindow &&
         !(test_.replay.empty() && test_.record_input.empty())) {
       return absl::InvalidArgumentError(
           "--capture window: input can be recorded and replayed only from inside the game");
     }
-    clock_.rate = test_.rate;
+    clock_ = {.rate = test_.rate, .date = absl::ToUnixSeconds(absl::Now())};
     if (!test_.replay.empty()) {
       GW_ASSIGN_OR_RETURN(Replay replay, Replay::Load(test_.replay));
-      clock_ = {kGwReplaying, replay.rate, replay.seed};
+      clock_ = {kGwReplaying, replay.rate, replay.seed,
+                replay.date == Replay::Date::kNow ? clock_.date : replay.fixed_date};
       facts_.has_input_to_give = !replay.inputs.empty();
       player_.emplace(std::move(replay));
     } else if (!test_.record_input.empty()) {
       GW_RETURN_IF_ERROR(PrepareToWrite(test_.record_input));
       clock_.mode = kGwRecording;
-      input_recorder_.emplace(test_.record_input, test_.rate);
+      input_recorder_.emplace(test_.record_input, test_.rate, clock_.date);
     }
-    GW_ASSIGN_OR_RETURN(recorder_, Recorder::Create(stem, player_.has_value()));
+    swap_timer_.emplace(clock_.mode);
+    frame_timer_.emplace(clock_.mode);
+    GW_ASSIGN_OR_RETURN(recorder_, Recorder::Create(setup_.stem, player_.has_value()));
+    setup_.shots->Clear();
     GW_ASSIGN_OR_RETURN(game_, RunningGame::Start(test_, clock_, [this](std::string_view text) {
                           recorder_->AddOutput(text);
                         }));
@@ -50,22 +63,23 @@ class Game final : public Recording {
   }
 
   absl::StatusOr<std::optional<DecodedFrame>> Next() override {
+    if (game_ != nullptr) CountPlay();
     while (game_ != nullptr && (stop_ == nullptr || !stop_->load()) && !IsOver()) {
       const GwMessage* message = game_->NextMessage();
       if (game_->output().failure().has_value() && !failed_at_.has_value())
         failed_at_ = facts_.frames;
-      if (message != nullptr && game_->grabbed() && clock_.mode != kGwFreely) {
+      facts_.passed = game_->output().passed_at().has_value();
+      if (message == nullptr) {
+        if (HasEnded()) break;
+      } else if (game_->grabbed() && clock_.mode != kGwFreely) {
         RefuseGrabbed();
-      } else if (message != nullptr) {
-        if (message->news == kGwPixels) return Take(*message);
-        if (message->news == kGwSwapped) NoteSwap(*message);
-        if (message->news == kGwUnreadable)
-          facts_.obstacle = static_cast<GwObstacle>(message->detail);
-      } else if (game_->gone() ||
-                 game_->silent_seconds() >
-                     (failed_at_.has_value() ? kSecondsAfterFailure : test_.timeout_seconds)) {
-        facts_.end = game_->gone() ? RunFacts::End::kByItself : RunFacts::End::kHung;
-        break;
+      } else if (message->news == kGwPixels) {
+        DecodedFrame frame = Take(*message);
+        if (!IsAfterPass(*message)) return Keep(std::move(frame));
+        cut_ = true;
+        if (!passed_time_.has_value()) passed_time_ = time_;
+      } else {
+        Note(*message);
       }
     }
     GW_RETURN_IF_ERROR(Close());
@@ -81,12 +95,17 @@ class Game final : public Recording {
     // What the game makes of a replay's last input is still to come.
     facts_.fault = game->End(player_.has_value() && player_->finished() ? kSecondsAfterFailure : 0);
     saved.Update(recorder_->Finish());
+    for (const GameOutput::Shot& shot : std::span(game->output().shots()).subspan(shots_begun_))
+      shots_.Begin(shot.name);
+    shots_.Finish();
 
-    facts_.passed = game->output().passed();
+    facts_.passed = game->output().passed_at().has_value();
     facts_.failed_assertion = game->output().failure();
-    if (player_.has_value()) facts_.drift = player_->Drift(game->gone());
+    if (player_.has_value()) facts_.drift = player_->Drift(game->gone() && !facts_.passed);
     facts_.stem = recorder_->stem();
     verdict_ = JudgeRun(test_, facts_);
+    std::ranges::copy(shots_.lost(), std::back_inserter(verdict_.unseen));
+    std::ranges::copy(shots_.notes(), std::back_inserter(verdict_.notes));
     if (!saved.ok()) verdict_.status = saved;
     return verdict_.status;
   }
@@ -95,77 +114,143 @@ class Game final : public Recording {
   std::optional<int64_t> expected_frames() const override {
     return player_.has_value() ? std::optional(player_->replay().frames) : std::nullopt;
   }
+  std::vector<std::string> notes() const override { return verdict_.notes; }
   std::vector<std::string> unseen() const override { return verdict_.unseen; }
   std::vector<Incident> incidents() const override { return verdict_.incidents; }
+  int64_t passed_over() const override { return facts_.passed_over; }
 
  private:
   bool IsOver() const {
-    return facts_.obstacle.has_value() || (test_.seconds > 0 && time_ >= test_.seconds) ||
-           (player_.has_value() && player_->finished()) ||
-           (failed_at_.has_value() && facts_.frames >= *failed_at_ + kFramesAfterFailure);
+    if (facts_.obstacle.has_value() || played_ || facts_.seconds_without_play.has_value() ||
+        (player_.has_value() && player_->finished()))
+      return true;
+    if (failed_at_.has_value()) return facts_.frames >= *failed_at_ + kFramesAfterFailure;
+    return passed_time_.has_value() && time_ - *passed_time_ >= kSecondsAfterPass;
   }
 
-  // Since the first swap.
-  double SecondsOf(const GwMessage& message) {
-    if (!first_swap_.has_value()) first_swap_ = message.seconds;
-    return message.seconds - *first_swap_;
+  // With --seconds, a game that never gets to play has to end too.
+  void CountPlay() {
+    if (test_.seconds <= 0 || facts_.frames == 0) return;
+    played_ = setup_.play->HasPlayed(test_.seconds, facts_.frames - 1, time_, test_.timeout_seconds,
+                                     stop_);
+    const double waited = setup_.play->SecondsSincePlay();
+    if (!played_ && (setup_.play->stuck() ||
+                     waited > std::max(test_.timeout_seconds, test_.longest_screen_seconds)))
+      facts_.seconds_without_play = waited;
+  }
+
+  // For when there is no message. Notes how.
+  bool HasEnded() {
+    const bool asserted = failed_at_.has_value() || (facts_.passed && facts_.frames > 0);
+    if (game_->gone()) {
+      facts_.end = RunFacts::End::kByItself;
+    } else if (game_->silent_seconds() >
+                   (asserted ? kSecondsAfterFailure : test_.timeout_seconds) &&
+               MonotonicSeconds() - game_->output().passed_at().value_or(0) > kSecondsAfterPass) {
+      facts_.end = asserted ? RunFacts::End::kAsPlanned : RunFacts::End::kHung;
+    }
+    return facts_.end != RunFacts::End::kStopped;
+  }
+
+  // Whether a line that has been read was printed before the swap. Frames may have waited for a
+  // while, unless the game waits for each.
+  bool CameBefore(double printed_at, const GwMessage& swap) const {
+    return clock_.mode != kGwFreely || printed_at < swap.seconds;
+  }
+
+  bool IsAfterPass(const GwMessage& swap) const {
+    const std::optional<double> passed_at = game_->output().passed_at();
+    return passed_at.has_value() && !failed_at_.has_value() && facts_.frames > 0 &&
+           CameBefore(*passed_at, swap);
   }
 
   // It is no error yet: the window may be a launcher's.
   void RefuseGrabbed() {
     game_->StopGrabbing();
     if (std::exchange(refused_grabbed_, true)) return;
-    warn_(absl::StrCat(
+    setup_.warn(absl::StrCat(
         test_.name, ": its window is not drawn through OpenGL or Vulkan, so its input cannot be ",
         player_.has_value() ? "replayed" : "recorded"));
+  }
+
+  void Note(const GwMessage& message) {
+    if (message.news == kGwUnreadable) facts_.obstacle = static_cast<GwObstacle>(message.detail);
+    if (IsAfterPass(message)) return;
+    if (message.news == kGwSwapped) NoteSwap(message);
+    if (message.news == kGwLost) {
+      ++facts_.lost;
+      cut_ = true;
+    }
   }
 
   void NoteSwap(const GwMessage& swap) {
     const bool cannot_have_input =
         swap.detail == kGwNoSdl && (input_recorder_.has_value() || facts_.has_input_to_give);
     if (cannot_have_input && !first_swap_.has_value()) {
-      warn_(absl::StrCat(test_.name, ": its input cannot be ",
-                         player_.has_value() ? "replayed" : "recorded",
-                         ", since its window is not one of a shared SDL 2 or SDL 3"));
+      setup_.warn(absl::StrCat(test_.name, ": its input cannot be ",
+                               player_.has_value() ? "replayed" : "recorded",
+                               ", since its window is not one of a shared SDL 2 or SDL 3"));
     }
     if (game_->grabbed() && !facts_.grabbed && test_.capture == CaptureWay::kAuto) {
-      warn_(absl::StrCat(
+      setup_.warn(absl::StrCat(
           test_.name, ": no frame comes through OpenGL or Vulkan, so its window is being grabbed"));
     }
-    recorder_->AddSwap(SecondsOf(swap));
+    if (!first_swap_.has_value()) first_swap_ = swap.seconds;
+    recorder_->AddSwap(swap_timer_->Add(swap));
+    facts_.passed_over += swap.passed_over != 0 ? 1 : 0;
+    if (clock_.mode == kGwFreely) {
+      facts_.held_seconds = swap.held_seconds;
+      facts_.seconds = swap.seconds - *first_swap_;
+    }
     facts_.other_windows |= swap.other_windows != 0;
     facts_.input_read |= swap.detail == kGwInputRead;
     facts_.grabbed |= game_->grabbed();
   }
 
-  absl::StatusOr<std::optional<DecodedFrame>> Take(const GwMessage& swap) {
-    const int64_t index = facts_.frames++;
-    time_ = clock_.mode == kGwFreely ? std::max(time_, SecondsOf(swap))
-                                     : static_cast<double>(index) / clock_.rate;
-    const bool new_window = std::exchange(window_, swap.window) != swap.window && index > 0;
+  // Lets the game go on.
+  DecodedFrame Take(const GwMessage& swap) {
+    time_ = clock_.mode == kGwFreely
+                ? std::max(time_, swap.seconds - first_swap_.value_or(swap.seconds))
+                : static_cast<double>(steps_++) / clock_.rate;
+    cut_ |= std::exchange(window_, swap.window) != swap.window && facts_.frames > 0;
     const ImageView pixels = game_->Pixels();
-    DecodedFrame frame = {.index = index,
-                          .time = time_,
+    DecodedFrame frame = {.time = time_,
                           .image = FromScreen(pixels, kLongestRecordedSide),
                           .source_size = pixels.size,
-                          .after_cut = swap.after_gap != 0 || new_window};
-    facts_.gaps += swap.after_gap;
+                          .wall_time = frame_timer_->Add(swap)};
+    for (const std::vector<GameOutput::Shot>& asked = game_->output().shots();
+         shots_begun_ < asked.size() && CameBefore(asked[shots_begun_].asked_at, swap);)
+      shots_.Begin(asked[shots_begun_++].name);
+    shots_.Add(pixels, time_);
     game_->Reply(player_.has_value() ? player_->Follow(frame.image) : GwReply());
     if (input_recorder_.has_value()) input_recorder_->Add(swap.inputs, frame.image);
-    GW_RETURN_IF_ERROR(recorder_->AddFrame(frame.image, time_));
+    return frame;
+  }
+
+  absl::StatusOr<std::optional<DecodedFrame>> Keep(DecodedFrame frame) {
+    frame.index = facts_.frames++;
+    frame.after_cut = std::exchange(cut_, false);
+    GW_RETURN_IF_ERROR(recorder_->AddFrame(frame.image, frame.time));
     return frame;
   }
 
   const PlayTest test_;
+  const RunSetup setup_;
   const std::atomic<bool>* const stop_;
-  const std::function<void(std::string_view)> warn_;
+  ShotTaker shots_;
+  size_t shots_begun_ = 0;
   RunningGame::Clock clock_;
   std::optional<ReplayPlayer> player_;
   std::optional<InputRecorder> input_recorder_;
   std::unique_ptr<Recorder> recorder_;
   std::unique_ptr<RunningGame> game_;  // Null once it has ended.
   std::optional<double> first_swap_;
-  double time_ = 0;
+  std::optional<FrameTimer> swap_timer_, frame_timer_;
+  int64_t steps_ = 0;
+  double time_ = 0;      // Of the last frame, by the game's clock.
+  bool cut_ = false;     // The next frame does not follow from the last that was kept.
+  bool played_ = false;  // For its --seconds.
+  std::optional<double> passed_time_;
   uint64_t window_ = 0;
   bool refused_grabbed_ = false;
   std::optional<int64_t> failed_at_;
@@ -175,11 +260,10 @@ class Game final : public Recording {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Recording>> StartGame(const PlayTest& test, const StemChooser& stem,
-                                                     const ReadOptions& options,
-                                                     std::function<void(std::string_view)> warn) {
-  auto game = std::make_unique<Game>(test, options.stop, std::move(warn));
-  GW_RETURN_IF_ERROR(game->Start(stem));
+absl::StatusOr<std::unique_ptr<Recording>> StartGame(const PlayTest& test, RunSetup setup,
+                                                     const ReadOptions& options) {
+  auto game = std::make_unique<Game>(test, std::move(setup), options.stop);
+  GW_RETURN_IF_ERROR(game->Start());
   return game;
 }
 

@@ -5,16 +5,24 @@
 
 #include "capture/play_test.h"
 #include "capture/recorder.h"
+#include "capture/timing/play_clock.h"
+#include "media/pictures/shot_folder.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
 
+// What a run shares with whoever scans it.
+struct RunSetup {
+  StemChooser stem;
+  std::shared_ptr<PlayClock> play;  // It must be given the results of the frames.
+  std::shared_ptr<ShotFolder> shots;
+  std::function<void(std::string_view)> warn;  // Told what a user should know before playing on.
+};
+
 // Starts the game, and yields its frames as it draws them, which a Recorder keeps. A crash, a hang,
-// a failed assertion and a replay that drifts are its incidents. `warn` is told what a user should
-// know before playing on.
-absl::StatusOr<std::unique_ptr<Recording>> StartGame(const PlayTest& test, const StemChooser& stem,
-                                                     const ReadOptions& options,
-                                                     std::function<void(std::string_view)> warn);
+// a failed assertion and a replay that drifts are its incidents.
+absl::StatusOr<std::unique_ptr<Recording>> StartGame(const PlayTest& test, RunSetup setup,
+                                                     const ReadOptions& options);
 
 }  // namespace glitchwatch
 

@@ -23,8 +23,9 @@ struct PlayTest {
   CaptureWay capture = CaptureWay::kAuto;
   int rate = 30;       // The most frames a second that are taken; when recording, the step.
   double seconds = 0;  // Of play, after which it is stopped. 0 for no limit.
-  double timeout_seconds = 60;  // With no frame, after which it has hung.
-  bool must_pass = false;       // It fails unless it asserts success.
+  double timeout_seconds = 60;        // With no frame, after which it has hung.
+  double longest_screen_seconds = 0;  // That the configuration allows without play.
+  bool must_pass = false;             // It fails unless it asserts success.
   bool in_suite = false;
 };
 

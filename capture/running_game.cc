@@ -4,8 +4,10 @@
 
 #include <cstdlib>
 
+#include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "capture/link/hook_files.h"
+#include "capture/process/descendants.h"
 #include "capture/process/screen.h"
 
 namespace glitchwatch {
@@ -13,22 +15,27 @@ namespace {
 
 constexpr int kPollMilliseconds = 50;
 constexpr double kLastWordsSeconds = 0.1;
+// Marks the processes of one run.
+constexpr const char* kRunVariable = "GLITCHWATCH_RUN";
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& test,
                                                                 const Clock& clock,
                                                                 GameOutput::Log log) {
-  std::unique_ptr<RunningGame> game(new RunningGame(std::move(log)));
+  const Secrets secrets(test.command);
+  std::unique_ptr<RunningGame> game(new RunningGame(secrets, std::move(log)));
   GW_ASSIGN_OR_RETURN(game->link_, GameLink::Create(clock.mode));
   Child::Options options = {test.command, {}, test.folder};
   if (test.capture != CaptureWay::kWindow) {
     options.environment = {{GW_SOCKET, game->link_->socket_path()},
                            {GW_MODE, std::to_string(clock.mode)},
                            {GW_RATE, std::to_string(clock.rate)},
-                           {GW_SEED, std::to_string(clock.seed)}};
+                           {GW_SEED, std::to_string(clock.seed)},
+                           {GW_DATE, std::to_string(clock.date)}};
     GW_RETURN_IF_ERROR(WriteHookFiles(game->link_->folder(), options.environment));
   }
+  options.environment[kRunVariable] = game->link_->folder();
   if (test.headless) {
     GW_ASSIGN_OR_RETURN(game->screen_, StartScreen(options.environment));
   }
@@ -37,7 +44,11 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
     if (test.capture == CaptureWay::kWindow && !grabbing.ok())
       return About("--capture window", grabbing);
   }
-  GW_ASSIGN_OR_RETURN(game->child_, Child::Start(options));
+  absl::StatusOr<std::unique_ptr<Child>> child = Child::Start(options);
+  if (!child.ok())
+    return absl::Status(child.status().code(), secrets.Hide(child.status().message()));
+  game->child_ = *std::move(child);
+  game->reader_.emplace(game->child_->output());
   game->silence_ = {};
   return game;
 }
@@ -53,6 +64,12 @@ absl::Status RunningGame::StartGrabber(const PlayTest& test, const Child::Option
   return absl::OkStatus();
 }
 
+void RunningGame::Listen() {
+  std::vector<PipeReader::Piece> pieces;
+  talking_ = reader_->Take(pieces);
+  for (const PipeReader::Piece& piece : pieces) output_.Add(piece);
+}
+
 bool RunningGame::HasGone() {
   const std::optional<std::string> launcher = child_->Ending();
   if (link_->connected() || !launcher.has_value()) return false;
@@ -63,19 +80,20 @@ bool RunningGame::HasGone() {
 }
 
 const GwMessage* RunningGame::NextMessage() {
-  if (talking_) talking_ = output_.Read(child_->output());
+  Listen();
   // Asked first, so that no frame or line comes between the last look and the end.
   const bool had_gone = HasGone();
   const GwMessage* message = link_->Receive();
   child_->Follow(link_->process());
   if (message != nullptr) {
+    // What it printed before this frame, so that an assertion falls at the same frame each time.
+    Listen();
     if (!link_->grabbed()) grabber_.reset();
     silence_ = {};
     return message;
   }
   gone_ = had_gone && !link_->connected();
   std::vector<pollfd> wanted = link_->descriptors();
-  wanted.push_back({talking_ ? child_->output() : -1, POLLIN});
   if (!gone_) poll(wanted.data(), wanted.size(), kPollMilliseconds);
   return nullptr;
 }
@@ -90,16 +108,18 @@ std::optional<std::string> RunningGame::Ending() {
 std::optional<std::string> RunningGame::End(double patience_seconds) {
   for (const Stopwatch waiting;
        talking_ && waiting.Seconds() < std::max(patience_seconds, kLastWordsSeconds);) {
-    pollfd wanted = {child_->output(), POLLIN};
-    if (poll(&wanted, 1, kPollMilliseconds) > 0) talking_ = output_.Read(child_->output());
+    poll(nullptr, 0, kPollMilliseconds);
+    Listen();
     if (patience_seconds > 0 && link_->Receive() != nullptr) break;
   }
-  if (talking_) output_.Read(child_->output());
-  output_.EndLine();
+  Listen();
+  reader_.reset();
+  output_.Finish();
   std::optional<std::string> ending = Ending();
   link_->Close();
   grabber_.reset();
   child_.reset();
+  EndDescendantsWith(absl::StrCat(kRunVariable, "=", link_->folder().string()));
   screen_.reset();
   return ending;
 }

@@ -22,6 +22,7 @@ class RunningGame {
     GwMode mode = kGwFreely;
     int rate = 30;
     int seed = 1;
+    int64_t date = 0;  // Seconds since 1970.
   };
 
   static absl::StatusOr<std::unique_ptr<RunningGame>> Start(const PlayTest& test,
@@ -46,8 +47,9 @@ class RunningGame {
   std::optional<std::string> End(double patience_seconds);
 
  private:
-  explicit RunningGame(GameOutput::Log log) : output_(std::move(log)) {}
+  RunningGame(const Secrets& secrets, GameOutput::Log log) : output_(secrets, std::move(log)) {}
   absl::Status StartGrabber(const PlayTest& test, const Child::Options& game);
+  void Listen();
   bool HasGone();
   std::optional<std::string> Ending();
 
@@ -55,6 +57,7 @@ class RunningGame {
   std::unique_ptr<GameLink> link_;
   std::unique_ptr<Child> screen_;
   std::unique_ptr<Child> child_;
+  std::optional<PipeReader> reader_;
   std::unique_ptr<WindowGrabber> grabber_;
   bool talking_ = true;
   bool gone_ = false;

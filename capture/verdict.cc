@@ -1,10 +1,15 @@
 #include "capture/verdict.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_format.h"
 #include "base/status.h"
+#include "base/text/text.h"
 
 namespace glitchwatch {
 namespace {
+
+constexpr double kNoticeableHold = 0.1;  // A share of the run.
 
 constexpr std::string_view kNotThroughSdl =
     "did not read its input through a shared SDL 2 or SDL 3";
@@ -45,31 +50,46 @@ std::vector<Incident> Incidents(const PlayTest& test, const RunFacts& facts) {
   return incidents;
 }
 
-std::vector<std::string> Unseen(const PlayTest& test, const RunFacts& facts) {
+std::vector<std::string> Unseen(const RunFacts& facts) {
   std::vector<std::string> unseen;
-  if (facts.grabbed) {
+  if (facts.has_input_to_give && !facts.input_read)
+    unseen.push_back(absl::StrCat(kNotThroughSdl, ", so the replay was not played"));
+  if (facts.lost > 0) {
     unseen.push_back(absl::StrCat(
+        "lost ", Counted(facts.lost, "frame"), " that could not be read",
+        facts.grabbed ? " from its window in time; lower --fps" : "; try --capture window"));
+  }
+  if (facts.seconds_without_play.has_value()) {
+    unseen.push_back(absl::StrFormat(
+        "was ended after %.0f seconds without play, before it had played for its --seconds",
+        *facts.seconds_without_play));
+  }
+  return unseen;
+}
+
+std::vector<std::string> Notes(const PlayTest& test, const RunFacts& facts) {
+  std::vector<std::string> notes;
+  if (!test.record_input.empty() && !facts.input_read)
+    notes.push_back(absl::StrCat(kNotThroughSdl, ", so the replay holds none"));
+  if (facts.grabbed) {
+    notes.push_back(absl::StrCat(
         "was grabbed from its X window, so frames may have been missed or torn",
         test.capture == CaptureWay::kAuto ? "; --capture window would take its first seconds too"
                                           : ""));
   }
-  if (!test.record_input.empty() && !facts.input_read)
-    unseen.push_back(absl::StrCat(kNotThroughSdl, ", so the replay holds none"));
-  if (facts.has_input_to_give && !facts.input_read)
-    unseen.push_back(absl::StrCat(kNotThroughSdl, ", so the replay was not played"));
-  if (facts.gaps > 0) {
-    unseen.push_back(absl::StrCat("was drawn faster than it could be checked ", facts.gaps,
-                                  " times, and some frames were not seen; lower --fps"));
+  if (facts.held_seconds > std::max(1.0, kNoticeableHold * facts.seconds)) {
+    notes.push_back(absl::StrFormat(
+        "was held back for %.0f of its %.0f seconds, since its frames came faster than they could "
+        "be checked; lower --fps",
+        facts.held_seconds, facts.seconds));
   }
   if (facts.other_windows)
-    unseen.emplace_back("drew in more than one window, and only the largest was watched");
+    notes.emplace_back("drew in more than one window, and only the largest was watched");
   if (!facts.fault.has_value())
-    unseen.emplace_back(
-        "did not exit in the usual way, and how it ended is unknown, since its launcher gave "
-        "status 0");
+    notes.emplace_back("ended behind a launcher, so only the launcher's status of 0 is known");
   if (facts.end == RunFacts::End::kStopped)
-    unseen.emplace_back("was stopped, so its own end was not seen");
-  return unseen;
+    notes.emplace_back("was stopped, so its own end was not seen");
+  return notes;
 }
 
 }  // namespace
@@ -88,11 +108,10 @@ RunVerdict JudgeRun(const PlayTest& test, const RunFacts& facts) {
     return {.status = absl::FailedPreconditionError(
                 absl::StrCat(test.name, ": ", cause, "; its output is in ", facts.stem, ".log"))};
   }
-  RunVerdict verdict = {Incidents(test, facts), Unseen(test, facts)};
+  RunVerdict verdict = {Incidents(test, facts), Unseen(facts), Notes(test, facts)};
   // Otherwise it is play with no set end, and stopping it is how it ends.
-  const bool planned = test.in_suite || test.seconds > 0 || !test.replay.empty() ||
-                       (test.must_pass && !facts.passed);
-  if (stopped && planned) {
+  const bool planned = test.in_suite || test.seconds > 0 || !test.replay.empty() || test.must_pass;
+  if (stopped && planned && !facts.passed) {
     verdict.status = absl::CancelledError(
         absl::StrCat(test.name, ": was stopped at frame ", facts.frames, ", before its end"));
   }

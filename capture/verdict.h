@@ -15,7 +15,7 @@ namespace glitchwatch {
 struct RunFacts {
   enum class End : uint8_t {
     kByItself,
-    kAsPlanned,  // Its time or its replay was over, or an assertion had failed.
+    kAsPlanned,  // Its time or its replay was over, or it had made an assertion.
     kHung,
     kStopped,  // By a signal, or by an error of ours.
   };
@@ -26,7 +26,11 @@ struct RunFacts {
   std::optional<std::string> failed_assertion;
   std::optional<std::string> drift;
   int64_t frames = 0;
-  int64_t gaps = 0;
+  int64_t lost = 0;  // Frames that were due, and could not be read.
+  int64_t passed_over = 0;
+  double seconds = 0;                          // Of a game that ran freely,
+  double held_seconds = 0;                     // and for how many of them it waited for `watch`.
+  std::optional<double> seconds_without_play;  // After which it was given up.
   bool other_windows = false;
   bool grabbed = false;  // Some frames were taken from outside the game.
   std::optional<GwObstacle> obstacle;
@@ -37,8 +41,9 @@ struct RunFacts {
 
 struct RunVerdict {
   std::vector<Incident> incidents;
-  std::vector<std::string> unseen;
-  absl::Status status;  // An error if the run cannot count as a test.
+  std::vector<std::string> unseen;  // What was part of the test, and was not judged.
+  std::vector<std::string> notes;   // The limits of a run that went as it should.
+  absl::Status status;              // An error if the run cannot count as a test.
 };
 
 RunVerdict JudgeRun(const PlayTest& test, const RunFacts& facts);

@@ -1,12 +1,28 @@
 #include "cli/watch_command.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "capture/game.h"
+#include "capture/secrets/secrets.h"
 #include "cli/history/replay_arguments.h"
 #include "detect/report/pages/diagram.h"
 
 namespace glitchwatch {
+namespace {
+
+// For how long a game may show no play, with time for a fade, before the configuration objects.
+double LongestScreenSeconds(const Config& config) {
+  double longest = 0;
+  for (const Screen& screen : config.screens) longest = std::max(longest, screen.longest_seconds());
+  for (const Config::Skip& skip : config.skips)
+    longest += std::isfinite(skip.to) ? skip.to - skip.from : 0;
+  return longest + 2 * config.fade_seconds;
+}
+
+}  // namespace
 
 absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
   if (!command.stream.empty())
@@ -18,7 +34,7 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
     return absl::InvalidArgumentError(
         "give the game's command after --, or --suite, or --input; see --help");
   } else if (command.test.name.empty()) {
-    tests[0].name = std::filesystem::path(command.test.command[0]).filename();
+    tests[0].name = std::filesystem::path(Secrets(command.test.command).command()[0]).filename();
   }
   Scanning scanning = command.scanning;
   GW_ASSIGN_OR_RETURN(std::vector<PlayTest> shard, TakeShard(tests, command.shard));
@@ -35,21 +51,29 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
     console.Note(absl::StrCat("warning: ", text));
   };
   std::vector<ScanInput> inputs;
-  for (const PlayTest& test : tests) {
+  GW_ASSIGN_OR_RETURN(const Config config, Config::Load(command.scanning.config));
+  for (PlayTest& test : tests) {
+    test.longest_screen_seconds = LongestScreenSeconds(config);
     const auto recorded = std::make_shared<std::filesystem::path>();
     const auto stem = [folder, recorded, name = test.name,
                        first = inputs.size() + 1](size_t taken) {
       *recorded = folder / (FileStem(first + taken, name) + ".mp4");  // The last one asked for.
       return folder / recorded->stem();
     };
+    const RunSetup setup = {
+        stem, std::make_shared<PlayClock>(),
+        std::make_shared<ShotFolder>(scanning.options.output / "shots", test.name), warn};
     inputs.push_back(
         {.name = test.name,
          .test_name = test.name,
          .live = true,
-         .open = [test, stem, warn](
-                     const ReadOptions& options) { return StartGame(test, stem, options, warn); },
+         .open = [test,
+                  setup](const ReadOptions& options) { return StartGame(test, setup, options); },
          .recorded = recorded,
-         .replay = ReplayArguments(test)});
+         .replay = ReplayArguments(test),
+         .on_result = [play = setup.play](const Result& result) { play->Add(result); },
+         .shots = setup.shots,
+         .repeatable = !test.replay.empty() || !test.record_input.empty()});
   }
   scanning.jobs = 1;
   // The game needs the other cores.

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <chrono>
 
+#include "capture/link/monotonic_clock.h"
+#include "frame/image.h"
+
 namespace glitchwatch {
 namespace {
 
@@ -13,10 +16,6 @@ constexpr double kLongestGrabberWait = 0.05;
 // Motion is so long a run of changes with no longer pause.
 constexpr double kSecondsOfMotion = 2;
 constexpr double kLongestPauseInMotion = 0.4;
-
-double MonotonicSeconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
 
 }  // namespace
 
@@ -48,19 +47,28 @@ void WindowGrabber::Grab(double now) {
     display_->StartFilming(sender_.memory);
   }
   gw_is_due(&sender_, now, options_.rate);
+  const std::optional<Size> size = display_->ShownSize();
+  if (!size.has_value()) return;
   GwMessage message = {.news = kGwSwapped,
                        .seconds = now,
                        .window = window_->id,
                        .area = static_cast<int64_t>(window_->size.Area())};
   gw_send(&sender_, &message, false);
-  const uint8_t* slot = gw_claim_slot(&sender_, &message);
-  if (slot == nullptr) return;
-  const std::optional<Size> size = display_->Read(slot - sender_.slots, kGwSlotBytes);
-  if (!size.has_value()) return gw_free_slot(&sender_, message.slot);
-  message.news = kGwPixels;
-  message.width = size->width;
-  message.height = size->height;
-  message.bgra = 1;
+  if (size->Area() * 4 > kGwSlotBytes || !ValidateSize(*size).ok()) {
+    message.news = kGwUnreadable;
+    message.detail = kGwTooLarge;
+  } else if (const uint8_t* slot = gw_claim_slot(&sender_, &message); slot == nullptr) {
+    message.news = kGwLost;
+  } else if (display_->Read(*size, slot - sender_.slots)) {
+    message.news = kGwPixels;
+    message.width = size->width;
+    message.height = size->height;
+    message.bgra = 1;
+  } else {
+    gw_free_slot(&sender_, message.slot);
+    if (display_->ShownSize() != size) return;  // It has closed or changed, which is no loss.
+    message.news = kGwLost;
+  }
   gw_send(&sender_, &message, false);
 }
 

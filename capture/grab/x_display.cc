@@ -8,11 +8,10 @@
 #include <xcb/shm.h>
 
 #include <cstdlib>
-#include <fstream>
 #include <span>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "capture/process/descendants.h"
 
 namespace glitchwatch {
 namespace {
@@ -23,21 +22,6 @@ constexpr int kLevelsOfWindows = 3;
 template <typename Reply>
 auto Own(Reply* reply) {
   return std::unique_ptr<Reply, decltype(&std::free)>(reply, std::free);
-}
-
-pid_t ParentOf(pid_t process) {
-  std::ifstream status(absl::StrCat("/proc/", process, "/status"));
-  pid_t parent = 0;
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with("PPid:") && absl::SimpleAtoi(line.substr(5), &parent)) break;
-  }
-  return parent;
-}
-
-// Orphans count too, since this process adopts them.
-bool IsDescendant(pid_t process) {
-  while (process > 1 && process != getpid()) process = ParentOf(process);
-  return process == getpid();
 }
 
 }  // namespace
@@ -113,9 +97,23 @@ void XDisplay::Follow(uint32_t window) {
     xcb_composite_unredirect_window(connection_, followed_, XCB_COMPOSITE_REDIRECT_AUTOMATIC);
   }
   followed_ = window;
+  xcb_composite_redirect_window(connection_, window, XCB_COMPOSITE_REDIRECT_AUTOMATIC);
   damage_ = xcb_generate_id(connection_);
   xcb_damage_create(connection_, damage_, window, XCB_DAMAGE_REPORT_LEVEL_NON_EMPTY);
-  xcb_flush(connection_);
+  // The first notice comes at once, before the game has drawn what was off the screen.
+  if (!IsOnScreen()) TakeChange();
+}
+
+bool XDisplay::IsOnScreen() {
+  xcb_connection_t* x = connection_;
+  const auto shape = Own(xcb_get_geometry_reply(x, xcb_get_geometry(x, followed_), nullptr));
+  if (shape == nullptr) return false;
+  const auto screen = Own(xcb_get_geometry_reply(x, xcb_get_geometry(x, shape->root), nullptr));
+  const auto place = Own(xcb_translate_coordinates_reply(
+      x, xcb_translate_coordinates(x, followed_, shape->root, 0, 0), nullptr));
+  return screen != nullptr && place != nullptr && place->dst_x >= 0 && place->dst_y >= 0 &&
+         place->dst_x + shape->width <= screen->width &&
+         place->dst_y + shape->height <= screen->height;
 }
 
 bool XDisplay::TakeChange() {
@@ -133,25 +131,34 @@ bool XDisplay::TakeChange() {
 }
 
 void XDisplay::StartFilming(int memory) {
-  xcb_composite_redirect_window(connection_, followed_, XCB_COMPOSITE_REDIRECT_AUTOMATIC);
   if (segment_ != 0) xcb_shm_detach(connection_, segment_);
   segment_ = xcb_generate_id(connection_);
   xcb_shm_attach_fd(connection_, segment_, fcntl(memory, F_DUPFD_CLOEXEC, 0), 0);  // It closes it.
 }
 
-std::optional<Size> XDisplay::Read(uint32_t offset, size_t most) {
+std::optional<Size> XDisplay::ShownSize() {
   xcb_connection_t* x = connection_;
+  const auto state =
+      Own(xcb_get_window_attributes_reply(x, xcb_get_window_attributes(x, followed_), nullptr));
   const auto shape = Own(xcb_get_geometry_reply(x, xcb_get_geometry(x, followed_), nullptr));
-  if (shape == nullptr) return std::nullopt;
-  const Size size = {shape->width, shape->height};
-  if (size.Area() * 4 > most || std::max(size.width, size.height) > kLargestFrameSide)
+  if (state == nullptr || shape == nullptr || state->map_state != XCB_MAP_STATE_VIEWABLE)
     return std::nullopt;
-  const auto image = Own(
-      xcb_shm_get_image_reply(x,
-                              xcb_shm_get_image(x, followed_, 0, 0, shape->width, shape->height,
-                                                ~0U, XCB_IMAGE_FORMAT_Z_PIXMAP, segment_, offset),
-                              nullptr));
-  return image != nullptr && image->size == size.Area() * 4 ? std::optional(size) : std::nullopt;
+  border_ = static_cast<int16_t>(shape->border_width);
+  return Size{shape->width, shape->height};
+}
+
+// From the window's own pixmap, since the window itself can be read only while all of it is on the
+// screen. It gets a new one whenever its size changes.
+bool XDisplay::Read(Size size, uint32_t offset) {
+  xcb_connection_t* x = connection_;
+  if (pixmap_ == 0) pixmap_ = xcb_generate_id(x);
+  xcb_composite_name_window_pixmap(x, followed_, pixmap_);
+  const xcb_shm_get_image_cookie_t asked =
+      xcb_shm_get_image(x, pixmap_, border_, border_, size.width, size.height, ~0U,
+                        XCB_IMAGE_FORMAT_Z_PIXMAP, segment_, offset);
+  xcb_free_pixmap(x, pixmap_);
+  const auto image = Own(xcb_shm_get_image_reply(x, asked, nullptr));
+  return image != nullptr && image->size == size.Area() * 4;
 }
 
 }  // namespace glitchwatch

@@ -36,19 +36,21 @@ class XDisplay {
   // The largest that shows, of the processes that this one has started. No other is ever read.
   std::optional<Window> FindGameWindow();
 
-  // From now on, notes when it is drawn in.
+  // From now on, keeps it whole, under others or off the screen, and notes when it is drawn in.
   void Follow(uint32_t window);
   // Whether the followed window has been drawn in since this last returned true.
   bool TakeChange();
 
-  // Keeps the followed window whole under others. `memory` is the file that Read writes to.
+  // `memory` is the file that Read writes to.
   void StartFilming(int memory);
-  // Writes the followed window as BGRA at `offset`. Nothing if it has gone, or has over `most`
-  // bytes.
-  std::optional<Size> Read(uint32_t offset, size_t most);
+  // Of the followed window. Nothing if it has gone, or is hidden.
+  std::optional<Size> ShownSize();
+  // Writes the followed window, which has that size, as BGRA at `offset`.
+  bool Read(Size size, uint32_t offset);
 
  private:
   explicit XDisplay(xcb_connection_t* connection) : connection_(connection) {}
+  bool IsOnScreen();
   pid_t ProcessOf(uint32_t window);
   void Search(uint32_t parent, int levels, std::optional<Window>& largest);
 
@@ -56,6 +58,8 @@ class XDisplay {
   uint32_t followed_ = 0;
   uint32_t damage_ = 0;
   uint32_t segment_ = 0;
+  uint32_t pixmap_ = 0;
+  int16_t border_ = 0;
 };
 
 }  // namespace glitchwatch

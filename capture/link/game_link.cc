@@ -29,7 +29,8 @@ bool IsSane(const GwMessage& message) {
   return (message.news != kGwPixels ||
           (message.slot >= 0 && message.slot < kGwSlots && ValidateSize(size).ok() &&
            size.Area() * 4 <= kGwSlotBytes)) &&
-         std::isfinite(message.seconds) && inputs.count >= 0 && inputs.count <= kGwMostInputs &&
+         std::isfinite(message.seconds + message.held_seconds + message.slept_seconds) &&
+         inputs.count >= 0 && inputs.count <= kGwMostInputs &&
          std::all_of(inputs.items, inputs.items + inputs.count, known);
 }
 

@@ -36,8 +36,8 @@ class GameLink {
   std::vector<pollfd> descriptors() const;
   bool connected() const { return !senders_.empty(); }
 
-  // The watched process's next kGwSwapped, kGwPixels or kGwUnreadable, whose `window` is unique in
-  // the game. Does not wait. Null if there is nothing; valid until the next call.
+  // The watched process's next kGwSwapped, kGwPixels, kGwLost or kGwUnreadable, whose `window` is
+  // unique in the game. Does not wait. Null if there is nothing; valid until the next call.
   const GwMessage* Receive();
   // For pixels, which are valid until the reply.
   ImageView Pixels() const;

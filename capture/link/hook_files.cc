@@ -10,8 +10,8 @@
 namespace glitchwatch {
 namespace {
 
-// An implicit layer lies above those that a game or its user turns on, so it sees no overlay, and
-// the validation layer checks it. Older loaders skip one whose api_version is below the game's.
+// An implicit layer lies above those that a game or its user turns on, so the validation layer
+// checks it. Older loaders skip one whose api_version is below the game's.
 constexpr std::string_view kLayerManifest = R"({
   "file_format_version": "1.2.1",
   "layer": {
@@ -51,8 +51,10 @@ absl::Status WriteHookFiles(const std::filesystem::path& folder,
   GW_RETURN_IF_ERROR(PrepareToWrite(manifest));
   GW_RETURN_IF_ERROR(WriteFileAtomically(manifest, absl::Substitute(kLayerManifest, link)));
   environment["LD_PRELOAD"] = absl::StrCat(link, " ", VariableOr("LD_PRELOAD", ""));
-  environment["XDG_DATA_DIRS"] = absl::StrCat(
-      VariableOr("XDG_DATA_DIRS", "/usr/local/share:/usr/share"), ":", folder.string());
+  // The layer that is found first lies nearest the game, where it sees no overlay. The loader looks
+  // here before /etc and the folders of data, where overlays are installed.
+  environment["XDG_CONFIG_DIRS"] =
+      absl::StrCat(folder.string(), ":", VariableOr("XDG_CONFIG_DIRS", "/etc/xdg"));
   return absl::OkStatus();
 }
 

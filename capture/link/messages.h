@@ -6,13 +6,16 @@
 
 #include <stdint.h>
 
-// The environment: the socket's path, a GwMode, frames a second and a seed.
+// The environment: the socket's path, a GwMode, frames a second, a seed, and the date at which a
+// fixed clock starts, in seconds since 1970.
 #define GW_SOCKET "GLITCHWATCH_SOCKET"
 #define GW_MODE "GLITCHWATCH_MODE"
 #define GW_RATE "GLITCHWATCH_RATE"
 #define GW_SEED "GLITCHWATCH_SEED"
+#define GW_DATE "GLITCHWATCH_DATE"
 
-// Freely, the game never waits. Otherwise its clock is fixed, and it waits for each frame's reply.
+// Freely, the game waits only when `watch` is a whole set of slots behind. Otherwise its clock is
+// fixed, and it waits for each frame's reply.
 enum GwMode { kGwFreely, kGwRecording, kGwReplaying };
 
 // A slot holds 5K. Pages that are never touched cost nothing.
@@ -55,6 +58,7 @@ enum GwNews {
   kGwJoined,      // With the file of the slots. A grabber's `detail` is the process that it films.
   kGwSwapped,     // The game has shown a frame. `detail` is a GwInputState.
   kGwPixels,      // Of that frame, or of one a little earlier. It needs a reply.
+  kGwLost,        // A frame was due, and could not be read.
   kGwUnreadable,  // `detail` is a GwObstacle.
   kGwExiting,
   kGwCrashed,  // `detail` is the signal.
@@ -72,12 +76,16 @@ struct GwMessage {
   uint64_t window;
   int64_t area;
   int32_t other_windows;  // The process draws in some that are not read.
-  // The rest is of pixels, which have four bytes each.
+  // The next five are of pixels, which have four bytes each.
   int32_t slot;
   int32_t width, height;
   int32_t bgra;  // Otherwise RGBA.
   int32_t bottom_up;
-  int32_t after_gap;       // A frame was due before them and found no free slot.
+  int32_t passed_over;  // Of a swap: it came too soon after the last that was read.
+  // Up to the swap, in all: how long the process has waited for `watch` or a fixed clock, and how
+  // long it has asked that clock to sleep.
+  double held_seconds;
+  double slept_seconds;
   struct GwInputs inputs;  // When recording: what the game was given for this frame.
 };
 

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stddef.h>
 #include <stdio.h>
 #include <string.h>
@@ -73,11 +74,16 @@ bool gw_is_due(struct GwSender* sender, double now, double rate) {
 uint8_t* gw_claim_slot(struct GwSender* sender, struct GwMessage* message) {
   for (struct GwReply reply; gw_take_reply(sender, &reply, false);) continue;
   message->slot = __builtin_ctz(~sender->busy_slots);
-  message->after_gap = sender->missed;
-  sender->missed = message->slot >= kGwSlots;
-  if (sender->missed) return NULL;
+  if (message->slot >= kGwSlots) return NULL;
   sender->busy_slots |= 1U << message->slot;
   return sender->slots + (size_t)message->slot * kGwSlotBytes;
+}
+
+bool gw_await_reply(const struct GwSender* sender) {
+  enum { kMilliseconds = 20 };
+  struct pollfd wanted = {sender->socket, POLLIN};
+  poll(&wanted, 1, kMilliseconds);
+  return !(wanted.revents & ~POLLIN);
 }
 
 void gw_free_slot(struct GwSender* sender, int32_t slot) {
@@ -91,7 +97,6 @@ void gw_send(struct GwSender* sender, const struct GwMessage* message, bool wait
         send(sender->socket, message, bytes_of(message), MSG_NOSIGNAL | (wait ? 0 : MSG_DONTWAIT));
   } while (count < 0 && errno == EINTR);
   if (count > 0 || message->news != kGwPixels) return;
-  sender->missed = true;
   if (errno == EAGAIN || wait) gw_free_slot(sender, message->slot);
 }
 

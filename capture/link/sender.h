@@ -16,7 +16,6 @@ struct GwSender {
   int socket;
   int memory;  // The file of the slots.
   uint32_t busy_slots;
-  bool missed;
   double next_due;
 };
 
@@ -29,6 +28,8 @@ bool gw_is_due(struct GwSender* sender, double now, double rate);
 
 // Gives the message a slot, and returns where its pixels go. Null if none is free.
 uint8_t* gw_claim_slot(struct GwSender* sender, struct GwMessage* message);
+// Waits a moment for a reply, with no need of the lock. False if `watch` has gone.
+bool gw_await_reply(const struct GwSender* sender);
 // For a slot that will not be sent.
 void gw_free_slot(struct GwSender* sender, int32_t slot);
 

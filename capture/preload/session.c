@@ -18,6 +18,7 @@ static bool tried;
 static struct GwSender sender;
 static pid_t joined_as;  // A child of vfork has all of this too.
 static struct GwWindowChoice choice;
+static double held_seconds;
 
 // Through a pipe, a game's assertions would otherwise come late, or be lost in a crash.
 __attribute__((constructor)) static void send_lines_at_once(void) {
@@ -77,6 +78,18 @@ int64_t gw_watched_area(uint64_t window) {
   return area;
 }
 
+// The game is held back, so that no frame is lost. The lock is let go meanwhile, since a frame that
+// another thread is reading may have to be sent first.
+static uint8_t* await_slot(struct GwMessage* message) {
+  uint8_t* slot = gw_claim_slot(&sender, message);
+  for (bool watched = true; !slot && watched; slot = gw_claim_slot(&sender, message)) {
+    pthread_mutex_unlock(&mutex);
+    watched = gw_await_reply(&sender);
+    pthread_mutex_lock(&mutex);
+  }
+  return slot;
+}
+
 bool gw_begin_frame(uint64_t window, int64_t area, bool closing_is_seen, struct GwFrame* frame) {
   const bool in_step = gw_mode() != kGwFreely;
   const enum GwPatience patience =
@@ -86,11 +99,19 @@ bool gw_begin_frame(uint64_t window, int64_t area, bool closing_is_seen, struct 
   pthread_mutex_lock(&mutex);
   if (has_joined() && gw_choose_window(&choice, window, area, now, patience)) {
     frame->at_once = in_step;
-    frame->message = (struct GwMessage){
-        kGwSwapped, in_step ? gw_input_state() : 0, now, window, area, choice.had_rivals};
-    gw_send(&sender, &frame->message, in_step);
-    if (in_step || gw_is_due(&sender, now, gw_rate()))
-      frame->pixels = gw_claim_slot(&sender, &frame->message);
+    frame->message =
+        (struct GwMessage){kGwSwapped,
+                           in_step ? gw_input_state() : 0,
+                           now,
+                           window,
+                           area,
+                           choice.had_rivals,
+                           .passed_over = !in_step && !gw_is_due(&sender, now, gw_rate()),
+                           .held_seconds = held_seconds + gw_waited_seconds(),
+                           .slept_seconds = gw_slept_seconds()};
+    gw_send(&sender, &frame->message, true);
+    if (!frame->message.passed_over) frame->pixels = await_slot(&frame->message);
+    held_seconds += gw_real_seconds() - now;
   }
   pthread_mutex_unlock(&mutex);
   return frame->pixels != NULL;
@@ -114,11 +135,13 @@ void gw_deliver_frame(struct GwFrame* frame) {
   struct GwMessage* message = &frame->message;
   message->news = kGwPixels;
   pthread_mutex_lock(&mutex);
+  const double since = gw_real_seconds();
   if (choice.watched.id == message->window)
     choice.watched.area = (int64_t)message->width * message->height;
   if (frame->at_once) gw_take_inputs(&message->inputs);
-  if (sender.slots) gw_send(&sender, message, frame->at_once);
+  if (sender.slots) gw_send(&sender, message, true);
   if (sender.slots && frame->at_once) take_step();
+  held_seconds += gw_real_seconds() - since;
   pthread_mutex_unlock(&mutex);
 }
 
@@ -128,10 +151,16 @@ void gw_drop_frame(struct GwFrame* frame) {
   pthread_mutex_unlock(&mutex);
 }
 
+void gw_lose_frame(struct GwFrame* frame) {
+  frame->message.news = kGwLost;
+  gw_send(&sender, &frame->message, true);
+  gw_drop_frame(frame);
+}
+
 void gw_refuse_frame(struct GwFrame* frame, enum GwObstacle obstacle) {
   frame->message.news = kGwUnreadable;
   frame->message.detail = obstacle;
-  gw_send(&sender, &frame->message, false);
+  gw_send(&sender, &frame->message, true);
   gw_drop_frame(frame);
 }
 

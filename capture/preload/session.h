@@ -18,12 +18,15 @@ struct GwFrame {
 int64_t gw_watched_area(uint64_t window);
 
 // Call before each swap. If it returns true, the frame is to be read, and then ended in one of the
-// three ways below. `closing_is_seen` promises a call of gw_window_closed.
+// four ways below. `closing_is_seen` promises a call of gw_window_closed.
 bool gw_begin_frame(uint64_t window, int64_t area, bool closing_is_seen, struct GwFrame* frame);
 
 // With a fixed clock, this waits for `watch`, and moves the game's clock and input on.
 void gw_deliver_frame(struct GwFrame* frame);
+// It has nothing to show, or its window or context has been replaced.
 void gw_drop_frame(struct GwFrame* frame);
+// It was shown, and could not be read.
+void gw_lose_frame(struct GwFrame* frame);
 // No frame of that window can be read.
 void gw_refuse_frame(struct GwFrame* frame, enum GwObstacle obstacle);
 

@@ -16,3 +16,9 @@ enum GwMode gw_mode(void) {
 double gw_rate(void) { return (double)setting(GW_RATE); }
 
 unsigned gw_seed(void) { return (unsigned)setting(GW_SEED); }
+
+int64_t gw_date(void) {
+  static int64_t date;
+  if (!date) date = setting(GW_DATE);
+  return date;
+}

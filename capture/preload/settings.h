@@ -7,5 +7,6 @@
 enum GwMode gw_mode(void);
 double gw_rate(void);
 unsigned gw_seed(void);
+int64_t gw_date(void);
 
 #endif  // GLITCHWATCH_CAPTURE_PRELOAD_SETTINGS_H_

@@ -1,12 +1,10 @@
 #include "capture/process/game_output.h"
 
-#include <unistd.h>
-
-#include <array>
+#include <utility>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "base/text/text.h"
+#include "media/pictures/shot_folder.h"
 
 namespace glitchwatch {
 namespace {
@@ -16,31 +14,42 @@ constexpr size_t kLongestMessage = 200;
 
 }  // namespace
 
-bool GameOutput::Read(int descriptor) {
-  std::array<char, 1 << 16> bytes;
-  const ssize_t count = read(descriptor, bytes.data(), bytes.size());
-  if (count <= 0) return count < 0;
-  const std::string_view text(bytes.data(), count);
-  log_(text);
-  for (const char letter : text) {
+void GameOutput::Add(const PipeReader::Piece& piece) {
+  heard_at_ = piece.seconds;
+  const std::string hidden = secrets_.Hide(unlogged_ + piece.text);
+  const size_t safe = hidden.size() - secrets_.UnfinishedAtEnd(hidden);
+  log_(std::string_view(hidden).substr(0, safe));
+  unlogged_ = hidden.substr(safe);
+  for (const char letter : piece.text) {
     if (letter == '\n') {
       EndLine();
     } else if (line_.size() < kLongestOutputLine) {
       line_ += letter;
     }
   }
-  return true;
+}
+
+void GameOutput::Finish() {
+  log_(std::exchange(unlogged_, {}));
+  EndLine();
 }
 
 // Anywhere in the line, since engines put times and levels before what a game logs.
+std::optional<std::string> GameOutput::After(std::string_view words) const {
+  const size_t at = line_.find(words);
+  if (at == std::string::npos) return std::nullopt;
+  const size_t start = std::min(line_.find_first_not_of(": ", at + words.size()), line_.size());
+  // An engine that colours its log ends the colour after the text.
+  const std::string rest = line_.substr(start, line_.find('\x1B', start + 1) - start);
+  return Printable(absl::StripAsciiWhitespace(secrets_.Hide(rest).substr(0, kLongestMessage)));
+}
+
 void GameOutput::EndLine() {
-  constexpr std::string_view kFail = "GLITCHWATCH FAIL";
-  passed_ |= absl::StrContains(line_, "GLITCHWATCH PASS");
-  if (const size_t at = line_.find(kFail); at != std::string::npos && !failure_.has_value()) {
-    const size_t start = std::min(line_.find_first_not_of(": ", at + kFail.size()), line_.size());
-    failure_ = Printable(
-        absl::StripAsciiWhitespace(std::string_view(line_).substr(start, kLongestMessage)));
-  }
+  if (!passed_at_.has_value() && After("GLITCHWATCH PASS").has_value()) passed_at_ = heard_at_;
+  if (!failure_.has_value()) failure_ = After("GLITCHWATCH FAIL");
+  if (std::optional<std::string> name = After("GLITCHWATCH SHOT");
+      name.has_value() && shots_.size() <= kMostShots)
+    shots_.push_back({*std::move(name), heard_at_});
   line_.clear();
 }
 

@@ -5,29 +5,48 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "capture/process/pipe_reader.h"
+#include "capture/secrets/secrets.h"
 
 namespace glitchwatch {
 
-// Passes on what a game prints, and finds its assertions in it.
+// Passes on what a game prints, without its secrets, and finds its assertions and shots in it.
 class GameOutput {
  public:
   using Log = std::function<void(std::string_view)>;
 
-  explicit GameOutput(Log log) : log_(std::move(log)) {}
+  struct Shot {
+    std::string name;
+    double asked_at = 0;  // By MonotonicSeconds.
+  };
 
-  // Takes what there is to read. Returns false at the end.
-  bool Read(int descriptor);
-  // For a last line with no line break.
-  void EndLine();
+  GameOutput(Secrets secrets, Log log) : secrets_(std::move(secrets)), log_(std::move(log)) {}
 
-  bool passed() const { return passed_; }
+  void Add(const PipeReader::Piece& piece);
+  // Nothing more will come.
+  void Finish();
+
+  // When success was first asserted, by MonotonicSeconds.
+  std::optional<double> passed_at() const { return passed_at_; }
   // The first failed assertion's message.
   const std::optional<std::string>& failure() const { return failure_; }
+  // Past the most that a test can have, it holds only one more.
+  const std::vector<Shot>& shots() const { return shots_; }
 
  private:
+  void EndLine();
+  // The rest of the line, if it holds these words.
+  std::optional<std::string> After(std::string_view words) const;
+
+  const Secrets secrets_;
   Log log_;
+  std::string unlogged_;  // It may be the start of a secret.
   std::string line_;
-  bool passed_ = false;
+  double heard_at_ = 0;
+  std::vector<Shot> shots_;
+  std::optional<double> passed_at_;
   std::optional<std::string> failure_;
 };
 

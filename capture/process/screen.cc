@@ -9,6 +9,15 @@
 #include "base/status.h"
 
 namespace glitchwatch {
+namespace {
+
+// A list in the environment, with `ours` before what the user has put there.
+std::string BeforeUsers(std::string_view ours, std::string_view mark, const char* variable) {
+  const char* users = std::getenv(variable);
+  return users != nullptr ? absl::StrCat(ours, mark, users) : std::string(ours);
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Child>> StartScreen(
     std::map<std::string, std::string>& environment) {
@@ -31,10 +40,14 @@ absl::StatusOr<std::unique_ptr<Child>> StartScreen(
   environment["WAYLAND_DISPLAY"] = "none";
   environment["SDL_VIDEODRIVER"] = "x11";
   environment["SDL_AUDIODRIVER"] = "dummy";
-  // Wine's debugger would show a crash in a dialog, and wait for someone to close it.
-  const char* overrides = std::getenv("WINEDLLOVERRIDES");
+  // Xvfb has no DRI3. With this, Mesa's Vulkan drivers still draw on the GPU, and copy each frame
+  // to the X server.
+  environment["MESA_VK_WSI_DEBUG"] = BeforeUsers("sw", ",", "MESA_VK_WSI_DEBUG");
+  // Wine would wait for someone to close a dialog: its debugger's after a crash, and in a new
+  // prefix those of appwiz.cpl, which offer Mono and Gecko. Turning those two off would break a
+  // game that has them, or Microsoft's .NET, in its prefix.
   environment["WINEDLLOVERRIDES"] =
-      absl::StrCat("winedbg.exe=d;", overrides != nullptr ? overrides : "");
+      BeforeUsers("winedbg.exe=d;appwiz.cpl=d", ";", "WINEDLLOVERRIDES");
   return screen;
 }
 

@@ -11,8 +11,8 @@ namespace glitchwatch {
 // Makes a replay of what a player does. It is saved as it grows, in case this process is killed.
 class InputRecorder {
  public:
-  InputRecorder(std::filesystem::path file, int rate)
-      : file_(std::move(file)), replay_{.rate = rate} {}
+  InputRecorder(std::filesystem::path file, int rate, int64_t date)
+      : file_(std::move(file)), replay_{.rate = rate, .fixed_date = date} {}
 
   // Call with every frame, and what the game was given for it.
   void Add(const GwInputs& inputs, const Image& picture);

@@ -80,6 +80,14 @@ absl::Status ReadLine(int line, const Words& words, Replay& replay) {
                ? absl::OkStatus()
                : Mistake(line, first + " needs one whole number; fps from 1 to 1000");
   }
+  if (first == "date") {
+    const bool now = words.size() == 2 && absl::AsciiStrToLower(words[1]) == "now";
+    replay.date = now ? Replay::Date::kNow : Replay::Date::kFixed;
+    const bool read = now || (words.size() == 2 && absl::SimpleAtoi(words[1], &replay.fixed_date));
+    return read && replay.fixed_date >= 1'000'000'000 && replay.fixed_date <= 4'000'000'000
+               ? absl::OkStatus()
+               : Mistake(line, "date needs 'now', or seconds since 1970 from 1e9 to 4e9");
+  }
   int32_t frame = 0;
   if (words.size() < 2 || !absl::SimpleAtoi(first, &frame) || frame < 1)
     return Mistake(line, "does not start with a frame, from 1, and an input");
@@ -138,7 +146,7 @@ absl::StatusOr<Replay> Replay::Parse(std::string_view text) {
   }
   if (format <= 0) {
     GW_RETURN_IF_ERROR(CheckUtf8(text));
-    return absl::InvalidArgumentError("is not a replay: it has no line 'glitchwatch-replay 1'");
+    return absl::InvalidArgumentError("is not a replay: it has no line 'glitchwatch-replay 2'");
   }
   if (replay.frames == 0) return absl::DataLossError("has no 'end' line; the file is cut short");
   return replay;
@@ -160,7 +168,8 @@ std::string Replay::Text() const {
   for (const auto& [frame, view] : views)
     absl::StrAppend(&lines[frame], frame, " view ", ViewsText({&view, 1}), "\n");
   std::string text =
-      absl::StrCat(kReplayHeading, " ", kReplayFormat, "\nfps ", rate, "\nseed ", seed, "\n");
+      absl::StrCat(kReplayHeading, " ", kReplayFormat, "\nfps ", rate, "\nseed ", seed, "\ndate ",
+                   date == Date::kNow ? "now" : absl::StrCat(fixed_date), "\n");
   for (const auto& [frame, part] : lines) text += part;
   return absl::StrCat(text, frames, " end\n");
 }

@@ -12,12 +12,17 @@
 
 namespace glitchwatch {
 
-inline constexpr int kReplayFormat = 1;
+inline constexpr int kReplayFormat = 2;
 
 // A play's input by frame, with a glimpse of what it showed. docs/formats.md describes the file.
 struct Replay {
+  enum class Date : uint8_t { kFixed, kNow };
+
   int rate = 30;
   int seed = 1;
+  // Where the game's clock starts. Games seed their random numbers with it.
+  Date date = Date::kFixed;
+  int64_t fixed_date = 1'700'000'000;  // Seconds since 1970.
   int64_t frames = 0;
   std::map<int64_t, std::vector<GwInput>> inputs;
   std::map<int64_t, View> views;

@@ -67,7 +67,9 @@ CLI::Option* AddRemote(CLI::App& app, Remote& remote) {
                 "Trust this authority instead of the system's"),
         AddFile(app, "--tls-cert", remote.client.certificate, "A client certificate"),
         AddFile(app, "--tls-key", remote.client.key, "Its private key"),
-        AddFile(app, "--token-file", remote.token_file, "Send this file's first token")}) {
+        AddFile(app, "--token-file", remote.token_file, "Send this file's first token"),
+        app.add_flag("--allow-token-without-tls", remote.client.allow_token_without_tls,
+                     "Send it in the clear, on a trusted network")}) {
     option->group("With a server");
   }
   return server;

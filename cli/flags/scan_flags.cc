@@ -105,7 +105,9 @@ void AddWatch(Parser& parser) {
          },
          "Take frames inside the game, from its X window, or by default the first that works")
       ->check(CLI::IsMember({"auto", "hooks", "window"}));
-  app->add_option("--seconds", test.seconds, "Stop it after this much play")->check(AboveZero());
+  app->add_option("--seconds", test.seconds,
+                  "Stop it after this much play; ignored screens do not count")
+      ->check(AboveZero());
   app->add_option("--timeout", test.timeout_seconds,
                   "It has hung if it draws nothing for this many seconds")
       ->check(AboveZero())

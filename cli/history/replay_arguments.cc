@@ -1,6 +1,7 @@
 #include "cli/history/replay_arguments.h"
 
 #include "absl/strings/str_cat.h"
+#include "capture/secrets/secrets.h"
 
 namespace glitchwatch {
 
@@ -21,7 +22,8 @@ std::vector<std::string> ReplayArguments(const PlayTest& test) {
   add(test.rate != usual.rate, "--fps=", test.rate);
   words.emplace_back("--");
   if (!test.folder.empty()) words.insert(words.end(), {"env", "-C", test.folder});
-  words.insert(words.end(), test.command.begin(), test.command.end());
+  const Secrets secrets(test.command);
+  words.insert(words.end(), secrets.command().begin(), secrets.command().end());
   return words;
 }
 

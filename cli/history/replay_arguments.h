@@ -8,7 +8,8 @@
 
 namespace glitchwatch {
 
-// The arguments of `watch` that play this one test again, for its bugs' tickets.
+// The arguments of `watch` that play this one test again, for its bugs' tickets. They hold no
+// secret of the game's.
 std::vector<std::string> ReplayArguments(const PlayTest& test);
 
 }  // namespace glitchwatch

@@ -149,12 +149,6 @@ InputSummary InputRecord::TakeSummary() {
                                   .threshold = summary_.threshold});
 }
 
-void InputRecord::Discard() {
-  TakeSummary();
-  rows_.Drain("", [](std::string_view) {}).IgnoreError();
-  evidence_.Drain(1 << 16, [](std::string_view) {}).IgnoreError();
-}
-
 void InputRecord::End(absl::Status status, std::vector<std::string> notes,
                       std::vector<std::string> unseen) {
   // A stream that broke off cannot close its events, but the bugs were still seen.

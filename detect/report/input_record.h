@@ -59,9 +59,6 @@ class InputRecord {
   void End(absl::Status status, std::vector<std::string> notes = {},
            std::vector<std::string> unseen = {});
 
-  // Forgets what it has gathered, and goes on.
-  void Discard();
-
   const InputSummary& summary() const { return summary_; }
   // For when no more results will come.
   InputSummary& mutable_summary() { return summary_; }

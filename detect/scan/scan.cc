@@ -20,6 +20,7 @@
 #include "detect/report/pages/diagram.h"
 #include "detect/report/test_name.h"
 #include "detect/scan/feed.h"
+#include "detect/scan/shots.h"
 #include "opencv2/core/utility.hpp"
 
 namespace glitchwatch {
@@ -36,8 +37,10 @@ std::string Command(const ScanInput& input, const ScanOptions& options,
   if (input.replay.empty())
     words.push_back(input.path.string().starts_with('-') ? "." / input.path : input.path);
   words.insert(words.end(), options.judging.begin(), options.judging.end());
-  for (const std::string& run : summary.baseline.value_or(BaselineUse()).runs)
-    words.insert(words.end(), {"--baseline", run});
+  const bool is_shot = options.stills && !input.replay.empty();
+  for (const std::string& run : summary.baseline.value_or(BaselineUse()).runs) {
+    if (!is_shot) words.insert(words.end(), {"--baseline", run});
+  }
   words.insert(words.end(), {"-o", "again"});
   words.insert(words.end(), input.replay.begin(), input.replay.end());
   return ShellLine(words);
@@ -159,8 +162,8 @@ class Scanner {
                                                 return options_.config.IsSkipped(input.PathOrName(),
                                                                                  time);
                                               }}));
-    const absl::StatusOr<std::unique_ptr<FrameStream>> stream = Open(*record);
-    if (number == 0) {
+    const absl::StatusOr<std::unique_ptr<FrameStream>> stream = Open(input, *record);
+    if (number == 0 && output_.summary().inputs.empty()) {
       GW_RETURN_IF_ERROR(stream.status());
       output_.SetModel((*stream)->model(), (*stream)->thresholds());
     }
@@ -203,18 +206,22 @@ class Scanner {
       return absl::CancelledError("stopped; no results were written");
     status.Update(About(input.name, streamed));
     record->End(status, std::move(notes), std::move(unseen));
+    AllowForShots(input, record->mutable_summary());
     const std::scoped_lock lock(mutex_);
     if (absl::IsUnavailable(streamed)) server_lost_ = streamed;
     return record;
   }
 
-  absl::StatusOr<std::unique_ptr<FrameStream>> Open(InputRecord& record) {
+  absl::StatusOr<std::unique_ptr<FrameStream>> Open(const ScanInput& input, InputRecord& record) {
     {
       const std::scoped_lock lock(mutex_);
       GW_RETURN_IF_ERROR(server_lost_);  // Each would wait as long again.
     }
     return open_stream_({record.summary().input, record.summary().tags, options_.captioned_videos},
-                        [&record](const Result& result) { record.Add(result); });
+                        [&input, &record](const Result& result) {
+                          record.Add(result);
+                          if (input.on_result) input.on_result(result);
+                        });
   }
 
   // The time left takes each recording to come to be like the mean of those so far.
@@ -254,6 +261,20 @@ class Scanner {
   absl::Status failure_;
 };
 
+// They are compared even after a request to stop, which has only ended the games.
+absl::Status ScanShots(std::span<const ScanInput> games, const ScanOptions& of_games,
+                       OutputFolder& output) {
+  if (games.front().shots == nullptr) return absl::OkStatus();
+  const ScanOptions options = OptionsForShots(of_games);
+  GW_ASSIGN_OR_RETURN(const Baselines baselines, Baselines::Open(options.baselines, true, 0));
+  const std::vector<ScanInput> shots =
+      ShotInputs(games, output.summary().inputs, baselines.Missing({}, options.tags));
+  if (shots.empty()) return absl::OkStatus();
+  const bool compares = !options.baselines.empty();
+  if (!compares) output.AddNote("the shots were not compared, since --baseline names no folder");
+  return Scanner(shots, options, compares ? &baselines : nullptr, OpenShotStream, output, {}).Run();
+}
+
 }  // namespace
 
 absl::StatusOr<Summary> Scan(std::span<const ScanInput> given, const ScanOptions& options,
@@ -276,6 +297,7 @@ absl::StatusOr<Summary> Scan(std::span<const ScanInput> given, const ScanOptions
   GW_RETURN_IF_ERROR(
       Scanner(inputs, options, compares ? &baselines : nullptr, open_stream, output, progress)
           .Run());
+  GW_RETURN_IF_ERROR(ScanShots(inputs, options, output));
   GW_RETURN_IF_ERROR(output.Commit(options.policy));
 
   return output.summary();

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "media/find_recordings.h"
+#include "media/pictures/shot_folder.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
@@ -23,6 +24,11 @@ struct ScanInput {
   std::shared_ptr<const std::filesystem::path> recorded;
   // Of a game: the arguments of `watch` that play it again.
   std::vector<std::string> replay;
+  // If set, it is given each of this input's results, from any thread.
+  ResultCallback on_result;
+  // Of a game: the screenshots that it asked for, once it has ended, and whether it has a replay.
+  std::shared_ptr<const ShotFolder> shots;
+  bool repeatable = false;
 
   // What a [skip] is matched against.
   std::string PathOrName() const { return path.empty() ? name : path.string(); }

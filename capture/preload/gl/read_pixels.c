@@ -18,6 +18,10 @@ static struct {
   void* context;
   bool embedded;  // OpenGL ES
   bool modern;    // Version 3 or later, with framebuffer and pixel buffer objects.
+  bool has_pixel_buffers;
+  // How a framebuffer object is bound for reading. Null if the context has none.
+  PFNGLBINDFRAMEBUFFERPROC bind_framebuffer;
+  bool reads_apart;  // One may be bound for reading, and another for drawing.
   bool software;
   GLuint buffer;
   GLsizeiptr buffer_bytes;
@@ -28,6 +32,22 @@ static struct {
 static int context_changes;
 enum { kMostContextChanges = 3 };
 
+// Before version 3, a context has these only as extensions.
+static void meet_extensions(const struct GwSurface* surface) {
+  const char* names = (const char*)GW_GL(glGetString)(GL_EXTENSIONS);
+  if (!names) return;
+  gl.has_pixel_buffers = strstr(names, "_pixel_buffer_object") != NULL;
+  const bool standard = strstr(names, "GL_ARB_framebuffer_object") != NULL;
+  gl.reads_apart = standard || strstr(names, "_framebuffer_blit");
+  if (strstr(names, "GL_EXT_framebuffer_object")) {
+    gl.bind_framebuffer = GW_GL(glBindFramebufferEXT);
+  } else if (strstr(names, "GL_OES_framebuffer_object")) {
+    gl.bind_framebuffer = (PFNGLBINDFRAMEBUFFERPROC)surface->find("glBindFramebufferOES");
+  } else if (standard) {
+    gl.bind_framebuffer = GW_GL(glBindFramebuffer);
+  }
+}
+
 static void meet_context(const struct GwSurface* surface) {
   if (gl.context == surface->context) return;
   const char* version = (const char*)GW_GL(glGetString)(GL_VERSION);
@@ -37,7 +57,10 @@ static void meet_context(const struct GwSurface* surface) {
   gl.context = surface->context;
   if (!version || !renderer) return;
   gl.embedded = strstr(version, " ES") != NULL;
-  gl.modern = strtol(version + strcspn(version, "0123456789"), NULL, 10) >= 3;
+  const long major = strtol(version + strcspn(version, "0123456789"), NULL, 10);
+  gl.modern = gl.has_pixel_buffers = gl.reads_apart = major >= 3;
+  if (gl.modern || (gl.embedded && major == 2)) gl.bind_framebuffer = GW_GL(glBindFramebuffer);
+  if (!gl.modern) meet_extensions(surface);
   // Its frames are in memory already, so a pixel buffer would only add a copy. The variable is for
   // tests.
   gl.software = strstr(renderer, "llvmpipe") && !getenv("GLITCHWATCH_PIXEL_BUFFER");
@@ -74,12 +97,10 @@ static void read_pixels(const struct GwSurface* surface, void* to) {
     pack_before[i] = integer(surface, pack_settings[i]);
     GW_GL(glPixelStorei)(pack_settings[i], pack_wanted[i]);
   }
-  const GLenum target = second_es ? GL_FRAMEBUFFER : GL_READ_FRAMEBUFFER;
-  const GLint framebuffer =
-      gl.modern || second_es
-          ? integer(surface, second_es ? GL_FRAMEBUFFER_BINDING : GL_READ_FRAMEBUFFER_BINDING)
-          : 0;
-  if (framebuffer) GW_GL(glBindFramebuffer)(target, 0);
+  const GLenum target = gl.reads_apart ? GL_READ_FRAMEBUFFER : GL_FRAMEBUFFER;
+  const GLenum binding = gl.reads_apart ? GL_READ_FRAMEBUFFER_BINDING : GL_FRAMEBUFFER_BINDING;
+  const GLint framebuffer = gl.bind_framebuffer ? integer(surface, binding) : 0;
+  if (framebuffer) gl.bind_framebuffer(target, 0);
   const GLint read_buffer = gl.embedded || !integer(surface, GL_DOUBLEBUFFER)
                                 ? GL_BACK
                                 : integer(surface, GL_READ_BUFFER);
@@ -89,7 +110,7 @@ static void read_pixels(const struct GwSurface* surface, void* to) {
                       GL_UNSIGNED_BYTE, to);
 
   if (read_buffer != GL_BACK) GW_GL(glReadBuffer)(read_buffer);
-  if (framebuffer) GW_GL(glBindFramebuffer)(target, framebuffer);
+  if (framebuffer) gl.bind_framebuffer(target, framebuffer);
   for (int i = 0; i < settings; ++i) GW_GL(glPixelStorei)(pack_settings[i], pack_before[i]);
 }
 
@@ -97,7 +118,7 @@ bool gw_start_reading(const struct GwSurface* surface, struct GwFrame* frame) {
   meet_context(surface);
   gl.pending =
       gl.modern && !gl.software && !frame->at_once && context_changes < kMostContextChanges;
-  const GLint bound = gl.modern ? integer(surface, GL_PIXEL_PACK_BUFFER_BINDING) : 0;
+  const GLint bound = gl.has_pixel_buffers ? integer(surface, GL_PIXEL_PACK_BUFFER_BINDING) : 0;
   if (gl.pending) {
     bind_own_buffer(surface);
   } else if (bound) {

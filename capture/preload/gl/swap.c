@@ -19,8 +19,10 @@ static void end_started(const struct GwSurface* surface) {
 
 static void read_frame(const struct GwSurface* surface, struct GwFrame* frame) {
   if (started.pixels) end_started(NULL);
-  if (!surface->context || surface->width <= 0 || surface->height <= 0) {
+  if (surface->width <= 0 || surface->height <= 0) {
     gw_drop_frame(frame);
+  } else if (!surface->context) {
+    gw_lose_frame(frame);
   } else if (!gw_fits_a_slot(surface->width, surface->height)) {
     gw_refuse_frame(frame, kGwTooLarge);
   } else if (gw_start_reading(surface, frame)) {

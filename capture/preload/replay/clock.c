@@ -2,12 +2,10 @@
 // by as long as its main thread sleeps. The system's own libraries keep the real one.
 #include "capture/preload/replay/clock.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/select.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -15,35 +13,30 @@
 #include <unistd.h>
 
 #include "capture/preload/real.h"
-#include "capture/preload/settings.h"
-
-#define GW_FOR_GAME (gw_mode() != kGwFreely && is_game(__builtin_return_address(0)))
+#include "capture/preload/replay/callers.h"
 
 static const int64_t second = 1000000000;
-static const int64_t date = 1700000000;  // Games seed their random numbers with it.
 
 static _Atomic int64_t elapsed;  // Nanoseconds.
+static _Atomic int64_t slept, waited;
 static int64_t frame_start;
 static int reads_in_a_row;
 
-static bool is_game(void* caller) {
-  static const char* const kSystems[] = {"/dri/",   "libGL",  "libEGL",  "gallium",  "LLVM",
-                                         "nvidia",  "vulkan", "libdrm",  "libX",     "libxcb",
-                                         "wayland", "libSDL", "pulse",   "pipewire", "asound",
-                                         "VkLayer", "openal", "libdbus", "libudev",  "libc.so"};
-  static _Thread_local void* last_caller;
-  static _Thread_local bool last_answer;
-  if (caller == last_caller) return last_answer;
-  Dl_info library;
-  last_caller = caller;
-  last_answer = true;
-  if (!dladdr(caller, &library) || !library.dli_fname) return true;
-  const char* slash = strrchr(library.dli_fname, '/');
-  for (size_t i = 0; i < sizeof kSystems / sizeof *kSystems; ++i) {
-    if (strstr(kSystems[i][0] == '/' || !slash ? library.dli_fname : slash, kSystems[i]))
-      last_answer = false;
-  }
-  return last_answer;
+static int64_t nanoseconds_of(const struct timespec* time) {
+  return time->tv_sec * second + time->tv_nsec;
+}
+
+static int64_t read_real_clock(clockid_t clock) {
+  struct timespec now;
+  GW_REAL(clock_gettime)(clock, &now);
+  return nanoseconds_of(&now);
+}
+
+// In seconds. The steady clock starts near the real one, for waits that go straight to the kernel.
+static int64_t start_of(bool of_day) {
+  static _Atomic int64_t steady_start;
+  if (!steady_start) steady_start = (int64_t)gw_real_seconds() + 1;
+  return of_day ? gw_date() : steady_start;
 }
 
 static bool on_main_thread(void) { return syscall(SYS_gettid) == getpid(); }
@@ -59,7 +52,9 @@ static bool sleep_for(int64_t nanoseconds) {
   if (!on_main_thread()) return false;
   reads_in_a_row = 0;
   elapsed += nanoseconds > 0 ? nanoseconds : second / 10000;
-  return nanoseconds < second / 10;
+  const bool over = nanoseconds < second / 10;
+  if (over && nanoseconds > 0) slept += nanoseconds;
+  return over;
 }
 
 void gw_next_tick(void) {
@@ -69,6 +64,35 @@ void gw_next_tick(void) {
   reads_in_a_row = 0;
 }
 
+double gw_slept_seconds(void) { return 1e-9 * (double)slept; }
+double gw_waited_seconds(void) { return 1e-9 * (double)waited; }
+
+// A condition variable does not tell which clock it has, but no machine has been up for years.
+struct GwTimedWait gw_begin_wait(const struct timespec* deadline) {
+  enum { kDay = 24 * 60 * 60, kLongestUptime = 3650 * kDay };
+  const bool of_day = deadline->tv_sec > kLongestUptime;
+  const int64_t real = read_real_clock(of_day ? CLOCK_REALTIME : CLOCK_MONOTONIC);
+  const int64_t fixed = start_of(of_day) * second + elapsed;
+  const bool for_ever = deadline->tv_sec > INT64_MAX / second / 2 || deadline->tv_sec < 0;
+  if (for_ever || deadline->tv_nsec < 0 || deadline->tv_nsec >= second)
+    return (struct GwTimedWait){*deadline};
+  // One that is far nearer the real date was read from a clock that is not hooked.
+  const int64_t wanted = nanoseconds_of(deadline);
+  if (llabs(wanted - real) < llabs(wanted - fixed) - kDay * second)
+    return (struct GwTimedWait){*deadline};
+  const int64_t length = wanted > fixed ? wanted - fixed : 0;
+  return (struct GwTimedWait){{(real + length) / second, (real + length) % second},
+                              read_real_clock(CLOCK_MONOTONIC),
+                              length};
+}
+
+void gw_time_out(const struct GwTimedWait* wait) {
+  if (!wait->length || !on_main_thread()) return;
+  elapsed += wait->length;
+  slept += wait->length;
+  waited += read_real_clock(CLOCK_MONOTONIC) - wait->began;
+}
+
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name, readability-identifier-naming)
 
 GW_EXPORT int clock_gettime(clockid_t clock, struct timespec* time) {
@@ -76,32 +100,34 @@ GW_EXPORT int clock_gettime(clockid_t clock, struct timespec* time) {
   const bool steady = clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW ||
                       clock == CLOCK_MONOTONIC_COARSE || clock == CLOCK_BOOTTIME;
   if (!(of_day || steady) || !GW_FOR_GAME) return GW_REAL(clock_gettime)(clock, time);
-  // Near the real one, since a thread's timed waits are measured against that.
-  static _Atomic int64_t steady_start;
-  if (!steady_start) steady_start = (int64_t)gw_real_seconds() + 1;
   const int64_t now = read_clock();
-  *time = (struct timespec){(of_day ? date : steady_start) + now / second, now % second};
+  *time = (struct timespec){start_of(of_day) + now / second, now % second};
   return 0;
+}
+
+GW_EXPORT int timespec_get(struct timespec* time, int base) {
+  if (base != TIME_UTC || !GW_FOR_GAME) return GW_REAL(timespec_get)(time, base);
+  const int64_t now = read_clock();
+  *time = (struct timespec){gw_date() + now / second, now % second};
+  return base;
 }
 
 GW_EXPORT int gettimeofday(struct timeval* restrict time, void* restrict zone) {
   if (!GW_FOR_GAME) return GW_REAL(gettimeofday)(time, zone);
   const int64_t now = read_clock();
-  *time = (struct timeval){date + now / second, now % second / 1000};
+  *time = (struct timeval){gw_date() + now / second, now % second / 1000};
   return 0;
 }
 
 GW_EXPORT time_t time(time_t* result) {
   if (!GW_FOR_GAME) return GW_REAL(time)(result);
-  const time_t now = date + read_clock() / second;
+  const time_t now = gw_date() + read_clock() / second;
   if (result) *result = now;
   return now;
 }
 
 GW_EXPORT int nanosleep(const struct timespec* wait, struct timespec* left) {
-  return GW_FOR_GAME && sleep_for(wait->tv_sec * second + wait->tv_nsec)
-             ? 0
-             : GW_REAL(nanosleep)(wait, left);
+  return GW_FOR_GAME && sleep_for(nanoseconds_of(wait)) ? 0 : GW_REAL(nanosleep)(wait, left);
 }
 
 GW_EXPORT int usleep(useconds_t wait) {
@@ -137,7 +163,7 @@ GW_EXPORT uint64_t SDL_GetPerformanceFrequency(void) {
 
 GW_EXPORT bool SDL_GetCurrentTime(int64_t* nanoseconds) {
   if (!nanoseconds || !GW_FOR_GAME) return GW_REAL(SDL_GetCurrentTime)(nanoseconds);
-  *nanoseconds = date * second + read_clock();
+  *nanoseconds = gw_date() * second + read_clock();
   return true;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "capture/preload/real.h"
+#include "capture/preload/replay/event_watchers.h"
 #include "capture/preload/settings.h"
 
 enum { kMostEvents = 4 * kGwMostInputs };
@@ -41,7 +42,7 @@ static void give(const struct GwInput* input) {
   devices.controls[input->kind][(unsigned)v[0] % kGwControls] = v[1];
   union GwEvent event = {.words = {0}};
   gw_sdl()->make_event(input, &event);
-  enqueue(&event);
+  if (gw_show_to_watchers(&event)) enqueue(&event);
 }
 
 void gw_gather_events(void) {
@@ -56,7 +57,8 @@ void gw_gather_events(void) {
     const enum GwEventUse use = gw_sdl()->sort(&event, &input);
     if (use == kGwAsInput && recording) {
       frame_inputs.items[frame_inputs.count++] = input;
-    } else if (use == kGwPassOn || (use == kGwAsInput && input.kind == kGwQuit)) {
+    } else if (use == kGwPassOn ||
+               (use == kGwAsInput && input.kind == kGwQuit && gw_show_to_watchers(&event))) {
       enqueue(&event);  // A quit is how SDL passes on SIGTERM.
     }
   }

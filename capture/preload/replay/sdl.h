@@ -21,10 +21,14 @@ struct GwSdl {
   size_t event_bytes;
   // Takes SDL's next event. False if there is none.
   bool (*poll)(union GwEvent* event);
+  // Whether the game gets SDL's event as it is: it is neither input nor withheld.
+  bool (*passes_on)(const union GwEvent* event);
   // Fills in `input` for a player's input.
   enum GwEventUse (*sort)(union GwEvent* event, struct GwInput* input);
   // Of null: an event that asks the game to draw.
   void (*make_event)(const struct GwInput* input, union GwEvent* event);
+  // The SDL_Window that input is for, or null.
+  void* (*window)(void);
   // Plugs in a controller for the game to find and open. False if it is too soon.
   bool (*attach_pad)(void);
 };

@@ -61,17 +61,21 @@ static bool input_of(const SDL_Event* e, struct GwInput* input) {
   }
 }
 
-static enum GwEventUse sort_event(union GwEvent* event, struct GwInput* input) {
-  const SDL_Event* e = (SDL_Event*)event;
-  if (input_of(e, input)) {
-    const bool of_pad = input->kind >= kGwPadAxis && input->kind <= kGwJoyHat;
-    if (of_pad && gw_mode() == kGwRecording) pad = e->jaxis.which;
-    return kGwAsInput;
-  }
+static bool passes_on(const union GwEvent* event) {
+  const SDL_Event* e = (const SDL_Event*)event;
+  struct GwInput input;
   const Uint8 what = e->window.event;
   const bool about_focus = what == SDL_WINDOWEVENT_MINIMIZED ||
                            (what >= SDL_WINDOWEVENT_ENTER && what <= SDL_WINDOWEVENT_FOCUS_LOST);
-  return e->type == SDL_WINDOWEVENT && about_focus ? kGwWithhold : kGwPassOn;
+  return !input_of(e, &input) && !(e->type == SDL_WINDOWEVENT && about_focus);
+}
+
+static enum GwEventUse sort_event(union GwEvent* event, struct GwInput* input) {
+  const SDL_Event* e = (SDL_Event*)event;
+  if (!input_of(e, input)) return passes_on(event) ? kGwPassOn : kGwWithhold;
+  const bool of_pad = input->kind >= kGwPadAxis && input->kind <= kGwJoyHat;
+  if (of_pad && gw_mode() == kGwRecording) pad = e->jaxis.which;
+  return kGwAsInput;
 }
 
 static SDL_Event event_of(const struct GwInput* input, Uint32 window) {
@@ -146,6 +150,8 @@ static Uint32 window_id(void) {
   return 1;
 }
 
+static void* input_window(void) { return GW_REAL(SDL_GetWindowFromID)(window_id()); }
+
 static void make_event(const struct GwInput* input, union GwEvent* event) {
   SDL_Event e = {.window = {SDL_WINDOWEVENT, 0, window_id(), SDL_WINDOWEVENT_EXPOSED}};
   if (input) e = event_of(input, e.window.windowID);
@@ -162,8 +168,8 @@ static bool attach_pad(void) {
 }
 
 const struct GwSdl* gw_sdl2(void) {
-  static const struct GwSdl kSdl = {2,          sizeof(SDL_Event), poll_event,
-                                    sort_event, make_event,        attach_pad};
+  static const struct GwSdl kSdl = {2,          sizeof(SDL_Event), poll_event,   passes_on,
+                                    sort_event, make_event,        input_window, attach_pad};
   return &kSdl;
 }
 

@@ -83,6 +83,15 @@ static bool is_withheld(Uint32 type) {
          (type >= SDL_EVENT_PEN_PROXIMITY_IN && type < SDL_EVENT_CAMERA_DEVICE_ADDED);
 }
 
+// By the type alone, since reading a movement uses up what was left over.
+static bool passes_on(const union GwEvent* event) {
+  const SDL_Event empty = {event->type};
+  struct GwInput input;
+  return event->type != SDL_EVENT_TEXT_INPUT && event->type != SDL_EVENT_MOUSE_MOTION &&
+         event->type != SDL_EVENT_MOUSE_WHEEL && !input_of(&empty, &input) &&
+         !is_withheld(event->type);
+}
+
 static enum GwEventUse sort_event(union GwEvent* event, struct GwInput* input) {
   SDL_Event* e = (SDL_Event*)event;
   e->common.timestamp = SDL_GetTicksNS();
@@ -164,6 +173,8 @@ static SDL_WindowID window_id(void) {
   return id;
 }
 
+static void* input_window(void) { return GW_REAL(SDL_GetWindowFromID)(window_id()); }
+
 static void make_event(const struct GwInput* input, union GwEvent* event) {
   SDL_Event e = {.window = {SDL_EVENT_WINDOW_EXPOSED, .windowID = window_id()}};
   if (input) e = event_of(input, e.window.windowID);
@@ -181,8 +192,8 @@ static bool attach_pad(void) {
 }
 
 const struct GwSdl* gw_sdl3(void) {
-  static const struct GwSdl kSdl = {3,          sizeof(SDL_Event), poll_event,
-                                    sort_event, make_event,        attach_pad};
+  static const struct GwSdl kSdl = {3,          sizeof(SDL_Event), poll_event,   passes_on,
+                                    sort_event, make_event,        input_window, attach_pad};
   return &kSdl;
 }
 
@@ -217,7 +228,7 @@ GW_EXPORT int SDL_EnterAppMainCallbacks(int count, char** arguments, SDL_AppInit
     result = SDL_PollEvent(&event) ? on_event(state, &event) : iterate(state);
   }
   quit(state, result);
-  GW_REAL(SDL_Quit)();
+  SDL_Quit();
   return result == SDL_APP_FAILURE;
 }
 

@@ -66,6 +66,14 @@ GW_EXPORT uint64_t SDL_GetWindowFlags(void* window) {
          (gw_stands_between() ? kInputFocus | kMouseFocus : 0);
 }
 
+GW_EXPORT void* SDL_GetKeyboardFocus(void) {
+  return gw_stands_between() ? gw_sdl()->window() : GW_REAL(SDL_GetKeyboardFocus)();
+}
+
+GW_EXPORT void* SDL_GetMouseFocus(void) {
+  return gw_stands_between() ? gw_sdl()->window() : GW_REAL(SDL_GetMouseFocus)();
+}
+
 GW_EXPORT const uint8_t* SDL_GetKeyboardState(int* count) {
   GW_PASS(SDL_GetKeyboardState, count);
   if (count) *count = kGwKeys;
@@ -79,6 +87,19 @@ GW_EXPORT int SDL_GetModState(void) {
 GW_EXPORT uint32_t SDL_GetMouseState(void* x, void* y) {
   GW_PASS(SDL_GetMouseState, x, y);
   give_place(x, y, gw_devices()->x, gw_devices()->y);
+  return gw_devices()->buttons;
+}
+
+void SDL_GetWindowPosition(void* window, int* x, int* y);
+
+// On the desktop, wherever the window is this time.
+GW_EXPORT uint32_t SDL_GetGlobalMouseState(void* x, void* y) {
+  GW_PASS(SDL_GetGlobalMouseState, x, y);
+  int left = 0;
+  int top = 0;
+  void* window = gw_sdl()->window();
+  if (window) GW_REAL(SDL_GetWindowPosition)(window, &left, &top);
+  give_place(x, y, left + gw_devices()->x, top + gw_devices()->y);
   return gw_devices()->buttons;
 }
 

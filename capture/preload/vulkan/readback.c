@@ -132,7 +132,7 @@ void gw_finish_readback(struct GwReadback* readback) {
   struct GwFrame frame = readback->frame;
   if (d->WaitForFences(d->handle, 1, &readback->fence, VK_TRUE, UINT64_MAX) != VK_SUCCESS ||
       d->InvalidateMappedMemoryRanges(d->handle, 1, &all) != VK_SUCCESS) {
-    gw_drop_frame(&frame);
+    gw_lose_frame(&frame);
     return;
   }
   frame.message.width = (int32_t)readback->size.width;

@@ -104,7 +104,7 @@ static struct GwReadback* start_copy(const struct GwDevice* device, const struct
     result = gw_submit_readback(readback, queue, chain->images[image], present, *copied);
   if (result != VK_SUCCESS) {
     // A lost device is the game's to find, from its own present.
-    result == VK_ERROR_DEVICE_LOST ? gw_drop_frame(&frame) : gw_refuse_frame(&frame, kGwNoMemory);
+    result == VK_ERROR_DEVICE_LOST ? gw_lose_frame(&frame) : gw_refuse_frame(&frame, kGwNoMemory);
     return NULL;
   }
   present->waitSemaphoreCount = 1;

@@ -136,6 +136,9 @@ absl::StatusOr<Approved> Approve(const ApproveOptions& options, const Progress& 
     const auto is_it = [&input](const std::string& name) { return IsCalled(input, name); };
     if (named && std::ranges::none_of(options.tests, is_it)) continue;
     const Approval target = TargetOf(input, existing, options);
+    // Its next run would play another way.
+    if (!named && target.runs.empty() && FindGap(input.gaps, Gap::Cause::kByShots) != nullptr)
+      continue;
     if (!named && !options.add && IsUnchanged(input, target)) {
       ++approved.unchanged;
       continue;

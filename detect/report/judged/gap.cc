@@ -9,9 +9,9 @@
 namespace glitchwatch {
 namespace {
 
-constexpr std::array<std::string_view, 13> kCauseNames = {
-    "skipped", "not_play",    "masked",  "not_run",   "other_play", "hidden", "error",
-    "missing", "no_baseline", "no_play", "too_small", "unfit",      "lost"};
+constexpr std::array<std::string_view, 14> kCauseNames = {
+    "skipped", "not_play", "masked",      "not_run", "other_play", "hidden", "by_shots",
+    "error",   "missing",  "no_baseline", "no_play", "too_small",  "unfit",  "lost"};
 
 // An inspector may need nearly all of an event's time to be sure of it. Its box is drawn loosely,
 // so a mask over a fair part of the box may be over all of the fault.

@@ -24,6 +24,7 @@ struct Gap {
     kNotRun,
     kOtherPlay,  // Its event decides whether the test passes.
     kHidden,     // Behind an event, which decides too. Only a history needs these.
+    kByShots,    // A game with no replay is compared by its shots.
     // It cannot pass with any of these.
     kError,
     kMissing,

@@ -103,9 +103,10 @@ void AddOmissions(const Summary& summary, std::string_view all,
 }  // namespace
 
 std::string Verdict(const Summary& summary) {
-  const bool stills =
-      !summary.inputs.empty() && std::ranges::all_of(summary.inputs, &InputSummary::still);
-  const std::string all = Counted(std::ssize(summary.inputs), stills ? "screenshot" : "recording");
+  const int64_t count = std::ssize(summary.inputs);
+  const int64_t stills = std::ranges::count_if(summary.inputs, &InputSummary::still);
+  const std::string all =
+      Counted(count, stills == 0 ? "recording" : (stills == count ? "screenshot" : "test"));
   std::vector<std::string> sentences;
   AddFindings(summary, all, sentences);
   if (const int64_t errors = summary.CountErrors(); errors > 0)
