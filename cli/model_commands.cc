@@ -29,14 +29,9 @@ absl::StatusOr<std::unique_ptr<Engine>> LoadForTrial(const std::filesystem::path
 absl::StatusOr<Evaluation> Try(Engine& engine, const Trial& trial, Console& console) {
   GW_ASSIGN_OR_RETURN(const std::vector<LabelledClip> clips,
                       FindDataSet(trial.data_set, trial.most_per_kind));
-  GW_ASSIGN_OR_RETURN(
-      const std::vector<Thresholds> thresholds,
-      ThresholdsToEvaluate(engine.model().calibration, trial.false_alarms_per_hour));
   ScoringOptions scoring = trial.scoring;
-  scoring.false_alarms_per_hour = thresholds.front().false_alarms_per_hour;
-  GW_ASSIGN_OR_RETURN(const std::vector<ScoredClip> scored,
-                      ScoreClips(engine, clips, scoring, console.progress()));
-  return Evaluate(scored, thresholds);
+  scoring.false_alarms_per_hour = trial.false_alarms_per_hour;
+  return EvaluateModel(engine, clips, scoring, console.progress());
 }
 
 absl::StatusOr<Evaluation> TryFindings(const std::filesystem::path& folder, const Trial& trial,

@@ -169,4 +169,25 @@ Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Threshold
   return evaluation;
 }
 
+absl::StatusOr<Evaluation> EvaluateModel(Engine& engine, std::span<const LabelledClip> clips,
+                                         ScoringOptions options, const Progress& progress) {
+  const double asked = options.false_alarms_per_hour;
+  GW_ASSIGN_OR_RETURN(const std::vector<Thresholds> thresholds,
+                      ThresholdsToEvaluate(engine.model().calibration, asked));
+  GW_ASSIGN_OR_RETURN(const std::vector<ScoredClip> scored,
+                      ScoreClips(engine, clips, options, progress));
+  Evaluation evaluation = Evaluate(scored, std::span(thresholds).first(1));
+  std::vector<ScoredClip> strictly;
+  if (asked > kDefaultFalseAlarmsPerHour) {
+    options.false_alarms_per_hour = kDefaultFalseAlarmsPerHour;
+    GW_ASSIGN_OR_RETURN(strictly, ScoreClips(engine, clips, options, progress));
+  }
+  const Bootstrap bootstrap(scored);
+  for (const Thresholds& other : std::span(thresholds).subspan(1)) {
+    evaluation.rates.push_back(
+        MeasureRate(other.false_alarms_per_hour < asked ? strictly : scored, other, bootstrap));
+  }
+  return evaluation;
+}
+
 }  // namespace glitchwatch

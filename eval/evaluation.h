@@ -52,8 +52,13 @@ absl::StatusOr<std::vector<Thresholds>> ThresholdsToEvaluate(const Calibration& 
                                                              double false_alarms_per_hour);
 
 // There is one entry in `rates` for each of `thresholds`. The other figures use the first, which
-// must exist.
+// must exist. None may be stricter than the clips were scored at.
 Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Thresholds> thresholds);
+
+// Scores the clips and evaluates them. What rests on seconds of evidence is not in the scores, so
+// if a rate to compare with is stricter than the one in `options`, they are scored again at that.
+absl::StatusOr<Evaluation> EvaluateModel(Engine& engine, std::span<const LabelledClip> clips,
+                                         ScoringOptions options, const Progress& progress);
 
 }  // namespace glitchwatch
 

@@ -20,7 +20,7 @@
 namespace glitchwatch {
 
 // The file format that is written. docs/formats.md describes it.
-inline constexpr int kModelFormat = 2;
+inline constexpr int kModelFormat = 3;
 inline constexpr int kLongestWindow = 32;
 
 // The shape of a network and of what it is fed.
@@ -67,9 +67,12 @@ struct Model {
   std::shared_ptr<const Appearance> appearance;
   Calibration gray_calibration;
   Allowances allowances;
-  // A little of its footage, for adapting it without forgetting. See
-  // training/footage/kept_footage.h.
+  // A little of its footage, for adapting it. See training/footage/kept_footage.h.
   std::string kept_footage;
+  // Its owner lets whoever has the model, or streams to it, see that footage and its clean views.
+  bool shares_pictures = false;
+  // The checksum of the file that has them, if they are apart and were not found.
+  std::string absent_pictures;
   // The hashes of earlier files with the same weights.
   std::vector<std::string> ancestors;
 

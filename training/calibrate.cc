@@ -110,6 +110,11 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
   return signals;
 }
 
+Model GrayModel(Model model) {
+  if (std::exchange(model.appearance, nullptr) != nullptr) model.calibration = model.gray_calibration;
+  return model;
+}
+
 std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips) {
   constexpr size_t kMostBlanks = 4;
   std::vector<Clip> blanks;

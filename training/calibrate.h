@@ -19,6 +19,11 @@ namespace glitchwatch {
 // Each clip's signals, frame by frame.
 using ClipSignals = std::vector<std::vector<Signals>>;
 
+struct MeasuredClips {
+  std::span<const Clip> clips;
+  const ClipSignals& signals;  // Of the first of them, as MeasureSignals gives.
+};
+
 // Scores clean clips through the pipeline that scans use. Frames that are warming up are left out,
 // or go to `warming_up`. A model with an Appearance gets the colour pictures of clips that have
 // any. Once `seconds` have passed it stops, as soon as it has any signals at all.
@@ -26,6 +31,9 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
                                            std::span<const Clip> clips,
                                            std::optional<double> seconds, const Progress& progress,
                                            std::vector<Signals>* warming_up = nullptr);
+
+// The model without its Appearance, for clips that keep too few colour pictures.
+Model GrayModel(Model model);
 
 // The starts of a few clips, each ending in a black frame that is its first to be warmed up.
 std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips);

@@ -9,11 +9,6 @@
 
 namespace glitchwatch {
 
-struct MeasuredClips {
-  std::span<const Clip> clips;
-  const ClipSignals& signals;  // Of the first of them, as MeasureSignals gives.
-};
-
 // The strangest frame of each of the strangest clips.
 OddMoments FindOddMoments(const Model& model, const std::array<MeasuredClips, 2>& parts);
 

@@ -4,6 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "cli/flags/flag_parts.h"
 #include "cli/model_commands.h"
+#include "cli/model_edit_commands.h"
 
 namespace glitchwatch {
 namespace {
@@ -32,7 +33,7 @@ void AddTrain(Parser& parser) {
       ->required()
       ->type_name("FILE");
   app->add_option("--minutes", options.minutes,
-                  "Finish within this time; 15, or 5 with --from, unless --steps is given")
+                  "Finish within this time, or fail. Without it or --steps: about 15, or 5 with --from, and more on a busy machine")
       ->check(AboveZero());
   app->add_option("--steps", options.steps, "Take this many steps; with --seed, a repeatable run")
       ->check(AboveZero());
@@ -53,6 +54,8 @@ void AddTrain(Parser& parser) {
                   "The most clean views that the model memorises, at about 17 kB each")
       ->check(CLI::Range(1, kMostViews))
       ->capture_default_str();
+  app->add_flag("--share-pictures", options.share_pictures,
+ "Put pictures of the game into the model, not into a file beside it");
   app->add_flag("--color", options.color, "Let the ConvLSTM too see colour");
   app->add_option_function<std::string>(
          "--size", [&options](const std::string& text) { options.size = ParseSize(text); },
@@ -78,8 +81,31 @@ void AddTrain(Parser& parser) {
       ->allow_extra_args(false)
       ->check(CLI::IsMember(Omissions::Names()))
       ->excludes("--preset");
-  AddFile(*app, "--from", options.from, "Adapt this model, without forgetting what it knows")
+  AddFile(*app, "--from", options.from, "Adapt this model to new footage; it then catches less in old places that are not given")
       ->excludes("--preset", "--color", "--size", "--window", "--step");
+}
+
+void AddExcuses(Parser& parser) {
+  CLI::App* parent = parser.root.add_subcommand("excuses", "See and take back what a model excuses")
+                         ->require_subcommand(1);
+  parent->footer("Example: glitchwatch excuses list game.gwm");
+  auto [list, listing] = parser.Add<ExcusesCommand>(
+      "list", "List what marks and the clean footage have excused", "excuses list game.gwm", parent);
+  AddFile(*list, "MODEL", listing.model, "")->required();
+  auto [remove, removing] = parser.Add<ExcusesCommand>(
+      "remove", "Take excuses back", "excuses remove game.gwm 3fa9c01e", parent);
+  AddFile(*remove, "MODEL", removing.model, "")->required();
+  remove->add_option("ID", removing.remove, "From the first column of the list")->required();
+}
+
+void AddPictures(Parser& parser) {
+  auto [app, command] = parser.Add<PicturesCommand>(
+      "pictures", "Say or choose whether a model gives away pictures of the game",
+      "pictures game.gwm --keep-apart");
+  AddFile(*app, "MODEL", command.model, "")->required();
+  app->add_flag("--share", command.share, "Put them into the model, and let a server show them");
+  app->add_flag("--keep-apart", command.keep_apart, "Move them out, to MODEL.pictures")
+      ->excludes("--share");
 }
 
 void AddTrial(CLI::App& app, Trial& trial) {
@@ -137,6 +163,8 @@ void AddSplit(Parser& parser) {
 
 void AddModelCommands(Parser& parser) {
   AddTrain(parser);
+  AddExcuses(parser);
+  AddPictures(parser);
   AddEval(parser);
   AddCompare(parser);
   AddSplit(parser);

@@ -6,21 +6,31 @@
 #include <vector>
 
 #include "frame/view.h"
+#include <algorithm>
 
 namespace glitchwatch {
 
-// An event that a tester marked as not a bug.
+// One moment that is not a bug: a tester marked it so, or it was in the clean footage.
 struct AcceptedView {
-  std::vector<float> embedding;  // Empty once the weights have changed.
+  std::vector<float> embedding;  // Of the model's own events. Empty once the weights have changed.
+  // For the model's own events, what they showed. For a rule's, the picture that it began with.
   std::vector<View> views;
+  std::string inspector = "regularity";
+  std::string source;  // Where it is from, for people.
+  double seconds = 0;
 };
-using Excuse = AcceptedView;  // Its name in version 1 of these headers.
 
 // What is normal in one game, beyond what its network has learned.
 struct Allowances {
-  // By inspector: the longest that it has fired on play that was fine.
+  // The game's habits. By inspector: how long it fires in clean play, at picture after picture.
   std::map<std::string, double> longest_seconds;
   std::vector<AcceptedView> excuses;
+
+  // Whether the inspector may fire anywhere at all.
+  bool Cover(const std::string& inspector) const {
+    return longest_seconds.contains(inspector) ||
+           std::ranges::count(excuses, inspector, &AcceptedView::inspector) > 0;
+  }
 };
 
 }  // namespace glitchwatch

@@ -10,14 +10,16 @@ namespace {
 
 using LogView = std::array<float, std::tuple_size_v<View>>;
 
+bool Touches(const Region& region, int x, int y) {
+  return x + 1 > region.left * kViewSize.width && x < region.right * kViewSize.width &&
+         y + 1 > region.top * kViewSize.height && y < region.bottom * kViewSize.height;
+}
+
 // Each cell's logarithm, less its row's mean: nearly every view has a floor and a ceiling.
 LogView Relief(const View& view, const Region& left_out) {
   LogView relief = {};
   for (int y = 0; y < kViewSize.height; ++y) {
-    const auto counts = [&](int x) {
-      return x + 1 <= left_out.left * kViewSize.width || x >= left_out.right * kViewSize.width ||
-             y + 1 <= left_out.top * kViewSize.height || y >= left_out.bottom * kViewSize.height;
-    };
+    const auto counts = [&](int x) { return !Touches(left_out, x, y); };
     const size_t row = static_cast<size_t>(y) * kViewSize.width;
     float sum = 0;
     float count = 0;
@@ -56,8 +58,18 @@ View MakeView(const ImageView& image) {
   return view;
 }
 
-bool SamePicture(const View& a, const View& b) {
-  return std::ranges::equal(a, b, [](int p, int q) { return std::abs(p - q) <= 3 + p / 16; });
+double ShareThatDiffers(const View& a, const View& b, std::span<const Region> masks) {
+  int counted = 0;
+  int differ = 0;
+  for (int y = 0, i = 0; y < kViewSize.height; ++y) {
+    for (int x = 0; x < kViewSize.width; ++x, ++i) {
+      if (std::ranges::any_of(masks, [&](const Region& mask) { return Touches(mask, x, y); }))
+        continue;
+      ++counted;
+      if (std::abs(a[i] - b[i]) > 3 + a[i] / 16) ++differ;
+    }
+  }
+  return counted == 0 ? 1 : static_cast<double>(differ) / counted;
 }
 
 float Likeness(const View& a, const View& b, const Region& left_out) {

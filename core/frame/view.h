@@ -15,8 +15,9 @@ using View = std::array<uint8_t, size_t{kViewSize.width} * kViewSize.height>;
 
 View MakeView(const ImageView& image);
 
-// No cell differs by more than compression explains.
-bool SamePicture(const View& a, const View& b);
+// The share of the cells outside `masks` that differ by more than compression explains.
+double ShareThatDiffers(const View& a, const View& b, std::span<const Region> masks = {});
+inline bool SamePicture(const View& a, const View& b) { return ShareThatDiffers(a, b) == 0; }
 
 // Up to 1: how well the two correlate once the camera's small turns are undone. 0 if either is
 // flat.

@@ -12,6 +12,8 @@
 #include "detect/report/stored_scan.h"
 #include "detect/report/triage/known_bugs.h"
 #include "models/file/model_file.h"
+#include "detect/inspectors/picture_facts.h"
+#include "models/file/model_edits.h"
 
 namespace glitchwatch {
 namespace {
@@ -23,6 +25,12 @@ constexpr size_t kMostExcuses = 150;
 bool SameInput(std::string_view stored, std::string_view shown) {
   std::string name;
   return Printable(stored) == shown || (absl::CUnescape(shown, &name) && AsStored(name) == stored);
+}
+
+bool IsBlankView(const View& view) {
+  Image picture = Image::Black(kViewSize, 1);
+  std::ranges::copy(view, picture.pixels.begin());
+  return IsBlank(picture);
 }
 
 class Learner {
@@ -38,10 +46,7 @@ class Learner {
     }
     for (const EventMark& mark : marks) GW_RETURN_IF_ERROR(Apply(mark));
     if (catalog_.has_value()) GW_RETURN_IF_ERROR(catalog_->Save(options_.catalog));
-    if (model_changed_) {
-      model_->ancestors.push_back(model_->hash);
-      GW_RETURN_IF_ERROR(SaveModel(*model_, options_.model));
-    }
+    if (model_changed_) GW_RETURN_IF_ERROR(SaveEditedModel(*std::move(model_), options_.model));
     return learned_;
   }
 
@@ -90,39 +95,47 @@ class Learner {
     });
     if (known != known_.end())
       return Pass(name, "is the known bug " + known->ticket + ", which is never learned as normal");
-    if (event.inspector == kRegularityInspector) return AddExcuse(scan, stored);
-
     const auto rule =
         std::ranges::find(defaults_.inspectors, event.inspector, &Config::Named::name);
-    if (rule == defaults_.inspectors.end() || !rule->inspector->may_be_normal()) {
+    const bool by_model = event.inspector == kRegularityInspector;
+    if (!by_model &&
+        (rule == defaults_.inspectors.end() || rule->inspector->on_purpose() == OnPurpose::kNever)) {
       return Pass(name, "is from '" + event.inspector +
                             "', which a model cannot excuse; tune it in the configuration");
     }
-    const double seconds = event.end_time - event.start_time;
-    const auto [longest, added] =
-        model_->allowances.longest_seconds.try_emplace(event.inspector, seconds);
-    model_changed_ |= added || longest->second < seconds;
-    longest->second = std::max(longest->second, seconds);
+    GW_ASSIGN_OR_RETURN(Pictures pictures, scan.LoadPictures(stored));
+    if (pictures.views.empty()) return Pass(name, "has no picture to know it by");
     ++learned_.excused;
-    return absl::OkStatus();
+    AcceptedView excuse = {.views = {pictures.views.front()},
+                           .inspector = event.inspector,
+                           .source = MomentName(stored.input, event.start_time),
+                           .seconds = event.end_time - event.start_time};
+    if (!by_model) return Add(std::move(excuse));
+
+    // Once the model lets a blank picture pass, the rule would report it.
+    if (std::ranges::any_of(pictures.views, IsBlankView)) {
+      AcceptedView for_the_rule = excuse;
+      for_the_rule.inspector = "blank";
+      GW_RETURN_IF_ERROR(Add(std::move(for_the_rule)));
+    }
+    // The first view is from before the event, and was not what the tester accepted.
+    const bool has_before = event.first_frame > 0 && pictures.views.size() > 1;
+    excuse.views.assign(pictures.views.begin() + (has_before ? 1 : 0), pictures.views.end());
+    const std::string& hash = scan.summary.model.hash;
+    if (hash == model_->hash || std::ranges::count(model_->ancestors, hash) > 0)
+      excuse.embedding = event.embedding;
+    return Add(std::move(excuse));
   }
 
-  absl::Status AddExcuse(const StoredScan& scan, const StoredEvent& stored) {
-    GW_ASSIGN_OR_RETURN(Pictures pictures, scan.LoadPictures(stored));
-    const std::string& hash = scan.summary.model.hash;
-    const bool same_weights =
-        hash == model_->hash || std::ranges::count(model_->ancestors, hash) > 0;
+  absl::Status Add(AcceptedView excuse) {
     std::vector<AcceptedView>& excuses = model_->allowances.excuses;
-    ++learned_.excused;
-    if (std::ranges::count(excuses, pictures.views, &AcceptedView::views) > 0)
-      return absl::OkStatus();
+    if (std::ranges::count(excuses, ExcuseId(excuse), ExcuseId) > 0) return absl::OkStatus();
     if (excuses.size() >= kMostExcuses) {
       return About(options_.model.string(),
-                   absl::ResourceExhaustedError("excuses 150 events already; train a new model, "
-                                                "with their recordings among its footage"));
+                   absl::ResourceExhaustedError("has 150 excuses already; remove some, or train a "
+                                                "new model with their recordings in its footage"));
     }
-    excuses.push_back(
-        {same_weights ? stored.event.embedding : std::vector<float>(), std::move(pictures.views)});
+    excuses.push_back(std::move(excuse));
     model_changed_ = true;
     return absl::OkStatus();
   }

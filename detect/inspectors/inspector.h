@@ -45,6 +45,13 @@ auto WithState(InspectorState& state, Use use) {
   return result;
 }
 
+// Whether a game may do on purpose what an inspector finds. If so, training and marks can excuse it.
+enum class OnPurpose : uint8_t {
+  kNever,
+  kHoldingAPicture,  // Such as a pause. An excuse is for the picture that is held.
+  kLeavingAPicture,  // Such as a cut to black. An excuse is for the place that it came at.
+};
+
 // Judges frames one after another. One object serves every stream, from any thread.
 //
 // Each file NAME.cc in rules/ defines rules::NAME::Make, which reads the section [NAME] of the
@@ -58,9 +65,7 @@ class Inspector {
   // How long frames must be fine to end a streak.
   virtual double quiet_seconds() const { return kQuietSeconds; }
 
-  // Whether a game may do this on purpose. If so, training notes the longest event in the clean
-  // footage, and only a longer streak is reported.
-  virtual bool may_be_normal() const { return false; }
+  virtual OnPurpose on_purpose() const { return OnPurpose::kNever; }
 };
 
 }  // namespace glitchwatch

@@ -5,18 +5,17 @@
 #include <utility>
 
 #include "frame/shrink.h"
+#include "detect/inspectors/excuses.h"
 
 namespace glitchwatch {
 namespace {
 
-// A streak must outlast the longest in clean play by half, and by more than a frame.
-constexpr double kNormalMargin = 1.5;
-constexpr double kNormalExtraSeconds = 0.05;
 constexpr int kLongestShadowSide = 960;
 // The network's window still holds a screen for about this long after it has gone.
 constexpr double kLeastSettlingSeconds = 0.6;
 // Among the inspectors' names.
 constexpr const char* kDriftMemory = "(drift)";
+constexpr const char* kExcusedMemory = "(excused) ";
 
 std::optional<Streak> StreakOf(const WatchState& state, std::string_view inspector) {
   const auto streak = std::ranges::find(state.streaks, inspector, [](const Streak& one) {
@@ -68,11 +67,14 @@ InspectorSet::InspectorSet(const Config& config, const Allowances& allowances,
         .hold_seconds = config.screens.empty() ? 0 : config.fade_seconds};
     if (const auto normal = allowances.longest_seconds.find(named.name);
         normal != allowances.longest_seconds.end()) {
-      options.normal_seconds = kNormalMargin * normal->second + kNormalExtraSeconds;
+      options.normal_seconds = LongerThanNormal(normal->second);
     }
     const auto state = from.memories.find(named.name);
     members_.push_back({&named, state == from.memories.end() ? InspectorState() : state->second,
                         EventTracker(options, StreakOf(from, named.name))});
+    if (const auto excused = from.memories.find(kExcusedMemory + named.name);
+        excused != from.memories.end() && !excused->second.empty())
+      members_.back().excused_seconds = excused->second.front();
   }
 }
 
@@ -153,9 +155,18 @@ void InspectorSet::End(Member& member, const ResultCallback& emit) const {
   member.tracker.Flush(emit);
 }
 
+void InspectorSet::Excuse(Member& member, const Image& began_with, Finding& finding) const {
+  if (member.named->inspector->on_purpose() == OnPurpose::kNever) return;
+  if (!member.tracker.streak().has_value() && finding.level == Finding::Level::kWrong)
+    member.excused_seconds = ExcusedSeconds(allowances_, *member.named, began_with, config_.masks);
+  finding.least_seconds = std::max(finding.least_seconds, member.excused_seconds);
+}
+
 void InspectorSet::Add(Score score, const Observation& frame, const ResultCallback& emit) {
   const bool play = WatchScreens(score, frame, emit);
   const std::shared_ptr<const Image> before = previous_;
+  const std::shared_ptr<const Image> began_with =
+      before != nullptr ? previous_unmasked_ : frame.picture;
   NotePrevious(frame);
   FrameSample sample = {score,
                         thresholds_,
@@ -173,7 +184,8 @@ void InspectorSet::Add(Score score, const Observation& frame, const ResultCallba
   for (Member& member : members_) {
     if (play) {
       const bool network = member.named->name == kRegularityInspector;
-      const Finding finding = member.named->inspector->Inspect(sample, member.state);
+      Finding finding = member.named->inspector->Inspect(sample, member.state);
+      Excuse(member, *began_with, finding);
       member.tracker.Add(score, finding, frame.context.get(), emit);
       sample.reported |=
           network && member.tracker.streak().has_value() &&
@@ -204,7 +216,10 @@ WatchState InspectorSet::State() const {
   WatchState state = {.last_screen_time = last_screen_time_, .on_screen = on_screen_};
   for (const Member& member : members_) {
     if (!member.state.empty()) state.memories[member.named->name] = member.state;
-    if (member.tracker.streak().has_value()) state.streaks.push_back(*member.tracker.streak());
+    if (!member.tracker.streak().has_value()) continue;
+    state.streaks.push_back(*member.tracker.streak());
+    if (member.excused_seconds > 0)
+      state.memories[kExcusedMemory + member.named->name] = {member.excused_seconds};
   }
   if (!drift_.empty()) state.memories[kDriftMemory] = drift_;
   if (stuck_.streak().has_value()) state.streaks.push_back(*stuck_.streak());

@@ -46,11 +46,13 @@ class InspectorSet {
     const Config::Named* named;
     InspectorState state;
     EventTracker tracker;
+    double excused_seconds = 0;  // For the streak that is under way.
   };
 
   std::shared_ptr<const Image> Prepare(std::shared_ptr<const Image> picture) const;
   DriftReading FollowDrift(const Score& score);
   std::optional<bool> Unfit() const;
+  void Excuse(Member& member, const Image& began_with, Finding& finding) const;
   void End(Member& member, const ResultCallback& emit) const;
   // Returns whether the frame is play.
   bool WatchScreens(const Score& score, const Observation& frame, const ResultCallback& emit);

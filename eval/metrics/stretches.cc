@@ -66,15 +66,13 @@ std::vector<ScoredEvent> ReportedEvents(const ScoredClip& clip, const Thresholds
   std::vector<ScoredEvent> events = clip.events;
   const bool again = clip.false_alarms_per_hour != thresholds.false_alarms_per_hour;
   const bool unfit = MostlyUnfit(clip);
-  // What rests on seconds of evidence is not in the scores, and is found at any higher rate too.
-  const bool looser = thresholds.false_alarms_per_hour > clip.false_alarms_per_hour;
-  if ((again && !looser) || unfit) {
+  if (unfit) {
     std::erase_if(events,
                   [](const ScoredEvent& event) { return event.inspector == kRegularityInspector; });
   }
   if (again && !unfit) {
     for (const Event& event : FindEvents(clip, thresholds)) {
-      const bool known = looser && std::ranges::any_of(clip.events, [&](const ScoredEvent& one) {
+      const bool known = std::ranges::any_of(clip.events, [&](const ScoredEvent& one) {
                            return one.inspector == event.inspector &&
                                   one.first_frame <= event.last_frame &&
                                   one.last_frame >= event.first_frame;

@@ -24,9 +24,9 @@ struct Stretch {
 // The events of the inspector `regularity` alone, with these thresholds.
 std::vector<Event> FindEvents(const ScoredClip& clip, const Thresholds& thresholds);
 
-// What a scan with these thresholds would report, in the order of first frames. At another rate
-// than the clip was scored at, only the events of `regularity` are found anew, from the
-// scores alone; at a higher one they are added to those that it had.
+// What a scan with these thresholds would report, in the order of first frames. They must be no
+// stricter than the clip was scored at. At a higher rate, the further events that the scores alone
+// give are added to those that it had.
 std::vector<ScoredEvent> ReportedEvents(const ScoredClip& clip, const Thresholds& thresholds);
 
 // A lasting fault is one stretch, which a bug event of any length catches if it is in the right

@@ -60,7 +60,8 @@ struct Appearance {
   std::string palette;  // See palette.h.
 
   // Clean views: each one's picture as a JPEG file, which landmarks it shows as bits, and all their
-  // features in 127ths, as [views, patches, kFeatureLength].
+  // features in 127ths, as [views, patches, kFeatureLength]. Scoring needs no pictures, and there
+  // are none if the model came without them.
   std::vector<std::string> pictures;
   std::vector<uint8_t> landmarks_shown;
   std::string features;
@@ -70,6 +71,7 @@ struct Appearance {
   SteadyLevels levels;
   std::optional<Norms> norms;  // Unless there was too little footage.
 
+  size_t CountViews() const { return landmarks_shown.size(); }
   Size Patches() const { return {size.width / kPatchSide, size.height / kPatchSide}; }
 };
 

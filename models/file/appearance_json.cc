@@ -33,7 +33,7 @@ std::string BulkChecksum(ByteArrays& bulk) {
 
 bool AreWhole(const Norms& norms, const Appearance& appearance) {
   const size_t views = norms.view_traits.size() / kZoneCount / kTraitCount;
-  return views > 0 && views <= appearance.pictures.size() &&
+  return views > 0 && views <= appearance.CountViews() &&
          norms.whitening.size() == kTraitCount && norms.level > 0 &&
          norms.fixtures.size() <= kMostFixtures &&
          std::ranges::all_of(norms.fixtures, [&](const Fixture& fixture) {
@@ -50,10 +50,10 @@ bool IsWhole(const Appearance& appearance) {
     const auto [left, top, right, bottom] = landmark.usual_place;
     return 0 <= left && left < right && right <= 1 && 0 <= top && top < bottom && bottom <= 1;
   };
-  const size_t views = appearance.pictures.size();
+  const size_t views = appearance.CountViews();
   return in_patches(appearance.size.width) && in_patches(appearance.size.height) &&
          appearance.step >= 1 && appearance.step <= 64 && views > 0 && views <= kMostViews &&
-         appearance.landmarks_shown.size() == views &&
+         (appearance.pictures.empty() || appearance.pictures.size() == views) &&
          appearance.features.size() == views * appearance.Patches().Area() * kFeatureLength &&
          appearance.palette.size() == kPaletteBytes &&
          appearance.landmarks.size() <= kMostLandmarks &&
@@ -63,11 +63,12 @@ bool IsWhole(const Appearance& appearance) {
 
 }  // namespace
 
-nlohmann::json EncodeAppearance(const Appearance& appearance, ByteArrays& bulk) {
+nlohmann::json EncodeAppearance(const Appearance& appearance, bool with_pictures, ByteArrays& bulk) {
   bulk[kPaletteArray] = appearance.palette;
   bulk[kFeaturesArray] = appearance.features;
   std::vector<size_t> lengths;
   for (const std::string& picture : appearance.pictures) {
+    if (!with_pictures) break;
     bulk[kPicturesArray] += picture;
     lengths.push_back(picture.size());
   }

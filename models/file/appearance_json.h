@@ -10,7 +10,7 @@ namespace glitchwatch {
 
 // An Appearance in a model file: its bulk in arrays of bytes, and the rest in JSON.
 
-nlohmann::json EncodeAppearance(const Appearance& appearance, ByteArrays& bulk);
+nlohmann::json EncodeAppearance(const Appearance& appearance, bool with_pictures, ByteArrays& bulk);
 
 // Throws as nlohmann::json does.
 absl::StatusOr<Appearance> DecodeAppearance(const nlohmann::json& json, ByteArrays bulk);

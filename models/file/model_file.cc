@@ -16,6 +16,7 @@
 #include "models/networks/v1/v1_description.h"
 #include "models/scoring/signals.h"
 #include "nlohmann/json.hpp"
+#include "models/file/pictures_file.h"
 
 namespace glitchwatch {
 
@@ -23,7 +24,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SignalScale, center, gain, weight, handicap)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Calibration, seconds, peaks, blank, warm_up)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRecord, seed, steps, frames, preset)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(AcceptedView, embedding, views)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AcceptedView, embedding, views, inspector, source, seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Allowances, longest_seconds, excuses)
 
 namespace {
@@ -106,6 +107,8 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
     return TooNew(
         absl::StrCat("model format ", format, ", and this one reads up to ", kModelFormat));
   }
+  if (about.at("kind") == "pictures")
+    return absl::InvalidArgumentError("holds a model's pictures; give the model beside it");
   if (about.at("kind") != "model") {
     return absl::InvalidArgumentError("is a training checkpoint, not a finished model");
   }
@@ -117,6 +120,8 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
   about.at("training").get_to(model.training);
   model.allowances = about.value("allowances", Allowances());
   model.ancestors = about.value("ancestors", model.ancestors);
+  model.shares_pictures = about.value("shares_pictures", false);
+  model.absent_pictures = about.value("pictures_checksum", "");
   ByteArrays bulk;
   GW_ASSIGN_OR_RETURN(model.weights, DecodeSafetensorsArrays(bytes, &bulk));
   model.kept_footage = std::move(bulk[kKeptFootageArray]);
@@ -154,11 +159,18 @@ std::string EncodeModel(const Model& model) {
                 {"calibrated_in_int8", model.calibrated_in_int8},
                 {"training", model.training},
                 {"allowances", model.allowances},
+                {"shares_pictures", model.shares_pictures},
                 {"ancestors", model.ancestors},
                 {"weights_checksum", Checksum(model.weights)}};
-  ByteArrays bulk = {{kKeptFootageArray, model.kept_footage}};
+  ByteArrays bulk;
+  if (model.shares_pictures) {
+    bulk[kKeptFootageArray] = model.kept_footage;
+  } else {
+    const std::string pictures = EncodePictures(model);
+    about["pictures_checksum"] = pictures.empty() ? model.absent_pictures : Sha256(pictures);
+  }
   if (model.appearance != nullptr) {
-    about["appearance"] = EncodeAppearance(*model.appearance, bulk);
+    about["appearance"] = EncodeAppearance(*model.appearance, model.shares_pictures, bulk);
     about["gray_calibration"] = EncodeCalibration(model.gray_calibration);
   }
   return EncodeSafetensors(about.dump(), model.weights, bulk);
@@ -174,7 +186,18 @@ absl::StatusOr<Model> DecodeModel(std::string_view bytes) {
 }
 
 absl::Status SaveModel(const Model& model, const std::filesystem::path& path) {
-  return WriteFileAtomically(path, EncodeModel(model));
+  std::vector<AtomicFile> files;
+  const auto add = [&files](const std::filesystem::path& to,
+                            std::string_view bytes) -> absl::Status {
+    GW_ASSIGN_OR_RETURN(AtomicFile file, AtomicFile::Create(to));
+    files.emplace_back(std::move(file)).Write(bytes);
+    return absl::OkStatus();
+  };
+  // The pictures go first, since a server loads both once the model has changed.
+  const std::string pictures = model.shares_pictures ? "" : EncodePictures(model);
+  if (!pictures.empty()) GW_RETURN_IF_ERROR(add(PicturesPath(path), pictures));
+  GW_RETURN_IF_ERROR(add(path, EncodeModel(model)));
+  return CommitTogether(files);
 }
 
 absl::StatusOr<Model> LoadModel(const std::filesystem::path& path) {
@@ -182,6 +205,8 @@ absl::StatusOr<Model> LoadModel(const std::filesystem::path& path) {
   absl::StatusOr<Model> model = DecodeModel(bytes);
   if (!model.ok()) return About(path.string(), model.status());
   model->name = Printable(path.stem().string());  // The protocol carries only UTF-8.
+  if (!model->absent_pictures.empty())
+    TakePictures(ReadFile(PicturesPath(path), kLargestModelBytes).value_or(""), *model);
   return model;
 }
 

@@ -17,6 +17,7 @@ inline constexpr uint64_t kLargestModelBytes = uint64_t{256} << 20;
 std::string EncodeModel(const Model& model);
 absl::StatusOr<Model> DecodeModel(std::string_view bytes);
 
+// These two also write and read the file of its pictures, where those are kept apart.
 absl::Status SaveModel(const Model& model, const std::filesystem::path& path);
 // The model is named after the file, without its extension.
 absl::StatusOr<Model> LoadModel(const std::filesystem::path& path);

@@ -210,11 +210,11 @@ void Session::OnResult(Result result) {
     if (!open_.heat_maps) score->heat_map = {};
     if (!open_.embeddings) score->embedding = {};
     if (open_.resumable) reply.state = pipeline_->State();
-  } else if (const auto* closed = std::get_if<EventClosed>(&result)) {
+  } else if (auto* closed = std::get_if<EventClosed>(&result)) {
     ++events_;
     services_.metrics.EventClosed(engine_->model().name, closed->event);
     Keep(result);
-
+    if (!engine_->model().shares_pictures) closed->event.expected_jpeg.clear();
   } else {
     Keep(result);
   }

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 Array = NDArray[np.float32]
 T = TypeVar("T")
 Size = tuple[int, int]
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
 CELL = 8
 PATCH = 16
 COLOUR_BLOCK = 4
@@ -53,7 +53,7 @@ class Appearance:
         self.layers = parse_layers(path, about["layers"])
         self.blocks: Size = about["height"] // COLOUR_BLOCK, about["width"] // COLOUR_BLOCK
         self.patches: Size = about["height"] // PATCH, about["width"] // PATCH
-        shape = len(about["picture_bytes"]), *self.patches, FEATURE_LENGTH
+        shape = len(about["landmarks_shown"]), *self.patches, FEATURE_LENGTH
         try:
             self.palette = arrays["appearance.palette"].reshape(16, 16, 16) != 0
             self.views = arrays["appearance.features"].view(np.int8).reshape(shape)

@@ -11,7 +11,7 @@
 
 namespace glitchwatch {
 
-// What one run of training teaches the colour network, and what the model then memorises.
+// What one run of training teaches the colour network.
 class ColourCourse {
  public:
   struct Options {
@@ -28,8 +28,6 @@ class ColourCourse {
       const Progress& progress);
 
   Lessons& lessons() { return *lessons_; }
-  // The views of the model that is being adapted.
-  std::span<const Image> earlier_views() const { return earlier_views_; }
 
   // Adds what a later adaptation needs, to keep features meaning what they do.
   void AddToWeights(Arrays& weights) const;
@@ -39,7 +37,7 @@ class ColourCourse {
  private:
   ColourCourse() = default;
 
-  std::vector<Image> earlier_views_;
+  std::vector<Image> earlier_views_;  // Of the model that is being adapted.
   std::optional<Lessons> lessons_;
   Array projection_;
 };

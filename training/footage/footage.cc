@@ -12,6 +12,7 @@
 #include "detect/inspectors/inspector_set.h"
 #include "frame/shrink.h"
 #include "media/find_recordings.h"
+#include <cmath>
 
 namespace glitchwatch {
 namespace {
@@ -98,17 +99,10 @@ class Reader {
         held_out_(limits.bytes / 16 * (limits.colour_size.has_value() ? 9 : 4), 1),
         still_(limits.bytes / 16 * (limits.colour_size.has_value() ? 2 : 1), kUsualColourStep) {
     std::erase_if(rules_.inspectors,
-                  [](const Config::Named& named) { return !named.inspector->may_be_normal(); });
+                  [](const Config::Named& named) { return named.inspector->on_purpose() == OnPurpose::kNever; });
   }
 
-  bool OutOfTime(std::optional<double> deadline) const {
-    return deadline.has_value() && Seconds() > *deadline && usable_frames_ >= kFewestTrainingFrames;
-  }
-  double Seconds() const { return stopwatch_.Seconds(); }
-
-  // False if the deadline came before the recording's end.
-  absl::StatusOr<bool> Read(Recording& recording, const std::string& name, int number,
-                            std::optional<double> deadline) {
+  absl::Status Read(Recording& recording, const std::string& name, int number) {
     // Faster footage is thinned to the model's interval, give or take half a frame.
     const double least_gap = spec_.Interval() - 0.5 / recording.frame_rate() - 1e-6;
     std::optional<double> last_time;
@@ -118,8 +112,8 @@ class Reader {
       if (Keep(std::exchange(clip, {}), number, clips)) ++clips;
     };
     InspectorSet inspectors(rules_, no_allowances_, {});
-    bool whole = true;
-    while (whole) {
+    RuleMomentFinder moments(name, rule_moments_);
+    while (true) {
       GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, NextFrame(recording));
       if (!frame.has_value()) break;
       const bool slow_enough = recording.frame_rate() * spec_.Interval() < 1.1;
@@ -131,7 +125,7 @@ class Reader {
         colour = Shrink(frame->image.View(), *limits_.colour_size, 3);
       const auto picture = std::make_shared<const Image>(
           Shrink((colour.has_value() ? *colour : frame->image).View(), spec_.size, spec_.channels));
-      const bool play = Inspect(*frame, picture, name, inspectors);
+      const bool play = Inspect(*frame, picture, name, inspectors, moments);
       if (!play || frame->after_cut) end_clip();
       if (!play) continue;
       if (clip.empty()) clip = {{}, name, frame->time};
@@ -139,15 +133,18 @@ class Reader {
       if (colour.has_value()) clip.colour.push_back(*std::move(colour));
       if (clip.size() < kClipFrames) continue;
       end_clip();
-      whole = !OutOfTime(deadline);
+      if (stopwatch_.Seconds() > limits_.seconds.value_or(HUGE_VAL)) {
+        return About(name, absl::DeadlineExceededError(
+                               "reading the footage this far took most of --minutes; raise it, or leave it out"));
+      }
     }
-    inspectors.Cut([this](const Result& result) { NoteEvent(result); });
+    inspectors.Cut([&moments](const Result& result) { moments.NoteResult(result); });
     end_clip();
-    return whole;
+    return absl::OkStatus();
   }
 
   absl::StatusOr<Footage> Take() {
-    Footage footage = {training_.Take(), held_out_.Take(), longest_seconds_};
+    Footage footage = {training_.Take(), held_out_.Take(), std::move(rule_moments_)};
     AddStillClips(footage);
     if (known_clips_ > 0)
       progress_.note(absl::StrCat("Left out ", Counted(known_clips_, "clip"),
@@ -159,7 +156,7 @@ class Reader {
           "too little footage to train on: %d usable frames, and at least %d (%.0f seconds) are "
           "needed, in recordings of %d frames or more. Ten minutes is a good amount",
           usable_frames_, kFewestTrainingFrames, kFewestTrainingFrames * spec_.Interval(),
-          ShortestClip() * spec_.step));
+          ShortestClip(spec_) * spec_.step));
     }
     for (auto [to, from] : {std::pair(&footage.held_out, &footage.training),
                             std::pair(&footage.training, &footage.held_out)}) {
@@ -173,8 +170,6 @@ class Reader {
   }
 
  private:
-  int ShortestClip() const { return spec_.Depth() + 8; }
-
   absl::StatusOr<std::optional<DecodedFrame>> NextFrame(Recording& recording) const {
     if (progress_.StopRequested()) return absl::CancelledError("stopped before training began");
     absl::StatusOr<std::optional<DecodedFrame>> next = recording.Next();
@@ -185,23 +180,17 @@ class Reader {
 
   // Returns whether the frame is play.
   bool Inspect(const DecodedFrame& frame, std::shared_ptr<const Image> picture,
-               const std::string& name, InspectorSet& inspectors) {
+               const std::string& name, InspectorSet& inspectors, RuleMomentFinder& moments) const {
+    moments.NoteFrame(frame.index, *picture);
     bool play = true;
     const Showing showing =
         limits_.config.IsSkipped(name, frame.time) ? Showing::kSkipped : Showing::kPlay;
     inspectors.Add({frame.index, frame.time}, {std::move(picture), showing},
                    [&](const Result& result) {
-                     NoteEvent(result);
+                     moments.NoteResult(result);
                      if (const Score* score = std::get_if<Score>(&result)) play = !score->ignored;
                    });
     return play;
-  }
-
-  void NoteEvent(const Result& result) {
-    const auto* closed = std::get_if<EventClosed>(&result);
-    if (closed == nullptr || closed->event.inspector == kStuckScreenInspector) return;
-    double& longest = longest_seconds_[closed->event.inspector];
-    longest = std::max(longest, closed->event.end_time - closed->event.start_time);
   }
 
   bool MayShowKnownBug(const Clip& clip) const {
@@ -216,7 +205,7 @@ class Reader {
 
   // Which part a clip joins depends only on its place, so a resumed run agrees with the first.
   bool Keep(Clip clip, int recording, int position) {
-    if (std::ssize(clip) < ShortestClip()) return false;
+    if (std::ssize(clip) < ShortestClip(spec_)) return false;
     if (MayShowKnownBug(clip)) {
       ++known_clips_;
       return true;
@@ -253,7 +242,7 @@ class Reader {
   Reservoir training_;
   Reservoir held_out_;
   Reservoir still_;
-  std::map<std::string, double> longest_seconds_;
+  std::vector<RuleMoment> rule_moments_;
   int64_t usable_frames_ = 0;
   int64_t known_clips_ = 0;
 };
@@ -302,23 +291,12 @@ absl::StatusOr<Footage> ReadFootage(const Survey& survey, const ModelSpec& spec,
                                     const FootageLimits& limits, const Progress& progress) {
   Reader reader(spec, seed, limits, progress);
   const int count = static_cast<int>(survey.recordings.size());
-  int whole = 0;
-  for (int i = 0; i < count && !reader.OutOfTime(limits.seconds); ++i) {
+  for (int i = 0; i < count; ++i) {
     GW_ASSIGN_OR_RETURN(
         const std::unique_ptr<Recording> recording,
         Recording::Open(survey.recordings[i], ReadOptions{survey.image_rate}.For(
                                                   limits.colour_size.value_or(spec.size))));
-    std::optional<double> deadline;
-    if (limits.seconds.has_value())
-      deadline = reader.Seconds() + (*limits.seconds - reader.Seconds()) / (count - i);
-    GW_ASSIGN_OR_RETURN(const bool read_whole,
-                        reader.Read(*recording, survey.recordings[i].string(), i, deadline));
-    if (read_whole) ++whole;
-  }
-  if (whole < count) {
-    progress.note(absl::StrFormat(
-        "There was time to read only %d of %d recordings to the end; raise --minutes to use all.",
-        whole, count));
+    GW_RETURN_IF_ERROR(reader.Read(*recording, survey.recordings[i].string(), i));
   }
   absl::StatusOr<Footage> footage = reader.Take();
   if (footage.ok()) return footage;

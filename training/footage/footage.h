@@ -14,6 +14,7 @@
 #include "frame/image.h"
 #include "media/recording.h"
 #include "models/model.h"
+#include "training/footage/accepted_moments.h"
 
 namespace glitchwatch {
 
@@ -29,12 +30,13 @@ struct Clip : std::vector<Image> {
 inline constexpr int kClipFrames = 150;
 inline constexpr int kFewestTrainingFrames = 240;
 
+inline int ShortestClip(const ModelSpec& spec) { return spec.Depth() + 8; }
+
 // Bug-free footage, cut into clips and split in two. No frame is in both parts.
 struct Footage {
   std::vector<Clip> training;
   std::vector<Clip> held_out;  // About a fifth, for calibration.
-  // By inspector: its longest event in the footage, for those that a game may set off on purpose.
-  std::map<std::string, double> longest_seconds;
+  std::vector<RuleMoment> rule_moments;
 };
 
 int64_t CountFrames(std::span<const Clip> clips);
@@ -58,7 +60,7 @@ struct FootageLimits {
   // Past this, a seeded random sample of the clips is kept. Colour pictures get half as much again.
   size_t bytes = size_t{1} << 30;
   std::optional<Size> colour_size;
-  // Shared equally among the recordings; one that outlasts its share is read only in part.
+  // Reading fails once it has taken this long.
   std::optional<double> seconds;
   // Its skipped ranges and ignored screens are left out, as is any clip that may show a known bug.
   Config config = Config::Default();

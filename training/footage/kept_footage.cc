@@ -23,10 +23,11 @@ size_t RunLength(const ModelSpec& spec, bool held_out) {
   return held_out ? std::min(4 * spec.Depth() + 8, kClipFrames) : spec.window + 5;
 }
 
-void Sample(std::span<const Clip> clips, size_t frames, size_t length,
+void Sample(std::span<const Clip> clips, bool remembered, size_t frames, size_t length,
             std::vector<std::span<const Image>>& runs) {
   std::vector<std::span<const Image>> all;
   for (const Clip& clip : clips) {
+    if (clip.source.empty() != remembered) continue;
     for (size_t first = 0; first + length <= clip.size(); first += length)
       all.push_back(std::span(clip).subspan(first, length));
   }
@@ -50,7 +51,7 @@ absl::StatusOr<std::string> EncodeKeptFootage(const Footage& footage, const Foot
   for (const bool held_out : {false, true}) {
     std::vector<std::span<const Image>> runs;
     for (const Footage* source : {&remembered, &footage}) {
-      Sample(held_out ? source->held_out : source->training, frames / 3 * (held_out ? 1 : 2),
+      Sample(held_out ? source->held_out : source->training, source == &remembered, frames / 3 * (held_out ? 1 : 2),
              RunLength(spec, held_out), runs);
     }
     absl::StrAppend(&lengths, runs.size(), " ", RunLength(spec, held_out), held_out ? "\n" : " ");

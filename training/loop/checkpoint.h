@@ -15,7 +15,7 @@ namespace glitchwatch {
 struct Checkpoint {
   std::string fingerprint;  // Of the footage and the settings. Only the same run may resume.
   int64_t steps = 0;
-  double seconds = 0;  // Spent on those steps.
+  double seconds = 0;  // Of work, on those steps.
   Arrays state;
 };
 

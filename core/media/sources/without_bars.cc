@@ -15,7 +15,7 @@ constexpr size_t kMostBytesAhead = 64 << 20;
 
 class BarRemover final : public Recording {
  public:
-  BarRemover(std::unique_ptr<Recording> source, BlackBars::Sampler sample, Size model)
+  BarRemover(std::unique_ptr<Recording> source, Bars::Sampler sample, Size model)
       : source_(std::move(source)), sample_(std::move(sample)), model_(model) {}
 
   absl::StatusOr<std::optional<DecodedFrame>> Next() override {
@@ -31,7 +31,7 @@ class BarRemover final : public Recording {
       bars_ = {bars_.picture};
       lit_from_ = frame.index;
     }
-    any_bars_ |= bars_.Any();
+    if (bars_.Any()) removed_ = bars_.AreBlack() ? "black bars" : "plain bars";
     if (bars_.Any()) frame.source_size.reset();
     frame.image = bars_.Remove(std::move(frame.image));
     const double shape =
@@ -43,12 +43,22 @@ class BarRemover final : public Recording {
 
   double frame_rate() const override { return source_->frame_rate(); }
   std::optional<int64_t> expected_frames() const override { return source_->expected_frames(); }
-  std::vector<std::string> unseen() const override { return source_->unseen(); }
+
+  std::vector<std::string> unseen() const override {
+    std::vector<std::string> unseen = source_->unseen();
+    // Stretched back to the model's size, a squeezed picture would look right.
+    if (bars_.GiveTheShapeOf(model_)) {
+      unseen.emplace_back(
+          "has the model's shape only with its black bars, so the game may be drawn squeezed or "
+          "cut off; if it is meant to have this shape, train on footage that has it");
+    }
+    return unseen;
+  }
 
   std::vector<std::string> notes() const override {
     std::vector<std::string> notes = source_->notes();
-    if (any_bars_) {
-      notes.push_back(absl::StrCat("has black bars, which were left out",
+    if (!removed_.empty()) {
+      notes.push_back(absl::StrCat("has ", removed_, ", which were left out",
                                    lit_from_ > 0 ? absl::StrCat(" until frame ", lit_from_) : ""));
     }
     if (resized_at_ > 0) notes.push_back(absl::StrCat("changes size at frame ", resized_at_));
@@ -76,16 +86,16 @@ class BarRemover final : public Recording {
       if (ahead_.empty()) return std::nullopt;
       return ahead_[std::min(wanted, ahead_.size() - 1)].image;
     };
-    bars_ = BlackBars::Find(frame.image, frame.index == 0 && sample_ ? sample_ : soon, model_);
+    bars_ = Bars::Find(frame.image, frame.index == 0 && sample_ ? sample_ : soon, model_);
   }
 
   const std::unique_ptr<Recording> source_;
-  const BlackBars::Sampler sample_;
+  const Bars::Sampler sample_;
   const Size model_;
   std::deque<DecodedFrame> ahead_;
   std::optional<absl::Status> ending_;  // Of the source, which comes after `ahead_`.
-  BlackBars bars_;
-  bool any_bars_ = false;
+  Bars bars_;
+  std::string_view removed_;  // In words.
   int64_t lit_from_ = 0;
   int64_t resized_at_ = 0;
   std::optional<double> shape_;
@@ -94,7 +104,7 @@ class BarRemover final : public Recording {
 }  // namespace
 
 std::unique_ptr<Recording> WithoutBars(std::unique_ptr<Recording> recording,
-                                       BlackBars::Sampler sample, const ReadOptions& options) {
+                                       Bars::Sampler sample, const ReadOptions& options) {
   if (!options.remove_bars) return recording;
   return std::make_unique<BarRemover>(std::move(recording), std::move(sample), options.model_size);
 }

@@ -3,16 +3,16 @@
 
 #include <memory>
 
-#include "media/pictures/black_bars.h"
+#include "media/pictures/bars.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
 
-// The same recording without its black bars. They are found again when its size changes, and given
+// The same recording without its bars. They are found again when its size changes, and given
 // up once the picture covers them. `sample` is empty for a live one, whose next second is used
 // instead.
 std::unique_ptr<Recording> WithoutBars(std::unique_ptr<Recording> recording,
-                                       BlackBars::Sampler sample, const ReadOptions& options);
+                                       Bars::Sampler sample, const ReadOptions& options);
 
 }  // namespace glitchwatch
 

@@ -19,7 +19,6 @@ class Blank final : public Inspector {
   // picture is blank, how long it may stay so.
   Finding Inspect(const FrameSample& sample, InspectorState& state) const override {
     constexpr double kSuddenChange = 8;
-    if (state.size() == 1) state = {0, 0, state[0]};  // From a server that knew no fades.
     if (!IsBlank(sample.picture) || sample.reported) {
       // The end of a fade must not count towards the length of the next blank.
       const bool faded = state.size() == 3 && state[2] > seconds_;
@@ -38,7 +37,7 @@ class Blank final : public Inspector {
             .least_seconds = state[2]};
   }
 
-  bool may_be_normal() const override { return true; }
+  OnPurpose on_purpose() const override { return OnPurpose::kLeavingAPicture; }
 
  private:
   // Towards its end a fade loses much of its contrast at each step, however bright the scene.

@@ -37,7 +37,7 @@ class Flashing final : public Inspector {
   }
 
   double quiet_seconds() const override { return 3 / most_swings_; }
-  bool may_be_normal() const override { return true; }
+  OnPurpose on_purpose() const override { return OnPurpose::kLeavingAPicture; }
 
  private:
   const double most_swings_;

@@ -27,7 +27,7 @@ class Frozen final : public Inspector {
 
   // So footage that shows each frame twice never makes a long streak.
   double quiet_seconds() const override { return 0; }
-  bool may_be_normal() const override { return true; }
+  OnPurpose on_purpose() const override { return OnPurpose::kHoldingAPicture; }
 
  private:
   const double seconds_;

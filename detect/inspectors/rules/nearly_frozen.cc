@@ -1,5 +1,5 @@
-// The picture stands still under something small that moves in one place, such as a counter, or
-// under something faint, such as film grain. A picture that is wholly still is the rule frozen's.
+// The picture stands still under something small that moves, such as a counter or a cursor, or under
+// something faint, such as film grain. A picture that is wholly still is the rule frozen's.
 
 #include <algorithm>
 #include <bitset>
@@ -15,16 +15,27 @@ constexpr size_t kCells = std::tuple_size_v<View>;
 constexpr size_t kCellsInANumber = 4;
 using Cells = std::bitset<kCells>;
 
+// A stretch that ends sooner than this was no rest: the whole picture is moving.
+constexpr double kMomentSeconds = 0.25;
+
 // What is remembered of a stretch in which few cells of the picture have changed.
 struct Stretch {
   View first = {};
   Cells moved;
+  double busy_since = 0;  // From then until `start`, the whole picture was moving.
+  double start = 0;
   double still_since = 0;  // When any pixel last changed.
+
+  // Something small may roam over a picture that has stopped. Over one that never moved, such as a
+  // board, it is how the game is played.
+  bool FollowsMotion() const { return start - busy_since >= 2 * kMomentSeconds; }
 
   // Nine bits for each cell, since a stream's state travels with every score.
   static std::optional<Stretch> From(const InspectorState& state) {
-    if (state.size() != kCells / kCellsInANumber + 1) return std::nullopt;
-    Stretch stretch = {.still_since = state.back()};
+    constexpr size_t kTimes = kCells / kCellsInANumber;
+    if (state.size() != kTimes + 3) return std::nullopt;
+    Stretch stretch = {
+        .busy_since = state[kTimes], .start = state[kTimes + 1], .still_since = state[kTimes + 2]};
     for (size_t i = 0; i < kCells; ++i) {
       const int64_t bits = std::llround(state[i / kCellsInANumber]) >> (9 * (i % kCellsInANumber));
       stretch.first[i] = static_cast<uint8_t>(bits);
@@ -38,7 +49,7 @@ struct Stretch {
     for (size_t i = 0; i < kCells; ++i)
       state[i / kCellsInANumber] +=
           std::ldexp(first[i] + (moved[i] ? 256 : 0), static_cast<int>(9 * (i % kCellsInANumber)));
-    state.push_back(still_since);
+    state.insert(state.end(), {busy_since, start, still_since});
     return state;
   }
 };
@@ -76,13 +87,21 @@ class NearlyFrozen final : public Inspector {
 
   Finding Inspect(const FrameSample& sample, InspectorState& state) const override {
     constexpr double kCoarsestGrain = 12;
-    std::optional<Stretch> stretch = Stretch::From(std::exchange(state, {}));
+    const double time = sample.score.time;
+    std::optional<Stretch> stretch = Stretch::From(state);
+    // Between stretches, the state is only the time since which the picture has been busy.
+    if (stretch.has_value()) state = {time - stretch->start < kMomentSeconds ? stretch->busy_since : time};
+    if (state.size() != 1) state = {time};
     if (sample.previous == nullptr) return {};
     const double change = MeanChange(sample.picture, *sample.previous);
     if (change > kCoarsestGrain || IsBlank(sample.picture)) return {};
-    const double time = sample.score.time;
-    if (!stretch.has_value())
-      stretch = {.first = MakeView(sample.previous->View()), .still_since = time};
+    if (!stretch.has_value()) {
+      stretch = {.first = MakeView(sample.previous->View()),
+                 .busy_since = state.front(),
+                 .start = time,
+                 .still_since = time};
+    }
+    if (stretch->FollowsMotion()) stretch->moved.reset();
     stretch->moved |= Drifted(stretch->first, sample.picture);
     if (stretch->moved.count() > most_cells_) return {};
     stretch->moved |= Twinkled(sample.picture, *sample.previous, change);
@@ -102,7 +121,7 @@ class NearlyFrozen final : public Inspector {
   }
 
   double quiet_seconds() const override { return 0; }
-  bool may_be_normal() const override { return true; }
+  OnPurpose on_purpose() const override { return OnPurpose::kHoldingAPicture; }
 
  private:
   const double seconds_;

@@ -6,7 +6,6 @@
 #include <tuple>
 #include <utility>
 
-#include "detect/clustering/dbscan.h"
 #include "detect/inspectors/evidence/blink.h"
 #include "detect/inspectors/evidence/fade.h"
 #include "detect/inspectors/evidence/lasting_evidence.h"
@@ -15,13 +14,9 @@
 #include "detect/inspectors/evidence/unknown_place.h"
 #include "detect/inspectors/inspector.h"
 #include "detect/inspectors/picture_facts.h"
+#include "detect/inspectors/excuses.h"
 
 namespace glitchwatch::rules::regularity {
-
-// Of embeddings: nearly the same look anywhere, or a similar one in the same place.
-constexpr float kSameLook = 0.12F;
-constexpr float kSimilarLook = 0.3F;
-constexpr float kSamePlace = 0.85F;
 
 // The place counts as unknown while it has been for this share of the last moments.
 constexpr double kUnknownShare = 0.3;
@@ -30,7 +25,7 @@ constexpr double kUnknownSeconds = 1.5;
 constexpr double kCutFromBlack = 100;
 
 struct State {
-  double excused_at;  // First, where a released server keeps it.
+  double excused_at;
   double excused;
   double time;
   double unknown_share;
@@ -46,7 +41,6 @@ class Regularity final : public Inspector {
  public:
   Finding Inspect(const FrameSample& sample, InspectorState& numbers) const override {
     if (std::isnan(sample.score.regularity)) return {};
-    if (numbers.size() == 1) numbers.push_back(1);
     const bool first = numbers.empty();
     return WithState<State>(numbers, [&](State& state) -> Finding {
       const Score& score = sample.score;
@@ -57,7 +51,7 @@ class Regularity final : public Inspector {
       if (state.fade.Add(sample.picture, first, elapsed)) {
         // A cut is no fade: the black before it was a bug, unless clean play has such frames too.
         if (was_opening && state.fade.level > kCutFromBlack &&
-            !sample.allowances.longest_seconds.contains("blank"))
+            !sample.allowances.Cover("blank"))
           return {.level = Finding::Level::kDoubtful, .region = std::nullopt};
         finding.least_seconds = kUndecided;
         return state.fade.opening != 0 ? finding : Finding();
@@ -83,7 +77,8 @@ class Regularity final : public Inspector {
       if (finding.level == Finding::Level::kFine || sample.allowances.excuses.empty())
         return finding;
       // An accepted view has only some of its event's frames, so it also covers the moment after.
-      if (IsExcused(sample)) std::tie(state.excused, state.excused_at) = std::pair(1, score.time);
+      if (IsExcused(sample.allowances, sample.score, sample.picture))
+        std::tie(state.excused, state.excused_at) = std::pair(1, score.time);
       if (state.excused != 0 && score.time - state.excused_at < kQuietSeconds / 2) {
         finding.level = Finding::Level::kDoubtful;
         finding.least_seconds = kUndecided;
@@ -121,7 +116,7 @@ class Regularity final : public Inspector {
   // frame pass.
   static void NoteBlink(const FrameSample& sample, Blink::Step step, Finding& finding) {
     if (step == Blink::Step::kNone || IsSure(finding) ||
-        !sample.allowances.longest_seconds.contains("blank"))
+        !sample.allowances.Cover("blank"))
       return;
     const bool back = step == Blink::Step::kBack;
     finding = {.level = back ? Finding::Level::kDoubtful : Finding::Level::kWrong,
@@ -149,21 +144,6 @@ class Regularity final : public Inspector {
         finding = {.level = Finding::Level::kDoubtful, .region = std::nullopt};
       finding.least_seconds = 0;
     }
-  }
-
-  static bool IsExcused(const FrameSample& sample) {
-    const View view = MakeView(sample.picture.View());
-    return std::ranges::any_of(sample.allowances.excuses, [&](const AcceptedView& excuse) {
-      const bool comparable = excuse.embedding.size() == sample.score.embedding.size();
-      const float distance = comparable ? Distance(excuse.embedding, sample.score.embedding) : 2;
-      return distance < kSameLook ||
-             std::ranges::any_of(
-                 excuse.views,
-                 [&](const View& fine) {
-                   return SamePicture(fine, view) ||
-                          (distance < kSimilarLook && Likeness(fine, view) > kSamePlace);
-                 });
-    });
   }
 };
 

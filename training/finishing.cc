@@ -1,0 +1,89 @@
+#include "training/finishing.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/files/atomic_file.h"
+#include "base/status.h"
+#include "base/text/text.h"
+#include "training/calibrate.h"
+#include "training/footage/accepted_moments.h"
+#include "training/odd_moments.h"
+#include "training/suspects.h"
+
+namespace glitchwatch {
+namespace {
+
+absl::Status WriteOddMoments(const TrainOptions& options, const Model& model,
+                             const std::array<MeasuredClips, 2>& parts) {
+  return WriteFileAtomically(OddMomentsPath(options.output),
+                             OddMomentsPage(FindOddMoments(model, parts)));
+}
+
+absl::Status SetSuspectsAside(const TrainingSetup& setup, const Model& model, Footage& footage) {
+  Model gray = GrayModel(model);
+  GW_ASSIGN_OR_RETURN(const ClipSignals held_out,
+                      MeasureSignals(gray, setup.compute, footage.held_out, std::nullopt, setup.progress));
+  GW_ASSIGN_OR_RETURN(const ClipSignals learned,
+                      MeasureSignals(gray, setup.compute, footage.training, std::nullopt, setup.progress));
+  const std::array<MeasuredClips, 2> parts = {
+      {{footage.held_out, held_out}, {footage.training, learned}}};
+  gray.calibration = FitCalibration(model.spec, held_out, {}, {}, setup.options.omissions);
+  GW_RETURN_IF_ERROR(WriteOddMoments(setup.options, gray, parts));
+
+  const std::vector<Suspect> suspects = FindSuspects(model.spec, parts);
+  if (suspects.empty()) return absl::OkStatus();
+  CutOut(suspects, model.spec, footage);
+  setup.progress.note(absl::StrCat("The footage may hold bugs: ", Counted(std::ssize(suspects), "moment"),
+                                   " stood out, which the model does not take as normal. See ",
+                                   OddMomentsPath(setup.options.output).string()));
+  return absl::OkStatus();
+}
+
+absl::Status Calibrate(const TrainingSetup& setup, const Footage& footage, ClipSignals signals,
+                       std::span<const Signals> warming_up, Model& model) {
+  GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
+                      MeasureSignals(model, setup.compute, EndInBlack(model.spec, footage.held_out),
+                                     std::nullopt, {}));
+  const auto fit = [&](bool with_colour) {
+    return FitCalibration(model.spec, signals, blanks, warming_up, setup.options.omissions, with_colour);
+  };
+  if (model.appearance == nullptr) {
+    model.calibration = fit(false);
+    return absl::OkStatus();
+  }
+  model.gray_calibration = fit(false);
+  // Kept footage has no colour, so the earlier calibration speaks for the earlier levels.
+  for (size_t i = 0; i < signals.size(); ++i) {
+    if (footage.held_out[i].colour.empty()) signals[i].clear();
+  }
+  if (!std::ranges::all_of(signals, &std::vector<Signals>::empty))
+    model.calibration = setup.options.from.empty() ? fit(true) : Lenient(model.calibration, fit(true));
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> seconds,
+                         Footage& footage, Model& model) {
+  const bool judges_faults = model.spec.traits().judges_faults;
+  if (judges_faults) GW_RETURN_IF_ERROR(SetSuspectsAside(setup, model, footage));
+  AcceptMoments(footage.rule_moments, setup.options.config, setup.progress, model.allowances);
+  if (model.appearance != nullptr) {
+    GW_ASSIGN_OR_RETURN(const std::vector<Image> earlier, EarlierViews(*model.appearance));
+    GW_ASSIGN_OR_RETURN(Appearance appearance,
+                        Memorise(model, footage, earlier, setup.options.views,
+                                 setup.compute.ForScoring(model.calibrated_in_int8), setup.progress));
+    model.appearance = std::make_shared<Appearance>(std::move(appearance));
+  }
+  std::vector<Signals> warming_up;
+  GW_ASSIGN_OR_RETURN(const ClipSignals signals,
+                      MeasureSignals(model, setup.compute, footage.held_out,
+                                     judges_faults ? std::nullopt : seconds, setup.progress, &warming_up));
+  GW_RETURN_IF_ERROR(Calibrate(setup, footage, signals, warming_up, model));
+  if (judges_faults) return absl::OkStatus();
+  const ClipSignals none;
+  return WriteOddMoments(setup.options, model, {{{footage.held_out, signals}, {{}, none}}});
+}
+
+}  // namespace glitchwatch
