@@ -111,7 +111,8 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
 }
 
 Model GrayModel(Model model) {
-  if (std::exchange(model.appearance, nullptr) != nullptr) model.calibration = model.gray_calibration;
+  if (std::exchange(model.appearance, nullptr) != nullptr)
+    model.calibration = model.gray_calibration;
   return model;
 }
 

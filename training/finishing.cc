@@ -22,10 +22,12 @@ absl::Status WriteOddMoments(const TrainOptions& options, const Model& model,
 
 absl::Status SetSuspectsAside(const TrainingSetup& setup, const Model& model, Footage& footage) {
   Model gray = GrayModel(model);
-  GW_ASSIGN_OR_RETURN(const ClipSignals held_out,
-                      MeasureSignals(gray, setup.compute, footage.held_out, std::nullopt, setup.progress));
-  GW_ASSIGN_OR_RETURN(const ClipSignals learned,
-                      MeasureSignals(gray, setup.compute, footage.training, std::nullopt, setup.progress));
+  GW_ASSIGN_OR_RETURN(
+      const ClipSignals held_out,
+      MeasureSignals(gray, setup.compute, footage.held_out, std::nullopt, setup.progress));
+  GW_ASSIGN_OR_RETURN(
+      const ClipSignals learned,
+      MeasureSignals(gray, setup.compute, footage.training, std::nullopt, setup.progress));
   const std::array<MeasuredClips, 2> parts = {
       {{footage.held_out, held_out}, {footage.training, learned}}};
   gray.calibration = FitCalibration(model.spec, held_out, {}, {}, setup.options.omissions);
@@ -34,9 +36,10 @@ absl::Status SetSuspectsAside(const TrainingSetup& setup, const Model& model, Fo
   const std::vector<Suspect> suspects = FindSuspects(model.spec, parts);
   if (suspects.empty()) return absl::OkStatus();
   CutOut(suspects, model.spec, footage);
-  setup.progress.note(absl::StrCat("The footage may hold bugs: ", Counted(std::ssize(suspects), "moment"),
-                                   " stood out, which the model does not take as normal. See ",
-                                   OddMomentsPath(setup.options.output).string()));
+  setup.progress.note(
+      absl::StrCat("The footage may hold bugs: ", Counted(std::ssize(suspects), "moment"),
+                   " stood out, which the model does not take as normal. See ",
+                   OddMomentsPath(setup.options.output).string()));
   return absl::OkStatus();
 }
 
@@ -46,7 +49,8 @@ absl::Status Calibrate(const TrainingSetup& setup, const Footage& footage, ClipS
                       MeasureSignals(model, setup.compute, EndInBlack(model.spec, footage.held_out),
                                      std::nullopt, {}));
   const auto fit = [&](bool with_colour) {
-    return FitCalibration(model.spec, signals, blanks, warming_up, setup.options.omissions, with_colour);
+    return FitCalibration(model.spec, signals, blanks, warming_up, setup.options.omissions,
+                          with_colour);
   };
   if (model.appearance == nullptr) {
     model.calibration = fit(false);
@@ -58,7 +62,8 @@ absl::Status Calibrate(const TrainingSetup& setup, const Footage& footage, ClipS
     if (footage.held_out[i].colour.empty()) signals[i].clear();
   }
   if (!std::ranges::all_of(signals, &std::vector<Signals>::empty))
-    model.calibration = setup.options.from.empty() ? fit(true) : Lenient(model.calibration, fit(true));
+    model.calibration =
+        setup.options.from.empty() ? fit(true) : Lenient(model.calibration, fit(true));
   return absl::OkStatus();
 }
 
@@ -71,15 +76,17 @@ absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> secon
   AcceptMoments(footage.rule_moments, setup.options.config, setup.progress, model.allowances);
   if (model.appearance != nullptr) {
     GW_ASSIGN_OR_RETURN(const std::vector<Image> earlier, EarlierViews(*model.appearance));
-    GW_ASSIGN_OR_RETURN(Appearance appearance,
-                        Memorise(model, footage, earlier, setup.options.views,
-                                 setup.compute.ForScoring(model.calibrated_in_int8), setup.progress));
+    GW_ASSIGN_OR_RETURN(
+        Appearance appearance,
+        Memorise(model, footage, earlier, setup.options.views,
+                 setup.compute.ForScoring(model.calibrated_in_int8), setup.progress));
     model.appearance = std::make_shared<Appearance>(std::move(appearance));
   }
   std::vector<Signals> warming_up;
-  GW_ASSIGN_OR_RETURN(const ClipSignals signals,
-                      MeasureSignals(model, setup.compute, footage.held_out,
-                                     judges_faults ? std::nullopt : seconds, setup.progress, &warming_up));
+  GW_ASSIGN_OR_RETURN(
+      const ClipSignals signals,
+      MeasureSignals(model, setup.compute, footage.held_out, judges_faults ? std::nullopt : seconds,
+                     setup.progress, &warming_up));
   GW_RETURN_IF_ERROR(Calibrate(setup, footage, signals, warming_up, model));
   if (judges_faults) return absl::OkStatus();
   const ClipSignals none;

@@ -33,7 +33,8 @@ void RestartIfColourBlind(const Model& model, const Progress& progress, Checkpoi
   if (model.appearance == nullptr || checkpoint.steps == 0 ||
       std::ranges::any_of(checkpoint.state, of_colour))
     return;
-  progress.note("That checkpoint has no colour network. Its weights are kept, and the steps begin again.");
+  progress.note(
+      "That checkpoint has no colour network. Its weights are kept, and the steps begin again.");
   checkpoint.steps = 0;
   checkpoint.seconds = 0;
 }
@@ -77,12 +78,13 @@ class Learning {
       later = std::min(later, kMostCalibrationShare * *seconds);
       *seconds -= later + (options_.minutes.has_value() ? stopwatch.Seconds() : 0);
     }
-    Schedule schedule({.steps = steps_,
-                       .seconds = seconds,
-                       .deadline = options_.minutes.has_value(),
-                       .fewest_steps = FewestSteps(),
-                       .cores = compute_.cuda_device.has_value() ? 0 : std::min(compute_.threads, kShards)},
-                      checkpoint_.steps, checkpoint_.seconds);
+    Schedule schedule(
+        {.steps = steps_,
+         .seconds = seconds,
+         .deadline = options_.minutes.has_value(),
+         .fewest_steps = FewestSteps(),
+         .cores = compute_.cuda_device.has_value() ? 0 : std::min(compute_.threads, kShards)},
+        checkpoint_.steps, checkpoint_.seconds);
     GW_RETURN_IF_ERROR(TakeSteps(schedule, later));
     const absl::Status enough = schedule.CheckEnough();
     // The next run would otherwise be out of time from its start.
@@ -90,10 +92,12 @@ class Learning {
     GW_RETURN_IF_ERROR(Save());
     if (!schedule.IsOver()) return StoppedAt(checkpoint_.steps, options_);
     if (!enough.ok()) {
-      return {enough.code(),
-              absl::StrCat(enough.message(), ", so no model was written. Run the command again to go on from ",
-                           CheckpointPath(options_.output).string(), ", or leave --minutes out",
-                           options_.steps.has_value() ? "" : "; for a quick trial, give --steps instead")};
+      return {
+          enough.code(),
+          absl::StrCat(
+              enough.message(), ", so no model was written. Run the command again to go on from ",
+              CheckpointPath(options_.output).string(), ", or leave --minutes out",
+              options_.steps.has_value() ? "" : "; for a quick trial, give --steps instead")};
     }
     model_.training = {options_.seed, checkpoint_.steps, CountFrames(footage_.training),
                        model_.training.preset};
@@ -119,7 +123,8 @@ class Learning {
     const std::span<const Clip> sample = std::span(footage_.held_out).first(1);
     const Stopwatch stopwatch;
     GW_RETURN_IF_ERROR(TakeWeights());
-    GW_RETURN_IF_ERROR(MeasureSignals(GrayModel(model_), compute_, sample, std::nullopt, {}).status());
+    GW_RETURN_IF_ERROR(
+        MeasureSignals(GrayModel(model_), compute_, sample, std::nullopt, {}).status());
     // Memorising and scoring in colour take longer again.
     return stopwatch.Seconds() * (course_ != nullptr ? 2.6 : 1.2) *
            static_cast<double>(CountFrames(footage_.held_out) + CountFrames(footage_.training)) /

@@ -71,7 +71,8 @@ std::string Fingerprint(const TrainOptions& options, const Survey& survey, const
     absl::StrAppend(&text, "\n", left, " ", top, " ", right, " ", bottom);
   for (const std::filesystem::path& recording : survey.recordings) {
     std::error_code ignored;  // A folder of images has no size.
-    absl::StrAppend(&text, "\n", std::filesystem::weakly_canonical(recording, ignored).filename().string(), " ",
+    absl::StrAppend(&text, "\n",
+                    std::filesystem::weakly_canonical(recording, ignored).filename().string(), " ",
                     std::filesystem::file_size(recording, ignored));
   }
   return Sha256(text);

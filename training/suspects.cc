@@ -41,8 +41,8 @@ bool IsNear(std::span<const Suspect> suspects, const std::string& source, double
 }
 
 // Each piece's first frame and its end. It starts at a frame that has a colour picture.
-std::vector<std::pair<int, int>> CleanPieces(std::span<const Suspect> suspects, const ModelSpec& spec,
-                                             const Clip& clip) {
+std::vector<std::pair<int, int>> CleanPieces(std::span<const Suspect> suspects,
+                                             const ModelSpec& spec, const Clip& clip) {
   const auto is_clean = [&](int t) {
     return t < std::ssize(clip) && !IsNear(suspects, clip.source, clip.start + t * spec.Interval());
   };

@@ -53,7 +53,8 @@ void DescribeFootage(const Footage& footage, const ModelSpec& spec, const Comput
 }
 
 // For learning and calibrating, once `spent` have gone by. Nothing if it goes by steps alone.
-std::optional<double> SecondsLeft(const TrainOptions& options, const ModelSpec& spec, double spent) {
+std::optional<double> SecondsLeft(const TrainOptions& options, const ModelSpec& spec,
+                                  double spent) {
   if (options.minutes.has_value()) return 60 * *options.minutes - spent - kSpareSeconds;
   if (options.steps.has_value() || spec.traits().trains_as_published) return std::nullopt;
   return 60 * (options.from.empty() ? kDefaultTrainingMinutes : kDefaultAdaptingMinutes);
@@ -116,7 +117,8 @@ absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progres
                                   SecondsLeft(options, spec, stopwatch.Seconds()), model));
   const absl::Status finished =
       FinishModel(setup, SecondsLeft(options, spec, stopwatch.Seconds()), footage, model);
-  GW_RETURN_IF_ERROR(absl::IsCancelled(finished) ? StoppedAt(model.training.steps, options) : finished);
+  GW_RETURN_IF_ERROR(absl::IsCancelled(finished) ? StoppedAt(model.training.steps, options)
+                                                 : finished);
   GW_ASSIGN_OR_RETURN(model.kept_footage,
                       EncodeKeptFootage(footage, *remembered, spec, options.remembered_seconds));
   GW_RETURN_IF_ERROR(SaveModel(model, options.output));

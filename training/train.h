@@ -38,12 +38,12 @@ struct TrainOptions {
   bool color = false;
   std::filesystem::path backbone;  // A folder with its weights. If empty, they are downloaded.
   int views = kDefaultViews;       // The most clean views that are memorised.
-  bool share_pictures = false;  // As a Model's shares_pictures.
+  bool share_pictures = false;     // As a Model's shares_pictures.
   Omissions omissions;
   double image_rate = kDefaultImageRate;
 
-  // With `steps` the run is repeatable. With neither, the paper's preset trains for its three epochs,
-  // and the others do the work of kDefaultTrainingMinutes, however long that takes.
+  // With `steps` the run is repeatable. With neither, the paper's preset trains for its three
+  // epochs, and the others do the work of kDefaultTrainingMinutes, however long that takes.
   std::optional<double> minutes;  // Of the whole run. If they are too few, it fails.
   std::optional<int64_t> steps;
   uint64_t seed = 0;

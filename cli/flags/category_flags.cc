@@ -83,7 +83,10 @@ void AddLearn(Parser& parser) {
 
   AddFile(*app, "MARKS", command.marks, "What report.html exported")->required();
   AddPaths(*app, "OUT_DIR", command.results, "The folder that the report is in");
-  AddModel(*app, command.model)->description("It will pass the pictures that were marked as not a bug; 'excuses remove' takes a mark back");
+  AddModel(*app, command.model)
+      ->description(
+          "It will pass the pictures that were marked as not a bug; 'excuses remove' takes a mark "
+          "back");
   AddCatalog(*app, command.catalog)->description("It gets the events that were given names");
   AddFile(*app, "--known", command.known, "Never take these known bugs as normal");
 }

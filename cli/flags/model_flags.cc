@@ -33,7 +33,8 @@ void AddTrain(Parser& parser) {
       ->required()
       ->type_name("FILE");
   app->add_option("--minutes", options.minutes,
-                  "Finish within this time, or fail. Without it or --steps: about 15, or 5 with --from, and more on a busy machine")
+                  "Finish within this time, or fail. Without it or --steps: about 15, or 5 with "
+                  "--from, and more on a busy machine")
       ->check(AboveZero());
   app->add_option("--steps", options.steps, "Take this many steps; with --seed, a repeatable run")
       ->check(AboveZero());
@@ -55,7 +56,7 @@ void AddTrain(Parser& parser) {
       ->check(CLI::Range(1, kMostViews))
       ->capture_default_str();
   app->add_flag("--share-pictures", options.share_pictures,
- "Put pictures of the game into the model, not into a file beside it");
+                "Put pictures of the game into the model, not into a file beside it");
   app->add_flag("--color", options.color, "Let the ConvLSTM too see colour");
   app->add_option_function<std::string>(
          "--size", [&options](const std::string& text) { options.size = ParseSize(text); },
@@ -81,19 +82,22 @@ void AddTrain(Parser& parser) {
       ->allow_extra_args(false)
       ->check(CLI::IsMember(Omissions::Names()))
       ->excludes("--preset");
-  AddFile(*app, "--from", options.from, "Adapt this model to new footage; it then catches less in old places that are not given")
+  AddFile(*app, "--from", options.from,
+          "Adapt this model to new footage; it then catches less in old places that are not given")
       ->excludes("--preset", "--color", "--size", "--window", "--step");
 }
 
 void AddExcuses(Parser& parser) {
-  CLI::App* parent = parser.root.add_subcommand("excuses", "See and take back what a model excuses")
-                         ->require_subcommand(1);
+  CLI::App* parent =
+      parser.root.add_subcommand("excuses", "See and take back what a model excuses")
+          ->require_subcommand(1);
   parent->footer("Example: glitchwatch excuses list game.gwm");
-  auto [list, listing] = parser.Add<ExcusesCommand>(
-      "list", "List what marks and the clean footage have excused", "excuses list game.gwm", parent);
+  auto [list, listing] =
+      parser.Add<ExcusesCommand>("list", "List what marks and the clean footage have excused",
+                                 "excuses list game.gwm", parent);
   AddFile(*list, "MODEL", listing.model, "")->required();
-  auto [remove, removing] = parser.Add<ExcusesCommand>(
-      "remove", "Take excuses back", "excuses remove game.gwm 3fa9c01e", parent);
+  auto [remove, removing] = parser.Add<ExcusesCommand>("remove", "Take excuses back",
+                                                       "excuses remove game.gwm 3fa9c01e", parent);
   AddFile(*remove, "MODEL", removing.model, "")->required();
   remove->add_option("ID", removing.remove, "From the first column of the list")->required();
 }

@@ -1,12 +1,12 @@
 #ifndef GLITCHWATCH_FRAME_ALLOWANCES_H_
 #define GLITCHWATCH_FRAME_ALLOWANCES_H_
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "frame/view.h"
-#include <algorithm>
 
 namespace glitchwatch {
 

@@ -8,12 +8,12 @@
 #include "base/text/text.h"
 #include "detect/categories/catalog_examples.h"
 #include "detect/inspectors/config.h"
+#include "detect/inspectors/picture_facts.h"
 #include "detect/report/formats/json.h"
 #include "detect/report/stored_scan.h"
 #include "detect/report/triage/known_bugs.h"
-#include "models/file/model_file.h"
-#include "detect/inspectors/picture_facts.h"
 #include "models/file/model_edits.h"
+#include "models/file/model_file.h"
 
 namespace glitchwatch {
 namespace {
@@ -98,8 +98,8 @@ class Learner {
     const auto rule =
         std::ranges::find(defaults_.inspectors, event.inspector, &Config::Named::name);
     const bool by_model = event.inspector == kRegularityInspector;
-    if (!by_model &&
-        (rule == defaults_.inspectors.end() || rule->inspector->on_purpose() == OnPurpose::kNever)) {
+    if (!by_model && (rule == defaults_.inspectors.end() ||
+                      rule->inspector->on_purpose() == OnPurpose::kNever)) {
       return Pass(name, "is from '" + event.inspector +
                             "', which a model cannot excuse; tune it in the configuration");
     }

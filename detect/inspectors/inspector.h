@@ -45,7 +45,8 @@ auto WithState(InspectorState& state, Use use) {
   return result;
 }
 
-// Whether a game may do on purpose what an inspector finds. If so, training and marks can excuse it.
+// Whether a game may do on purpose what an inspector finds. If so, training and marks can excuse
+// it.
 enum class OnPurpose : uint8_t {
   kNever,
   kHoldingAPicture,  // Such as a pause. An excuse is for the picture that is held.

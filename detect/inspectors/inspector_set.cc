@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "frame/shrink.h"
 #include "detect/inspectors/excuses.h"
+#include "frame/shrink.h"
 
 namespace glitchwatch {
 namespace {

@@ -73,10 +73,9 @@ std::vector<ScoredEvent> ReportedEvents(const ScoredClip& clip, const Thresholds
   if (again && !unfit) {
     for (const Event& event : FindEvents(clip, thresholds)) {
       const bool known = std::ranges::any_of(clip.events, [&](const ScoredEvent& one) {
-                           return one.inspector == event.inspector &&
-                                  one.first_frame <= event.last_frame &&
-                                  one.last_frame >= event.first_frame;
-                         });
+        return one.inspector == event.inspector && one.first_frame <= event.last_frame &&
+               one.last_frame >= event.first_frame;
+      });
       if (known) continue;
       const ScoredFrame& worst = clip.frames[event.worst_frame];
       events.push_back({event.inspector, event.first_frame, event.last_frame,

@@ -33,9 +33,8 @@ std::string BulkChecksum(ByteArrays& bulk) {
 
 bool AreWhole(const Norms& norms, const Appearance& appearance) {
   const size_t views = norms.view_traits.size() / kZoneCount / kTraitCount;
-  return views > 0 && views <= appearance.CountViews() &&
-         norms.whitening.size() == kTraitCount && norms.level > 0 &&
-         norms.fixtures.size() <= kMostFixtures &&
+  return views > 0 && views <= appearance.CountViews() && norms.whitening.size() == kTraitCount &&
+         norms.level > 0 && norms.fixtures.size() <= kMostFixtures &&
          std::ranges::all_of(norms.fixtures, [&](const Fixture& fixture) {
            return static_cast<size_t>(fixture.patch) < appearance.Patches().Area() &&
                   fixture.level > 0;
@@ -63,7 +62,8 @@ bool IsWhole(const Appearance& appearance) {
 
 }  // namespace
 
-nlohmann::json EncodeAppearance(const Appearance& appearance, bool with_pictures, ByteArrays& bulk) {
+nlohmann::json EncodeAppearance(const Appearance& appearance, bool with_pictures,
+                                ByteArrays& bulk) {
   bulk[kPaletteArray] = appearance.palette;
   bulk[kFeaturesArray] = appearance.features;
   std::vector<size_t> lengths;

@@ -32,14 +32,13 @@ std::vector<std::string> ListExcuses(const Allowances& allowances) {
   std::vector<std::string> lines;
   lines.reserve(allowances.longest_seconds.size() + allowances.excuses.size());
   for (const auto& [inspector, seconds] : allowances.longest_seconds)
-    lines.push_back(absl::StrFormat("%-14s %-14s %5.1f s  at any picture", inspector, inspector,
-                                    seconds));
+    lines.push_back(
+        absl::StrFormat("%-14s %-14s %5.1f s  at any picture", inspector, inspector, seconds));
   for (const AcceptedView& excuse : allowances.excuses) {
-    lines.push_back(absl::StrFormat("%-14s %-14s %s", ExcuseId(excuse), excuse.inspector,
-                                    excuse.source.empty()
-                                        ? "         a mark that did not keep its source"
-                                        : absl::StrFormat("%5.1f s  %s", excuse.seconds,
-                                                          excuse.source)));
+    lines.push_back(absl::StrFormat(
+        "%-14s %-14s %s", ExcuseId(excuse), excuse.inspector,
+        excuse.source.empty() ? "         a mark that did not keep its source"
+                              : absl::StrFormat("%5.1f s  %s", excuse.seconds, excuse.source)));
   }
   return lines;
 }
@@ -53,9 +52,9 @@ absl::Status RemoveExcuses(const std::filesystem::path& path, std::span<const st
                              return ExcuseId(one) == id;
                            });
     if (removed > 0) continue;
-    return About(path.string(),
-                 absl::NotFoundError(absl::StrCat(
-                     "has no excuse '", id, "'; see the first column of 'glitchwatch excuses list'")));
+    return About(path.string(), absl::NotFoundError(absl::StrCat(
+                                    "has no excuse '", id,
+                                    "'; see the first column of 'glitchwatch excuses list'")));
   }
   return SaveEditedModel(std::move(model), path);
 }

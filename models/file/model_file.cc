@@ -11,12 +11,12 @@
 #include "frame/shrink.h"
 #include "models/file/appearance_json.h"
 #include "models/file/layers_json.h"
+#include "models/file/pictures_file.h"
 #include "models/file/safetensors.h"
 #include "models/networks/paper/paper_description.h"
 #include "models/networks/v1/v1_description.h"
 #include "models/scoring/signals.h"
 #include "nlohmann/json.hpp"
-#include "models/file/pictures_file.h"
 
 namespace glitchwatch {
 
@@ -24,7 +24,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SignalScale, center, gain, weight, handicap)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Calibration, seconds, peaks, blank, warm_up)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRecord, seed, steps, frames, preset)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AcceptedView, embedding, views, inspector, source, seconds)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AcceptedView, embedding, views, inspector, source,
+                                                seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Allowances, longest_seconds, excuses)
 
 namespace {

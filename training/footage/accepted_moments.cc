@@ -26,7 +26,8 @@ std::vector<const RuleMoment*> ByPicture(std::span<const RuleMoment> longest_fir
   std::vector<const RuleMoment*> pictures;
   for (const RuleMoment& moment : longest_first) {
     const auto same = [&](const RuleMoment* other) {
-      return SameMoment(rule.inspector->on_purpose(), other->began_with, moment.began_with, config.masks);
+      return SameMoment(rule.inspector->on_purpose(), other->began_with, moment.began_with,
+                        config.masks);
     };
     if (moment.inspector == rule.name && pictures.size() < kMostPictures &&
         std::ranges::none_of(pictures, same))
@@ -75,9 +76,10 @@ void AcceptMoments(std::vector<RuleMoment> moments, const Config& config, const 
                              .inspector = rule.name,
                              .source = MomentName(moment->source, moment->start),
                              .seconds = moment->seconds};
-      progress.note(absl::StrFormat(
-          "%s sets off the inspector '%s' for %.1f seconds; that is taken as normal at that picture.",
-          excuse.source, rule.name, excuse.seconds));
+      progress.note(
+          absl::StrFormat("%s sets off the inspector '%s' for %.1f seconds; that is taken as "
+                          "normal at that picture.",
+                          excuse.source, rule.name, excuse.seconds));
       if (std::ranges::count(allowances.excuses, ExcuseId(excuse), ExcuseId) == 0)
         allowances.excuses.push_back(std::move(excuse));
     }

@@ -2,6 +2,7 @@
 #define GLITCHWATCH_TRAINING_FOOTAGE_ACCEPTED_MOMENTS_H_
 
 #include <deque>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,7 +10,6 @@
 #include "base/progress.h"
 #include "detect/inspectors/config.h"
 #include "frame/allowances.h"
-#include <map>
 
 namespace glitchwatch {
 
@@ -39,8 +39,8 @@ class RuleMomentFinder {
   std::map<std::string, View> open_;  // By inspector.
 };
 
-// Each moment is excused at its own picture. What the game does at picture after picture, as a board
-// game stands still, is a habit, and is excused at any.
+// Each moment is excused at its own picture. What the game does at picture after picture, as a
+// board game stands still, is a habit, and is excused at any.
 void AcceptMoments(std::vector<RuleMoment> moments, const Config& config, const Progress& progress,
                    Allowances& allowances);
 

@@ -1,6 +1,7 @@
 #include "training/footage/footage.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -12,7 +13,6 @@
 #include "detect/inspectors/inspector_set.h"
 #include "frame/shrink.h"
 #include "media/find_recordings.h"
-#include <cmath>
 
 namespace glitchwatch {
 namespace {
@@ -98,8 +98,9 @@ class Reader {
         training_(limits.bytes / 16 * (limits.colour_size.has_value() ? 13 : 11), kUsualColourStep),
         held_out_(limits.bytes / 16 * (limits.colour_size.has_value() ? 9 : 4), 1),
         still_(limits.bytes / 16 * (limits.colour_size.has_value() ? 2 : 1), kUsualColourStep) {
-    std::erase_if(rules_.inspectors,
-                  [](const Config::Named& named) { return named.inspector->on_purpose() == OnPurpose::kNever; });
+    std::erase_if(rules_.inspectors, [](const Config::Named& named) {
+      return named.inspector->on_purpose() == OnPurpose::kNever;
+    });
   }
 
   absl::Status Read(Recording& recording, const std::string& name, int number) {
@@ -134,8 +135,10 @@ class Reader {
       if (clip.size() < kClipFrames) continue;
       end_clip();
       if (stopwatch_.Seconds() > limits_.seconds.value_or(HUGE_VAL)) {
-        return About(name, absl::DeadlineExceededError(
-                               "reading the footage this far took most of --minutes; raise it, or leave it out"));
+        return About(
+            name,
+            absl::DeadlineExceededError(
+                "reading the footage this far took most of --minutes; raise it, or leave it out"));
       }
     }
     inspectors.Cut([&moments](const Result& result) { moments.NoteResult(result); });

@@ -51,8 +51,8 @@ absl::StatusOr<std::string> EncodeKeptFootage(const Footage& footage, const Foot
   for (const bool held_out : {false, true}) {
     std::vector<std::span<const Image>> runs;
     for (const Footage* source : {&remembered, &footage}) {
-      Sample(held_out ? source->held_out : source->training, source == &remembered, frames / 3 * (held_out ? 1 : 2),
-             RunLength(spec, held_out), runs);
+      Sample(held_out ? source->held_out : source->training, source == &remembered,
+             frames / 3 * (held_out ? 1 : 2), RunLength(spec, held_out), runs);
     }
     absl::StrAppend(&lengths, runs.size(), " ", RunLength(spec, held_out), held_out ? "\n" : " ");
     for (const std::span<const Image> run : runs) {

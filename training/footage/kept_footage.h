@@ -10,8 +10,8 @@ namespace glitchwatch {
 // A model remembers a little of its footage, as H.264 at its own size, so that it can be adapted to
 // new levels and keep most of the old. docs/formats.md describes the bytes.
 
-// An even sample of about `seconds`. Half comes from `remembered`, if that holds anything, and none from
-// its copies in `footage`.
+// An even sample of about `seconds`. Half comes from `remembered`, if that holds anything, and none
+// from its copies in `footage`.
 absl::StatusOr<std::string> EncodeKeptFootage(const Footage& footage, const Footage& remembered,
                                               const ModelSpec& spec, double seconds);
 

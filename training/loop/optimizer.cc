@@ -21,7 +21,7 @@ struct Settings {
 
 constexpr double kMomentumDecay = 0.9;
 
-Settings Schedule(bool as_published, int64_t step, double done) {
+Settings SettingsAt(bool as_published, int64_t step, double done) {
   const auto steps = static_cast<double>(step);
   if (as_published) return {1e-4 / (1 + 1e-5 * steps), 0.999, 1e-6, 0};
   // Warmed up, held, then lowered to zero.
@@ -61,7 +61,7 @@ Optimizer::Optimizer(Architecture architecture, const std::map<std::string, at::
 void Optimizer::Step(std::span<const at::Tensor> gradients, int64_t step, double done,
                      double pace) {
   const at::NoGradGuard no_gradients;
-  Settings settings = Schedule(as_published_, step, done);
+  Settings settings = SettingsAt(as_published_, step, done);
   settings.rate *= pace;
   const auto count = static_cast<double>(step + 1);
   for (size_t i = 0; i < slots_.size(); ++i) {

@@ -17,9 +17,10 @@ constexpr int64_t kPlentyOfSteps = 2000;
 }  // namespace
 
 void Schedule::NoteStep(double wall_seconds, double cpu_seconds) {
-  const double work = options_.cores == 0
-                          ? wall_seconds
-                          : std::min(wall_seconds, cpu_seconds / (kLeastUseOfACore * options_.cores));
+  const double work =
+      options_.cores == 0
+          ? wall_seconds
+          : std::min(wall_seconds, cpu_seconds / (kLeastUseOfACore * options_.cores));
   ++steps_;
   work_seconds_ += work;
   last_step_ = options_.deadline ? wall_seconds : work;
@@ -49,8 +50,9 @@ double Schedule::SecondsLeft() const {
 absl::Status Schedule::CheckEnough() const {
   if (options_.steps.has_value() && steps_ >= *options_.steps) return absl::OkStatus();
   if (steps_ < options_.fewest_steps) {
-    return absl::DeadlineExceededError(absl::StrFormat(
-        "--minutes ran out after %d of the %d steps that are needed", steps_, options_.fewest_steps));
+    return absl::DeadlineExceededError(
+        absl::StrFormat("--minutes ran out after %d of the %d steps that are needed", steps_,
+                        options_.fewest_steps));
   }
   const double share = work_seconds_ / spent_;
   if (share >= kLeastShareOfWork || steps_ >= kPlentyOfSteps) return absl::OkStatus();

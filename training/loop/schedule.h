@@ -34,8 +34,8 @@ class Schedule {
   double SecondsLeft() const;
   double work_seconds() const { return work_seconds_; }
 
-  // Once it is over. Fails with kDeadlineExceeded if it took too few steps, and with kUnavailable if
-  // the machine gave it too little of the time.
+  // Once it is over. Fails with kDeadlineExceeded if it took too few steps, and with kUnavailable
+  // if the machine gave it too little of the time.
   absl::Status CheckEnough() const;
 
  private:

@@ -15,7 +15,7 @@ constexpr int kLitLevel = 12;
 constexpr double kThinBar = 0.02;
 constexpr double kThickestBar = 0.36;  // A wide picture on an upright phone.
 constexpr int kSmear = 2;              // Lines, by compression or scaling.
-constexpr double kOtherShape = 0.05;  // Between the logarithms of two aspect ratios.
+constexpr double kOtherShape = 0.05;   // Between the logarithms of two aspect ratios.
 
 struct Bar {
   int thickness = 0;
@@ -89,7 +89,8 @@ std::vector<cv::Rect> OuterHalves(const Bars& bars) {
                                   {width - bars.right / 2, 0, bars.right / 2, height},
                                   {0, 0, width, bars.top / 2},
                                   {0, height - bars.bottom / 2, width, bars.bottom / 2}};
-  std::erase_if(halves, [](const cv::Rect& half) { return std::min(half.width, half.height) <= kSmear; });
+  std::erase_if(halves,
+                [](const cv::Rect& half) { return std::min(half.width, half.height) <= kSmear; });
   return halves;
 }
 
@@ -119,12 +120,14 @@ Bars Choose(Bars bars, const cv::Mat& distance, Size model) {
   // A plain colour on one side is more often a sky than padding.
   const double gained = ShapeGained(measured(), model);
   for (BarPair* pair : {&sides, &ends}) {
-    const bool doubtful = bars.AreBlack() ? pair->Thick() && gained < -kOtherShape : gained <= kOtherShape;
+    const bool doubtful =
+        bars.AreBlack() ? pair->Thick() && gained < -kOtherShape : gained <= kOtherShape;
     if (doubtful && !pair->Centred()) pair->Drop();
   }
   const Bars found = measured();
   const auto lit = [&](const cv::Rect& half) { return IsLit(found, distance(half)); };
-  if (!bars.AreBlack() && (found.GiveTheShapeOf(model) || std::ranges::any_of(OuterHalves(found), lit)))
+  if (!bars.AreBlack() &&
+      (found.GiveTheShapeOf(model) || std::ranges::any_of(OuterHalves(found), lit)))
     return bars;
   return found;
 }

@@ -1,12 +1,12 @@
 #ifndef GLITCHWATCH_MEDIA_PICTURES_BARS_H_
 #define GLITCHWATCH_MEDIA_PICTURES_BARS_H_
 
+#include <array>
+#include <cstdint>
 #include <functional>
 #include <optional>
 
 #include "frame/image.h"
-#include <array>
-#include <cstdint>
 
 namespace glitchwatch {
 

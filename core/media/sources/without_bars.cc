@@ -103,8 +103,8 @@ class BarRemover final : public Recording {
 
 }  // namespace
 
-std::unique_ptr<Recording> WithoutBars(std::unique_ptr<Recording> recording,
-                                       Bars::Sampler sample, const ReadOptions& options) {
+std::unique_ptr<Recording> WithoutBars(std::unique_ptr<Recording> recording, Bars::Sampler sample,
+                                       const ReadOptions& options) {
   if (!options.remove_bars) return recording;
   return std::make_unique<BarRemover>(std::move(recording), std::move(sample), options.model_size);
 }

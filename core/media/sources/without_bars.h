@@ -11,8 +11,8 @@ namespace glitchwatch {
 // The same recording without its bars. They are found again when its size changes, and given
 // up once the picture covers them. `sample` is empty for a live one, whose next second is used
 // instead.
-std::unique_ptr<Recording> WithoutBars(std::unique_ptr<Recording> recording,
-                                       Bars::Sampler sample, const ReadOptions& options);
+std::unique_ptr<Recording> WithoutBars(std::unique_ptr<Recording> recording, Bars::Sampler sample,
+                                       const ReadOptions& options);
 
 }  // namespace glitchwatch
 

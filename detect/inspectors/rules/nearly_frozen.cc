@@ -1,5 +1,5 @@
-// The picture stands still under something small that moves, such as a counter or a cursor, or under
-// something faint, such as film grain. A picture that is wholly still is the rule frozen's.
+// The picture stands still under something small that moves, such as a counter or a cursor, or
+// under something faint, such as film grain. A picture that is wholly still is the rule frozen's.
 
 #include <algorithm>
 #include <bitset>
@@ -90,7 +90,8 @@ class NearlyFrozen final : public Inspector {
     const double time = sample.score.time;
     std::optional<Stretch> stretch = Stretch::From(state);
     // Between stretches, the state is only the time since which the picture has been busy.
-    if (stretch.has_value()) state = {time - stretch->start < kMomentSeconds ? stretch->busy_since : time};
+    if (stretch.has_value())
+      state = {time - stretch->start < kMomentSeconds ? stretch->busy_since : time};
     if (state.size() != 1) state = {time};
     if (sample.previous == nullptr) return {};
     const double change = MeanChange(sample.picture, *sample.previous);

@@ -12,9 +12,9 @@
 #include "detect/inspectors/evidence/rest.h"
 #include "detect/inspectors/evidence/sustained_dip.h"
 #include "detect/inspectors/evidence/unknown_place.h"
+#include "detect/inspectors/excuses.h"
 #include "detect/inspectors/inspector.h"
 #include "detect/inspectors/picture_facts.h"
-#include "detect/inspectors/excuses.h"
 
 namespace glitchwatch::rules::regularity {
 
@@ -50,8 +50,7 @@ class Regularity final : public Inspector {
       const bool was_opening = state.fade.opening != 0;
       if (state.fade.Add(sample.picture, first, elapsed)) {
         // A cut is no fade: the black before it was a bug, unless clean play has such frames too.
-        if (was_opening && state.fade.level > kCutFromBlack &&
-            !sample.allowances.Cover("blank"))
+        if (was_opening && state.fade.level > kCutFromBlack && !sample.allowances.Cover("blank"))
           return {.level = Finding::Level::kDoubtful, .region = std::nullopt};
         finding.least_seconds = kUndecided;
         return state.fade.opening != 0 ? finding : Finding();
@@ -115,9 +114,7 @@ class Regularity final : public Inspector {
   // A game that cuts through black has taught the networks and the rule `blank` to let a black
   // frame pass.
   static void NoteBlink(const FrameSample& sample, Blink::Step step, Finding& finding) {
-    if (step == Blink::Step::kNone || IsSure(finding) ||
-        !sample.allowances.Cover("blank"))
-      return;
+    if (step == Blink::Step::kNone || IsSure(finding) || !sample.allowances.Cover("blank")) return;
     const bool back = step == Blink::Step::kBack;
     finding = {.level = back ? Finding::Level::kDoubtful : Finding::Level::kWrong,
                .severity = back ? 0.9 : 0,
