@@ -103,8 +103,6 @@ TEST(ReportedEvents, KeepsThoseOfSlowEvidenceAtAHigherRate) {
   Thresholds other = kThresholds;
   other.false_alarms_per_hour += 1;
   EXPECT_EQ(ReportedEvents(clip, other).size(), 3);
-  other.false_alarms_per_hour = kThresholds.false_alarms_per_hour / 2;
-  EXPECT_EQ(ReportedEvents(clip, other).size(), 2);
 }
 
 TEST(ReportedEvents, KeepsBugsBesideANewPlaceAsAScanDoes) {

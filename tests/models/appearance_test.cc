@@ -85,6 +85,7 @@ TEST(ColourNetwork, OurKernelsAgreeWithLibTorch) {
 
 TEST(Appearance, IsStoredWholeAndRefusedWhenDamaged) {
   Model model = Must(LoadModel(DemoModel()));
+  model.shares_pictures = true;
   std::string bytes = EncodeModel(model);
   EXPECT_TRUE(EncodeModel(Must(DecodeModel(bytes))) == bytes);
   bytes[bytes.find(model.appearance->pictures[3]) + 900] ^= 1;

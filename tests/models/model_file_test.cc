@@ -50,7 +50,7 @@ TEST(ModelFile, SaysSoWhereverItIsCut) {
 }
 
 TEST(ModelFile, RefusesNewerAndForeignFiles) {
-  EXPECT_TRUE(Fails(DecodeModel(WithMetadata(R"("format":2)", R"("format":3)")),
+  EXPECT_TRUE(Fails(DecodeModel(WithMetadata(R"("format":3)", R"("format":4)")),
                     "needs a newer glitchwatch: it has model format 3"));
   EXPECT_TRUE(Fails(DecodeModel(WithMetadata(R"("v1")", R"("v99")")),
                     "needs a newer glitchwatch: it has the unknown network 'v99'"));

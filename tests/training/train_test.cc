@@ -1,7 +1,6 @@
 #include "training/train.h"
 
 #include <cmath>
-#include <ranges>
 #include <set>
 #include <utility>
 
@@ -15,6 +14,7 @@
 #include "training/loop/checkpoint.h"
 #include "training/loop/trainer.h"
 #include "training/suspects.h"
+#include <array>
 
 namespace glitchwatch {
 namespace {
@@ -70,8 +70,8 @@ TEST_F(TrainTest, AStoppedRunResumesToTheSameFile) {
   EXPECT_FALSE(fs::exists(folder_ / "broken.gwm"));
   EXPECT_TRUE(Contains(Notes(Options("broken.gwm")), "Resuming from step 5"));
   EXPECT_TRUE(Contents(folder_ / "broken.gwm") == Contents(folder_ / "whole.gwm"));
-  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"broken.gwm", "broken.gwm.html",
-                                                             "whole.gwm", "whole.gwm.html"}));
+  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"broken.gwm", "broken.gwm.html", "broken.gwm.pictures",
+                                                             "whole.gwm", "whole.gwm.html", "whole.gwm.pictures"}));
 }
 
 TEST_F(TrainTest, AdaptingTakesSmallerStepsThanTraining) {
@@ -202,13 +202,13 @@ TEST(Footage, LeavesOutSkippedRangesAndMostOfAStillStretch) {
   const Survey survey = Must(SurveyRecordings(std::vector{folder.path()}, 30));
   const Footage all = Must(ReadFootage(survey, {.size = {32, 32}}, 1, {}, {}));
   EXPECT_EQ(CountFrames(all.training) + CountFrames(all.held_out), 600);
-  EXPECT_NEAR(all.longest_seconds.at("frozen"), 60, 0.1);
+  EXPECT_NEAR(all.rule_moments.at(0).seconds, 60, 0.1);
 
   FootageLimits limits;
   limits.config.skips = {{"menu.mkv", 4.01, 5.01}, {"*.mkv", 9.99, 100}, {"other.mkv", 0, 100}};
   const Footage play = Must(ReadFootage(survey, {.size = {32, 32}}, 1, limits, {}));
   EXPECT_EQ(CountFrames(play.training) + CountFrames(play.held_out), 270);
-  EXPECT_TRUE(play.longest_seconds.empty());
+  EXPECT_TRUE(play.rule_moments.empty());
 }
 
 TEST(KeptFootage, GivesBackNearlyTheFramesThatItWasGiven) {
@@ -226,21 +226,77 @@ TEST(KeptFootage, GivesBackNearlyTheFramesThatItWasGiven) {
   }
 }
 
-TEST(Suspects, ABugInTheCalibrationFootageHardlyMovesTheThreshold) {
+TEST(Suspects, AreCutOutOfEveryClipThatShowsThemAndExcuseNothing) {
+  const ModelSpec spec;
   Random random(4);
-  ClipSignals signals(20, std::vector<Signals>(135));
-  for (Signals& frame : signals | std::views::join)
-    frame = {random.Uniform(-6, -2), random.Uniform(-6, -2), random.Uniform(0, 0.2F)};
-  const auto threshold = [&](bool robust) {
-    const std::vector<Moment> suspects = robust ? FindSuspects({}, signals) : std::vector<Moment>();
-    const Calibration calibration = FitCalibration({}, Without({}, signals, suspects), {});
-    return Regularity(Strangeness(calibration, {3, 3, 0.2F})) <
-           Must(ChooseThresholds(calibration, 2)).open;
+  for (int trial = 0; trial < 20; ++trial) {
+    // Each picture holds its frame's number.
+    Footage footage;
+    for (int first = 0; first < 20 * kClipFrames; first += kClipFrames) {
+      Clip clip = {{}, "play.mp4", first / 30.0, {}, 6};
+      for (int t = first; t < first + kClipFrames; ++t) {
+        clip.push_back({{t, 0}});
+        if (t % 6 == 0) clip.colour.push_back({{t, 0}});
+      }
+      footage.training.push_back(clip);
+    }
+    ClipSignals signals(20, std::vector<Signals>(kClipFrames - spec.Depth(), {-3, -3}));
+    const std::array<MeasuredClips, 1> parts = {{{footage.training, signals}}};
+    ASSERT_TRUE(FindSuspects(spec, parts).empty());
+    const int clip = random.Int(1, 18);
+    const int signal = random.Int(0, 90);
+    std::fill_n(signals[clip].begin() + signal, 40, Signals{6, 6});
+    const int bug = clip * kClipFrames + spec.Depth() + signal;
+    footage.rule_moments = {{"blank", "play.mp4", bug / 30.0}, {"blank", "other.mp4", bug / 30.0}};
+
+    CutOut(FindSuspects(spec, parts), spec, footage);
+    EXPECT_GT(CountFrames(footage.training), 19 * kClipFrames);
+    for (const Clip& piece : footage.training) {
+      const int first = piece.front().size.width;
+      EXPECT_TRUE(piece.back().size.width < bug - spec.Depth() || first >= bug + 40);
+      EXPECT_DOUBLE_EQ(piece.start, first / 30.0);
+      EXPECT_EQ(piece.colour.front().size.width, first);
+    }
+    ASSERT_EQ(footage.rule_moments.size(), 1);
+    EXPECT_EQ(footage.rule_moments[0].source, "other.mp4");
+  }
+}
+
+TEST(AcceptMoments, APauseIsOnePictureAndWhatAGameDoesEverywhereIsAHabit) {
+  Random random(2);
+  std::vector<RuleMoment> moments;
+  const auto add = [&](double seconds) {
+    moments.push_back({"frozen", "play.mp4", 0, seconds, MakeView(RandomImage(kViewSize, 1, random).View())});
   };
-  ASSERT_TRUE(FindSuspects({}, signals).empty());
-  std::fill_n(signals[3].begin() + 20, 50, Signals{6, 6, 0.4F});
-  EXPECT_FALSE(threshold(false));
-  EXPECT_TRUE(threshold(true));
+  const auto accepted = [&moments] {
+    Allowances allowances;
+    AcceptMoments(moments, Config::Default(), {}, allowances);
+    return allowances;
+  };
+  add(60);
+  moments.insert(moments.end(), 20, RuleMoment(moments[0]));
+  EXPECT_TRUE(accepted().longest_seconds.empty());
+  EXPECT_EQ(accepted().excuses.size(), 1);
+  for (int i = 0; i < 12; ++i) add(1 + 0.25 * i);
+  EXPECT_EQ(accepted().longest_seconds.at("frozen"), 3.75);
+  EXPECT_EQ(accepted().excuses.at(0).seconds, 60);
+}
+
+TEST_F(TrainTest, TooLittleTimeGivesAnErrorAndNoModel) {
+  TrainOptions options = Options("game.gwm");
+  options.steps = 1'000'000;
+  options.minutes = 0.1;
+  EXPECT_TRUE(Fails(Train(options, {}), "--minutes"));
+  options.minutes = 1e-6;
+  EXPECT_TRUE(Fails(Train(options, {}), "reading the footage this far took most of --minutes"));
+  EXPECT_FALSE(fs::exists(options.output));
+}
+
+TEST_F(TrainTest, ACheckpointWithOtherMasksIsNotResumed) {
+  TrainOptions options = Options("game.gwm");
+  ASSERT_TRUE(absl::IsCancelled(Interrupt(options)));
+  options.config.masks = {{0, 0, 0.2, 0.2}};
+  EXPECT_TRUE(Contains(Notes(options), "other footage or settings"));
 }
 
 TEST(DefaultInputSize, FollowsTheFootagesShape) {

@@ -101,7 +101,7 @@ TEST(KnownBugs, AnyValueOfATagWillDoAndAnUnknownInspectorIsNamed) {
   const std::string entry = "[bug]\nticket = 1\ntag = level=a\ntag = Level=b\ninspector = ";
   const KnownBug bug = Must(LoadKnownBugs(folder.Write("a.ini", entry + "Low frame rate"))).at(0);
   for (const std::string level : {"a", "b", "c"})
-    EXPECT_EQ(bug.Matches({{.inspector = "low_frame_rate", .context = {{"level", level}}}}),
+    EXPECT_EQ(bug.Matches("", {{.inspector = "low_frame_rate", .context = {{"level", level}}}}),
               level != "c");
   EXPECT_TRUE(Fails(LoadKnownBugs(folder.Write("b.ini", entry + "blnak")),
                     "line 5: unknown inspector 'blnak'; the nearest is 'blank'"));
@@ -119,8 +119,8 @@ TEST(KnownBugs, AddingKeepsTheUsersOwnText) {
   EXPECT_TRUE(Contents(file).starts_with(mine));
   const std::vector<KnownBug> bugs = Must(LoadKnownBugs(file));
   EXPECT_EQ(bugs.at(0).ticket, "#12");
-  EXPECT_TRUE(bugs[0].Matches({{.inspector = "hitch", .context = {{"level", "Docks"}}}}));
-  EXPECT_FALSE(bugs[0].Matches({{.inspector = "hitch"}}));
+  EXPECT_TRUE(bugs[0].Matches("", {{.inspector = "hitch", .context = {{"level", "Docks"}}}}));
+  EXPECT_FALSE(bugs[0].Matches("", {{.inspector = "hitch"}}));
   EXPECT_EQ(bugs.at(1).ticket, "A # b");
   EXPECT_EQ(bugs[1].signature->views.at(0)[2], 3);
   EXPECT_TRUE(Fails(LoadKnownBugs(folder.Write("all.ini", "[bug]\nticket = 1")),

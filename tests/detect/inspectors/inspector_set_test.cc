@@ -63,6 +63,17 @@ TEST_F(PanelTest, AFreezeIsNotRepeatedFramesOrStillnessThatTheGameHas) {
   EXPECT_EQ(Watch("pssssp"), "frozen 30-149");
 }
 
+TEST_F(PanelTest, AnExcuseIsForOnePictureAndAboutItsLength) {
+  allowances_.excuses = {{.views = {MakeView(menu_.View())}, .inspector = "frozen", .seconds = 2}};
+  EXPECT_EQ(Watch("pmmp"), "");
+  EXPECT_EQ(Watch("pmmp", 30, 50), "");
+  EXPECT_EQ(Watch("pmmpsp"), "frozen 120-149");
+  EXPECT_EQ(Watch("pmmmmp"), "frozen 31-149");
+  allowances_.excuses[0].inspector = "blank";
+  EXPECT_EQ(Watch("pmbp", 6), "");
+  EXPECT_EQ(Watch("ppbp", 6), "blank 12-17");
+}
+
 TEST_F(PanelTest, BlankIsABugAtOnceUnlessItFadedThere) {
   EXPECT_EQ(Watch("ppbpp", 1), "blank 2-2");
   EXPECT_EQ(Watch("pfbp"), "");

@@ -9,6 +9,7 @@
 #include "nlohmann/json.hpp"
 #include "tests/support/expect.h"
 #include "tests/support/paths.h"
+#include "detect/report/judged/verdict.h"
 
 namespace glitchwatch {
 namespace {
@@ -104,7 +105,7 @@ TEST_F(OutputFolderTest, KeepsAnEventThatALostServerLeftOpen) {
   AddInput("c.mp4", {0.9});
   Must(output_->Commit());
   EXPECT_EQ(output_->summary().inputs[0].events.at(0).last_frame, 2);
-  EXPECT_EQ(output_->summary().Verdict(),
+  EXPECT_EQ(Verdict(output_->summary()),
             "2 bugs found in 2 of 3 recordings. 1 of 3 recordings could not be scanned in full.");
   EXPECT_TRUE(Contains(Contents(folder_ / "junit.xml"), R"(tests="3" failures="1" errors="1")"));
 }
