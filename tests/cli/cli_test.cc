@@ -109,8 +109,8 @@ TEST_F(CliTest, TheExampleClientStreamsWithoutLibTorchOrOpenCv) {
 }
 
 TEST_F(CliTest, CtrlCSavesTrainingAndARerunGoesOn) {
-  const std::vector<std::string> train = {"train",    DemoClip("clean"), "-o",
-                                          "game.gwm", "--size",          "32x32"};
+  const std::vector<std::string> train = {"train",  DemoClip("clean"), "-o",       "game.gwm",
+                                          "--size", "32x32",           "--preset", "fast"};
   std::vector<std::string> endless = train;
   endless.insert(endless.begin(), ProgramPath("glitchwatch"));
   Process first(endless, folder_.path());
@@ -122,9 +122,10 @@ TEST_F(CliTest, CtrlCSavesTrainingAndARerunGoesOn) {
   EXPECT_EQ(Names(folder_.path()), std::vector<std::string>{"game.gwm.checkpoint"});
 
   std::vector<std::string> brief = train;
-  brief.insert(brief.end(), {"--minutes", "0.05"});
+  brief.insert(brief.end(), {"--steps", "100"});
   EXPECT_TRUE(Contains(Run(brief).error, "Resuming from step"));
-  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"game.gwm", "game.gwm.html"}));
+  EXPECT_EQ(Names(folder_.path()),
+            (std::vector<std::string>{"game.gwm", "game.gwm.html", "game.gwm.pictures"}));
 }
 
 TEST_F(CliTest, OneUnreadableInputDoesNotStopTheOthers) {

@@ -17,6 +17,7 @@ LIBRARIES = PROGRAM.resolve().parent.parent / "lib"
 # Of format 1. It never changes, and scores soonest, so most tests use it.
 MODEL = ROOT / "tests/data/formats_1/arena.gwm"
 DEMO_MODEL = ROOT / "examples/demo/arena.gwm"
+FAST = "--preset", "fast"
 
 
 def clip(name):
@@ -99,7 +100,6 @@ def server(*arguments, model=MODEL, listen="127.0.0.1:0"):
 @pytest.fixture(autouse=True)
 def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    # So train downloads nothing, and trains the fast preset.
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
 

@@ -3,12 +3,25 @@
 import base64
 import json
 import os
+import shutil
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
-from conftest import DEMO_MODEL, by_input, clip, edit, ffmpeg, glitchwatch, results, scan, server
+from conftest import (
+    DEMO_MODEL,
+    FAST,
+    by_input,
+    clip,
+    edit,
+    ffmpeg,
+    glitchwatch,
+    results,
+    scan,
+    scores,
+    server,
+)
 
 CACHED = Path(os.environ.get("HF_HOME", Path.home() / ".cache/huggingface"), "hub")
 QUICKLY = "train", clip("clean"), "-o", "game.gwm", "--steps", 1, "--size", "32x32"
@@ -16,7 +29,9 @@ QUICKLY = "train", clip("clean"), "-o", "game.gwm", "--steps", 1, "--size", "32x
 
 def test_a_fault_that_is_always_there_is_one_bug_with_its_place_and_what_was_expected():
     edit(clip("clean"), "drawbox=40:90:48:40:magenta:fill", "broken.mp4")
-    with server(model=DEMO_MODEL) as (address, _):
+    shutil.copy(DEMO_MODEL, "shared.gwm")
+    glitchwatch("pictures", "shared.gwm", "--share")
+    with server(model="shared.gwm") as (address, _):
         (event,) = scan("broken.mp4", "--server", address, status=1)
     assert event["inspector"] == "regularity"
     assert event["last_frame"] - event["first_frame"] > 250
@@ -29,6 +44,33 @@ def test_a_fault_that_is_always_there_is_one_bug_with_its_place_and_what_was_exp
     glitchwatch("known", "known.ini", "out", 1, "--ticket", "ART-1")
     (again,) = scan("broken.mp4", "-m", DEMO_MODEL, "--known", "known.ini", status=0)
     assert again["ticket"] == "ART-1"
+
+
+def test_a_model_and_its_server_give_away_no_picture_unless_asked_to():
+    def holds_pictures(file):
+        return any(mark in Path(file).read_bytes() for mark in (b"JFIF", b"x264"))
+
+    glitchwatch(*QUICKLY, *FAST)
+    assert not holds_pictures("game.gwm") and holds_pictures("game.gwm.pictures")
+    glitchwatch(*QUICKLY, *FAST, "--share-pictures")
+    assert holds_pictures("game.gwm")
+
+    edit(clip("clean"), "trim=0:2,drawbox=40:90:48:40:magenta:fill", "broken.mp4")
+    with server(model=DEMO_MODEL) as (address, _):
+        scan("broken.mp4", "--server", address, status=1)
+    assert "expected_jpeg" not in Path("out/evidence.jsonl").read_text()
+    shutil.copy(DEMO_MODEL, "old.gwm")
+    assert "--keep-apart" in glitchwatch("pictures", "old.gwm").stdout
+    glitchwatch("pictures", "old.gwm", "--keep-apart")
+    assert not holds_pictures("old.gwm")
+    scan("broken.mp4", "-m", "old.gwm", status=1)
+    assert "expected_jpeg" in Path("out/evidence.jsonl").read_text()
+    with_pictures = scores()
+    Path("old.gwm.pictures").unlink()
+    scan("broken.mp4", "-m", "old.gwm", status=1)
+    assert scores() == with_pictures
+    adapt = "train", clip("clean"), "--from", "old.gwm", "-o", "new.gwm", "--steps", 1
+    assert "old.gwm.pictures: is missing" in glitchwatch(*adapt, status=2).stderr
 
 
 def test_a_part_of_the_hud_that_is_gone_is_a_bug():
@@ -68,12 +110,13 @@ def hub(monkeypatch):
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             mock.requests.append((self.path, self.headers["Authorization"]))
-            self.send_response(200)
+            self.send_response(mock.statuses.pop(0) if mock.statuses else 200)
+            self.send_header("Retry-After", "0")
             self.end_headers()
             self.wfile.write(mock.body)
 
     with HTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.requests = []
+        mock.requests, mock.statuses = [], []
         threading.Thread(target=mock.serve_forever, daemon=True).start()
         monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{mock.server_port}/")
         monkeypatch.setenv("HF_TOKEN", "secret")
@@ -83,11 +126,12 @@ def hub(monkeypatch):
         mock.shutdown()
 
 
-def test_a_wrong_download_is_not_kept_and_the_fast_preset_is_trained(hub):
+def test_a_wrong_download_is_not_kept_and_no_weaker_model_is_trained(hub):
     hub.body = b"<html>Sign in to this network</html>"
-    said = glitchwatch(*QUICKLY).stderr
+    hub.statuses = [429, 503]
+    said = glitchwatch(*QUICKLY, status=2).stderr
     assert "checksum" in said and "--preset fast" in said
-    assert not Path("hub").exists()
+    assert list(Path().iterdir()) == [] and len(hub.requests) == 3
     assert hub.requests[0][1] == "Bearer secret"
     assert "nowhere" in glitchwatch(*QUICKLY, "--backbone", "nowhere", status=2).stderr
 

@@ -118,7 +118,9 @@ def test_a_bug_that_the_model_sees_too_is_one_event_and_approving_it_needs_no_tr
     glitchwatch("merge", "out", "-o", "merged", "--known", "known.ini")
     assert results("merged")["events"][0]["ticket"] == "GFX-1"
     assert 'class="difference"' in Path("merged/report.html").read_text()
-    glitchwatch("approve", "merged", "--baseline", "approved")
+    told = glitchwatch("approve", "merged", "--baseline", "approved", status=2)
+    assert "run.mp4: it has a fault" in told.stderr
+    glitchwatch("approve", "merged", "run.mp4", "--baseline", "approved")
     assert scan(*options, status=0) == []
 
 
@@ -128,10 +130,16 @@ def test_a_test_with_no_baseline_says_so_and_is_no_pass():
     told = glitchwatch("scan", "tonight", "--baseline", "kept", "-o", "out", status=2)
     assert "Nothing was checked. No baseline for 2 of 2 recordings." in told.stdout
     glitchwatch("approve", "out", "old.mp4", "--baseline", "kept")
-    scan("tonight", "--baseline", "kept", status=0)
+    scan("tonight", "--baseline", "kept", status=2)
     assert "No baseline for 1 of 2 recordings." in results()["verdict"]
     cases = ElementTree.parse("out/junit.xml").iter("testcase")
-    assert [[part.tag for part in case] for case in cases] == [["skipped"], []]
+    assert [[part.tag for part in case] for case in cases] == [["error"], []]
+    Path("tonight/new.mp4").rename("new.mp4")
+    Path("tonight/old.mp4").rename("tonight/other.mp4")
+    assert (
+        "old.mp4"
+        in glitchwatch("scan", "tonight", "--baseline", "kept", "-o", "out", status=2).stderr
+    )
 
 
 def test_a_baseline_that_cannot_be_read_is_an_error():

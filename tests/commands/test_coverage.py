@@ -9,7 +9,18 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import MODEL, by_input, clip, edit, ffmpeg, glitchwatch, results, scan, scores
+from conftest import (
+    DEMO_MODEL,
+    MODEL,
+    by_input,
+    clip,
+    edit,
+    ffmpeg,
+    glitchwatch,
+    results,
+    scan,
+    scores,
+)
 
 X264 = "-c:v", "libx264", "-preset", "ultrafast"
 
@@ -107,11 +118,61 @@ def test_every_track_is_judged(source):
         *("-t", 2, "-c:v", "copy", "-c:a", "pcm_s16le", "play.mkv"),
     )
     assert [(event["input"], event["look"]) for event in scan("play.mkv", status=1)] == [
-        ("play.mkv", "sound dropped out in track 2"),
         ("play.mkv (video track 2)", "blank picture"),
     ]
+    assert "track 2" in "".join(results()["inputs"][0]["notes"])
     glitchwatch("merge", "out", "-o", "merged", status=1)
     assert by_input(scan("play.mkv", "--sound-track", 1, status=1)) == {"play": ["blank"]}
+
+
+def test_a_scan_by_the_rules_alone_says_so():
+    scan(edit(clip("clean"), "trim=0:1", "play.mp4"), status=0)
+    assert "Only the rules looked" in results()["verdict"]
+
+
+@pytest.mark.parametrize(
+    "filters, told",
+    [
+        ("scale=96:72", "too small"),
+        ("scale=320:180,pad=320:240:0:30,setsar=1", "black bars"),
+        ("scale=240:240,pad=320:240:40:0,setsar=1", "black bars"),
+    ],
+)
+def test_what_the_model_could_not_judge_is_no_pass(filters, told):
+    edit(clip("clean"), f"trim=0:1,{filters}", "play.mp4")
+    said = glitchwatch("scan", "play.mp4", "-m", DEMO_MODEL, "-o", "out", status=None)
+    assert said.returncode != 0 and "No bugs found" not in said.stdout
+    assert told in said.stdout + said.stderr
+    glitchwatch("merge", "out", "-o", "merged", status=said.returncode)
+
+
+def test_a_test_that_never_left_its_loading_screen_is_no_pass():
+    ffmpeg("-f", "lavfi", "-i", "smptebars=320x240:d=2", "play.mp4")
+    ffmpeg("-i", "play.mp4", "-frames:v", 1, "loading.png")
+    Path("game.ini").write_text("[ignore_screen]\nscreenshot = loading.png\n")
+    scan("play.mp4", "-c", "game.ini", status=2)
+    assert ElementTree.parse("out/junit.xml").find(".//testcase/error") is not None
+
+
+def test_padding_of_any_colour_is_left_out_and_a_plain_sky_is_not():
+    for name, filters in {
+        "gray": "pad=426:240:53:0:gray",
+        "framed": "pad=400:300:40:30:0x2040a0",
+        "beside": "pad=426:240:0:0:white",
+    }.items():
+        edit(clip("clean"), f"trim=0:2,{filters}", f"in/{name}.mp4")
+    assert scan("in", "-m", DEMO_MODEL, status=0) == []
+    assert all("plain bars" in one["notes"][0] for one in results()["inputs"])
+    edit(clip("clean"), "trim=0:2,drawbox=0:0:iw:70:magenta:fill", "sky.mp4")
+    assert scan("sky.mp4", "-m", DEMO_MODEL, status=1) and results()["inputs"][0]["notes"] == []
+
+
+def test_a_freeze_under_something_small_that_roams():
+    cursor = "color=white:8x8[c];[a][c]overlay=20+60*t:100+20*t:shortest=1"
+    edit(clip("clean"), f"loop=100:1:40,setpts=N/30/TB,trim=0:5[a];{cursor}", "frozen.mp4")
+    assert by_input(scan("frozen.mp4", status=1)) == {"frozen": ["nearly_frozen"]}
+    edit(clip("clean"), f"loop=150:1:0,setpts=N/30/TB,trim=0:4[a];{cursor}", "board.mp4")
+    scan("board.mp4", status=0)
 
 
 def test_skipping_everything_is_no_pass_and_an_idle_skip_is_named(source):

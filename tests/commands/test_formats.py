@@ -63,5 +63,7 @@ def test_results_groups_and_marks():
 
 def test_a_suite_and_a_replay():
     compile_c("tests/programs/swaps.c", "swaps")
-    glitchwatch("watch", "--suite", "suite.ini", "-o", "out")
+    # This game reads no input, so its keys are not played.
+    told = glitchwatch("watch", "--suite", "suite.ini", "-o", "out", status=2)
+    assert "the replay was not played" in told.stderr
     assert len(scores()) == 12

@@ -10,7 +10,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from conftest import FFMPEG, PROGRAM, ROOT, clip, glitchwatch, need, results, run
+from conftest import FFMPEG, PROGRAM, ROOT, clip, edit, glitchwatch, need, results, run
 
 ODD = "<img src=x onerror=alert(1)> *[a](b)* `$(touch ran)` 'é'"
 FAULTS = {
@@ -100,6 +100,56 @@ def test_a_bug_of_one_machine_is_not_fixed_by_another(scans):
     assert bugs("status", "machines") == [("open", ["amd"])]
     add("3", scans("a", "amd"))
     assert bugs("status", "flaky") == [("fixed", False)]
+
+
+def tagged(name, folder, *options, filters=None, status=None):
+    """Scans a test such as "a+pink" with these options, or only what the filters leave of it."""
+    scene, *faults = name.split("+")
+    play(scene, [], f"approved/{scene}.mp4")
+    play(scene, faults, f"{folder}/whole.mp4")
+    video = edit(f"{folder}/whole.mp4", filters or "null", f"{folder}/{scene}.mp4")
+    glitchwatch(
+        "scan", video, "--baseline", "approved", *options, "-o", f"{folder}/out", status=status
+    )
+    return f"{folder}/out"
+
+
+@pytest.mark.parametrize(
+    "options, filters",
+    [
+        (["--tag", "branch=main", "--tag", "gpu=intel"], None),
+        (["--tag", "branch=feature", "--tag", "gpu=amd"], None),
+        (["--tag", "branch=main", "--tag", "gpu=amd"], "trim=end=1.5"),
+        (["--tag", "branch=main", "--tag", "gpu=amd", "-c", "skip.ini"], None),
+        (["--tag", "branch=main", "--tag", "gpu=amd", "-c", "mask.ini"], None),
+    ],
+)
+def test_a_bug_is_fixed_only_by_a_run_that_could_have_shown_it(options, filters):
+    Path("skip.ini").write_text("[skip]\nfrom = 1.9\nto = 2.6\n")
+    Path("mask.ini").write_text("[mask]\nright = 0.9\n")
+    lane = "--tag", "branch=main", "--tag", "gpu=amd"
+    add("1", tagged("a", "first", *lane))
+    add("2", tagged("a+grid", "broken", *lane))
+    blind = tagged("a", "blind", *options, filters=filters)
+    glitchwatch("history", "check", "bugs.db", 1, blind, status=125)
+    add("3", blind)
+    assert bugs("status")[0] != ("fixed",)
+    add("4", tagged("a", "fixed", *lane))
+    assert bugs("status", "fixed_build")[0] == ("fixed", "4")
+
+
+def test_an_older_build_that_is_added_late_fixes_nothing(scans):
+    add("100", scans("a"))
+    add("102", scans("a+pink"))
+    add("101", scans("a"))
+    assert bugs("status", "last_good_build") == [("new", "101")]
+
+
+def test_not_a_bug_hides_no_other_fault_in_that_test(scans):
+    add("1", scans("a+pink"))
+    glitchwatch("history", "set", "bugs.db", 1, "--not-a-bug")
+    add("2", tagged("a+pink", "worse", filters="drawbox=80:0:80:120:blue:fill:enable='lt(t,1)'"))
+    assert bugs("status") == [("new",)]
 
 
 def test_one_cause_is_one_bug_and_testers_have_the_last_word(scans):
@@ -202,7 +252,7 @@ def test_what_is_not_a_history_is_left_alone(scans):
     refused = glitchwatch("history", "report", "bugs.db", "-o", "mine", status=2)
     assert "mine: holds other files" in refused.stderr
     assert "has no bug 9" in glitchwatch("history", "join", "bugs.db", 1, 9, status=2).stderr
-    query("PRAGMA user_version = 2")
+    query("PRAGMA user_version = 3")
     assert "needs a newer" in add("2", scans("a"), status=2).stderr
 
 

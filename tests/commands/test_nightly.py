@@ -3,7 +3,19 @@ import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
-from conftest import MODEL, by_input, clip, edit, ffmpeg, glitchwatch, results, scan, scores, server
+from conftest import (
+    FAST,
+    MODEL,
+    by_input,
+    clip,
+    edit,
+    ffmpeg,
+    glitchwatch,
+    results,
+    scan,
+    scores,
+    server,
+)
 
 CHECKS = "geq='255*mod(floor(X/14)+floor(Y/14),2)':128:128,format=yuv420p"
 
@@ -70,6 +82,7 @@ def test_a_known_bug_passes_later_and_its_like_elsewhere_fails():
         "known.ini",
         "-o",
         "a.gwm",
+        *FAST,
         "--steps",
         1,
         "--size",
@@ -182,7 +195,7 @@ def test_adapting_and_comparing():
         for file in clip(name).parent.glob(f"{name}.*"):
             shutil.copy(file, folder)
     glitchwatch("train", clip("clean"), "--from", MODEL, "-o", "adapted.gwm", "--steps", 3)
-    glitchwatch("train", clip("clean"), "-o", "poor.gwm", "--steps", 3)
+    glitchwatch("train", clip("clean"), "-o", "poor.gwm", *FAST, "--steps", 3)
     assert "is no worse" in glitchwatch("compare", MODEL, MODEL, "saved", "--resume", "kept").stdout
     assert len(list(Path("kept").iterdir())) == 3
     assert (

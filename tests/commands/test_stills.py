@@ -120,7 +120,38 @@ def test_approvals_say_who_and_fall_back_from_a_tag_to_the_general_one():
     draw("tonight/a.png")
     stills(status=0)
     approve("a.png")
-    assert len(list(Path("kept/general").glob("a.*"))) == 2
+    assert len(list(Path("kept/general").glob("a.*.png"))) == 2
+    glitchwatch("approve", "--prune", 0, "--baseline", "kept")
+    assert len(list(Path("kept/general").glob("a.*.png"))) == 1
+
+
+def test_an_approval_can_be_taken_back_and_deletes_nothing():
+    draw("tonight/a.png")
+    stills(status=1)
+    approve()
+    first = kept_files()
+    draw("tonight/a.png", icon)
+    stills(status=1)
+    approve()
+    assert first.keys() < kept_files().keys()
+    stills(status=0)
+    glitchwatch("approve", "--undo", "--baseline", "kept")
+    stills(status=1)
+    draw("tonight/a.png")
+    stills(status=0)
+    glitchwatch("approve", "--undo", "--baseline", "kept")
+    assert stills(status=1)[0]["look"] == "new screenshot, with no baseline"
+
+
+def test_two_screenshots_with_one_name_stay_two_tests():
+    draw("menu/shot.png")
+    draw("level/shot.png", seed=1)
+    options = "menu/shot.png", "level/shot.png", "--stills", "--baseline", "kept"
+    scan(*options, status=1)
+    approve()
+    scan(*options, status=0)
+    draw("menu/shot.png", seed=1)
+    assert [event["input"] for event in scan(*options, status=1)][0] == "menu/shot.png"
 
 
 def test_approve_takes_only_what_was_reviewed():

@@ -106,7 +106,18 @@ def test_a_signal_keeps_a_players_video_and_replay(number):
 
 def test_training_that_is_stopped_or_mistyped_keeps_its_work():
     def train(seed, number):
-        options = "--size", "32x32", "--steps", 10**6, "--threads", 1, "--seed", seed
+        options = (
+            "--preset",
+            "fast",
+            "--size",
+            "32x32",
+            "--steps",
+            10**6,
+            "--threads",
+            1,
+            "--seed",
+            seed,
+        )
         command = [PROGRAM, "train", clip("clean"), "-o", "game.gwm", *map(str, options)]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
             told = ""

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 from conftest import (
+    FAST,
     LIBRARIES,
     PROGRAM,
     ROOT,
@@ -20,7 +21,18 @@ from conftest import (
     scores,
     server,
 )
-from watching import CALM, RIGHT_ARROW, frame_hashes, recorded, replay, unseen, watch
+from watching import (
+    CALM,
+    DRAWING,
+    RIGHT_ARROW,
+    frame_hashes,
+    logged,
+    notes,
+    recorded,
+    replay,
+    unseen,
+    watch,
+)
 
 
 @pytest.fixture(scope="module")
@@ -87,7 +99,7 @@ def test_a_launcher_hides_neither_the_game_nor_its_crash():
             ("crash", "the game crashed (Segmentation fault)")
         ]
     watch("--", "sh", "-c", "./swaps direct | cat", status=0)
-    assert not any("how it ended" in line for line in results()["inputs"][0]["unseen"])
+    assert "launcher" not in notes()
 
 
 def test_a_launcher_may_set_the_preload_in_any_way():
@@ -105,16 +117,80 @@ def test_input_that_cannot_be_recorded_or_replayed_is_told_of():
     compile_c("tests/programs/swaps.c", "swaps")
     game = "--", "./swaps", "direct"
     told = glitchwatch("watch", "-o", "out", "--record-input", "a.replay", *game, status=None)
-    assert "its input cannot be recorded" in told.stderr and "the replay holds none" in unseen()
+    assert "its input cannot be recorded" in told.stderr and "the replay holds none" in notes()
     keys = replay("keys.replay", 10, f"5 {RIGHT_ARROW.format(1)}")
-    watch("--replay", keys, *game, status=0)
+    watch("--replay", keys, *game, status=2)
     assert "the replay was not played" in unseen()
+
+
+def test_a_password_in_the_command_is_in_nothing_that_is_kept():
+    compile_c("tests/programs/swaps.c", "swaps")
+    game = "sh", "-c", 'echo "$@"; ./swaps direct crash', "sh", "--password", "hunter22"
+    watch("--", *game, status=1)
+    assert "--password HIDDEN" in logged()
+    glitchwatch("history", "add", "out/bugs.db", "out", "--build", 1)
+    glitchwatch("history", "report", "out/bugs.db", "-o", "out/site")
+    files = [path for path in Path("out").rglob("*") if path.is_file()]
+    assert [path for path in files if b"hunter22" in path.read_bytes()] == []
+
+
+def test_seconds_count_play_and_success_ends_a_test():
+    compile_c("tests/programs/swaps.c", "swaps")
+    Path("wait.ini").write_text(CALM + "[skip]\nto = 1\n")
+    game = "--", "./swaps", "direct", "forever"
+    glitchwatch("watch", "-o", "out", "-c", "wait.ini", "--seconds", 0.5, *game)
+    assert float(scores()[-1]["time"]) >= 1.4
+    passing = f"./swaps direct forever & {DRAWING}; echo GLITCHWATCH PASS; wait"
+    assert watch("--must-pass", "--", "sh", "-c", passing, status=0) == []
+    watch("--fps", 5, "--", "./swaps", "direct", status=0)
+    assert "passed over" in results()["verdict"]
+
+
+def test_named_shots_are_compared_as_screenshots():
+    compile_c("tests/programs/swaps.c", "swaps")
+
+    def play(*names, status):
+        asking = "".join(f"echo GLITCHWATCH SHOT {name}; " for name in names)
+        script = f"./swaps direct & {DRAWING}; {asking}wait"
+        return watch(
+            "--name", "game", "--baseline", "kept", "--", "sh", "-c", script, status=status
+        )
+
+    assert play("main menu", status=1) == [("baseline", "new screenshot, with no baseline")]
+    assert [one["test_name"] for one in results()["inputs"]] == ["game", "game/main menu.png"]
+    glitchwatch("approve", "out", "--baseline", "kept")
+    assert play("main menu", status=0) == []
+    (approved,) = Path("kept").rglob("*.png")
+    shutil.move(ffmpeg("-i", approved, "-vf", "drawbox=8:8:9:9:white:fill", "other.png"), approved)
+    assert [inspector for inspector, _ in play("main menu", status=1)] == ["baseline"]
+    assert ("baseline", "missing screenshot") in play("options", status=1)
+
+
+def test_a_replay_keeps_its_date_and_a_timed_wait_waits():
+    compile_c("tests/programs/swaps.c", "swaps")
+    script = (
+        "import os, threading, time; print('year', time.gmtime().tm_year, flush=True); "
+        "before = os.times().elapsed; threading.Event().wait(0.3); "
+        "print('waited', os.times().elapsed - before > 0.2, flush=True); "
+        "os.execv('./swaps', ['swaps', 'direct'])"
+    )
+    for date, year in ("1900000000", 2030), ("now", time.gmtime().tm_year):
+        watch(
+            "--replay",
+            replay("a.replay", 5, f"date {date}"),
+            "--",
+            sys.executable,
+            "-c",
+            script,
+            status=0,
+        )
+        assert f"year {year}" in logged() and "waited True" in logged()
 
 
 def test_a_second_window_or_context():
     compile_c("tests/programs/swaps.c", "swaps")
     assert watch("--", "./swaps", "direct", "panel", status=0) == []
-    assert "more than one window" in results()["inputs"][0]["unseen"][-1]
+    assert "more than one window" in notes()
     assert len(recorded().with_suffix(".frames.csv").read_text().splitlines()) == 21
     watch("--", "./swaps", "direct", "contexts", status=0, GLITCHWATCH_PIXEL_BUFFER="1")
     assert len(scores()) > 10
@@ -208,7 +284,7 @@ def test_a_suite_with_assertions_a_controller_and_drift(tunnel):
         ("assertion", "success was never asserted"),
         ("replay_drift", "the replay had drifted by frame 5"),
     ]
-    assert 50 <= results()["events"][0]["first_frame"] <= 60
+    assert results()["events"][0]["start_time"] == pytest.approx(1.85, abs=0.2)
     cases = ElementTree.parse("out/junit.xml").iter("testcase")
     assert [(case.get("name"), len(case)) for case in cases] == [
         ("right", 0),
@@ -221,7 +297,9 @@ def test_a_suite_with_assertions_a_controller_and_drift(tunnel):
 
 def test_record_train_and_replay_with_a_broken_texture(tunnel):
     watch("--headless", "--replay", replay("long.replay", 450), "--", tunnel, status=0)
-    glitchwatch("train", "out/recordings", "-o", "game.gwm", "--steps", 150, "--size", "64x48")
+    glitchwatch(
+        "train", "out/recordings", "-o", "game.gwm", *FAST, "--steps", 150, "--size", "64x48"
+    )
     play = "-m", "game.gwm", "--headless", "--replay", replay("short.replay", 120), "--", tunnel
     assert watch(*play, status=0) == []
     assert [inspector for inspector, _ in watch(*play, "--bug", status=1)] == ["regularity"]
@@ -269,7 +347,9 @@ def test_the_godot_add_on_finds_the_example_scenes_bug():
     )
     home = dict(HOME=str(Path.cwd()), XDG_DATA_HOME=str(Path.cwd()))
     watch("--replay", replay("play.replay", 450), *game, status=0, **home)
-    glitchwatch("train", "out/recordings", "-o", "game.gwm", "--steps", 150, "--size", "64x48")
+    glitchwatch(
+        "train", "out/recordings", "-o", "game.gwm", *FAST, "--steps", 150, "--size", "64x48"
+    )
     with server("--config", "calm.ini", model="game.gwm") as (address, _):
         watch(
             "--record-input",

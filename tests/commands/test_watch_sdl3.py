@@ -14,7 +14,6 @@ from watching import (
     frame_hashes,
     logged,
     replay,
-    unseen,
     watch,
 )
 
@@ -46,7 +45,7 @@ def test_what_a_player_does_is_replayed_to_the_same_frames(games, loop, renderer
     player = f"({DRAWING}; xdotool {focus} {keys} sleep 0.2 key Escape) & exec {games[loop]}"
     options = {"status": 0, "SDL_RENDER_DRIVER": renderer}
     watch("--headless", "--record-input", "play.replay", "--", "sh", "-c", player, **options)
-    assert RIGHT_ARROW.format(1) in Path("play.replay").read_text() and unseen() == ""
+    assert RIGHT_ARROW.format(1) in Path("play.replay").read_text() and notes() == ""
     heard = f"renderer {renderer}\ntext a\nclick 70 50\nwheel 1\n"
     assert logged().endswith(heard)
     played = frame_hashes()
@@ -90,7 +89,7 @@ def test_a_game_that_cannot_be_hooked_is_grabbed_and_said_to_be(games):
     game = "--headless", "--seconds", 0.5, "--", games["polling"]
     for way in "auto", "window":
         assert watch("--capture", way, *game, status=0, **UNHOOKED) == []
-        assert "frames may have been missed" in unseen() and len(scores()) > 1
+        assert "frames may have been missed" in notes() and len(scores()) > 1
         assert corner_colours()[-1] == BLUE
     assert "--capture window" in watch("--capture", "hooks", *game, 5, status=2, **UNHOOKED).stderr
     assert "no X display" in watch("--capture", "window", "--", "true", status=2, DISPLAY="").stderr

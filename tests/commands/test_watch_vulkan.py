@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from conftest import MODEL, ROOT, clip, compile_c, ffmpeg, need, results, scores
-from watching import DRAWING, logged, replay, unseen, watch
+from watching import DRAWING, logged, notes, replay, watch
 
 SOFTWARE = {"VK_ICD_FILENAMES": "/usr/share/vulkan/icd.d/lvp_icd.x86_64.json"}
 VALIDATED = SOFTWARE | {
@@ -22,6 +22,8 @@ VALIDATED = SOFTWARE | {
 @pytest.fixture(scope="module")
 def presents(tmp_path_factory):
     need("Xvfb", "vkcube")
+    if not all(Path("/usr/include", name).exists() for name in ("vulkan/vulkan.h", "xcb/xcb.h")):
+        pytest.skip("libvulkan-dev or libxcb1-dev is not installed; .ci/run installs them")
     program = tmp_path_factory.mktemp("game") / "presents"
     return compile_c("tests/programs/presents.c", program, "-lvulkan", "-lxcb")
 
@@ -122,7 +124,7 @@ def test_vkcube_is_scored_even_if_a_launcher_unsets_the_preload():
         **SOFTWARE,
     )
     assert all(row["regularity"] for row in scores()) and len(scores()) > 1
-    assert "grabbed" not in unseen()
+    assert "grabbed" not in notes()
 
 
 def test_a_crash_and_a_game_of_several_processes(presents):
@@ -134,4 +136,4 @@ def test_a_crash_and_a_game_of_several_processes(presents):
     assert watch("--headless", *steps, "--", presents, 20, "child", status=0, **SOFTWARE) == []
     both = f"{presents} 1000 & {DRAWING}; {presents} 5 small; kill $!; wait"
     watch("--headless", "--", "sh", "-c", both, status=0, **SOFTWARE)
-    assert "more than one window" in unseen()
+    assert "more than one window" in notes()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import FFMPEG, ROOT, need, run, server
 from sending import CALM, CONSUMER, SYSTEM, build, certify, check, write_play
-from watching import corner_colours, unseen, watch
+from watching import corner_colours, notes, watch
 
 CC = "x86_64-w64-mingw32-gcc-posix"
 SOURCES = Path(os.environ.get("GLITCHWATCH_CLIENT_SOURCES", ROOT / ".envs/client_sources"))
@@ -41,20 +41,11 @@ def build_sender(*options):
     return "wine", "dll/send.exe"
 
 
-def test_the_dll_builds_with_a_compiler_alone(wine):
-    send, wanted = build_sender(), write_play()
-    with server("--precision", "fp32", "--config", "calm.ini") as (address, _):
-        check(run(*send, address, "play.rgb", env=wine), wanted)
-        refused = run(*send, f"https://{address}", "play.rgb", env=wine, status=1)
-    assert "built without Mbed TLS" in refused.stderr
-
-
 def test_the_dll_with_its_libraries_speaks_tls_and_brings_nothing_along(wine):
     if not SOURCES.exists():
         pytest.skip("tools/client_sources.sh has not been run; .ci/run runs it")
     send = build_sender(
         f"-DGLITCHWATCH_CLIENT_SOURCES={SOURCES}",
-        "-DGLITCHWATCH_WHOLE_CLIENT=ON",
         f"-DCMAKE_C_COMPILER={CC}",
         f"-DCMAKE_PROGRAM_PATH={Path(FFMPEG).parent}",
     )
@@ -87,5 +78,5 @@ def test_a_windows_game_is_watched(wine, api, renderer):
         assert watch(*game, "crash", status=1, **wine) == crash
     else:
         assert watch(*game, status=0, WINE_D3D_CONFIG=f"renderer={renderer}", **wine) == []
-    assert ("grabbed" in unseen()) == (api == "gdi")
+    assert ("grabbed" in notes()) == (api == "gdi")
     assert pytest.approx((255, 128, 35), abs=6) in corner_colours()

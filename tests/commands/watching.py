@@ -8,6 +8,8 @@ from conftest import FFMPEG, ffmpeg, glitchwatch, results, run
 
 # Nothing here may depend on how busy the machine is.
 CALM = "[hitch]\nenabled = no\n[low_frame_rate]\nenabled = no\n[frozen]\nenabled = no\n"
+# Some of these games draw one flat colour.
+CALM += "[blank]\nenabled = no\n"
 RIGHT_ARROW = "key 79 {} 1073741903"
 # For a shell: waits until the game is drawing.
 DRAWING = "until grep -qs ^3, out/recordings/*.csv; do sleep 0.1; done"
@@ -53,6 +55,10 @@ def logged():
 
 def unseen():
     return "\n".join(results()["inputs"][0]["unseen"])
+
+
+def notes():
+    return "\n".join(results()["inputs"][0]["notes"])
 
 
 def corner_colours():

@@ -37,7 +37,7 @@ TEST(ModelFile, KeepsEverything) {
   EXPECT_EQ(loaded.weights, saved.weights);
   EXPECT_EQ(loaded.training.seed, UINT64_MAX);
   EXPECT_EQ(loaded.Info().preset, "quick");
-  EXPECT_EQ(loaded.format, 2);
+  EXPECT_EQ(loaded.format, 3);
   EXPECT_EQ(loaded.name, "game");
   EXPECT_EQ(loaded.hash, Sha256(Contents(folder / "game.gwm")));
 }
@@ -51,7 +51,7 @@ TEST(ModelFile, SaysSoWhereverItIsCut) {
 
 TEST(ModelFile, RefusesNewerAndForeignFiles) {
   EXPECT_TRUE(Fails(DecodeModel(WithMetadata(R"("format":3)", R"("format":4)")),
-                    "needs a newer glitchwatch: it has model format 3"));
+                    "needs a newer glitchwatch: it has model format 4"));
   EXPECT_TRUE(Fails(DecodeModel(WithMetadata(R"("v1")", R"("v99")")),
                     "needs a newer glitchwatch: it has the unknown network 'v99'"));
   EXPECT_TRUE(Fails(DecodeModel(WithMetadata(R"("shrink_version":1)", R"("shrink_version":2)")),
@@ -92,7 +92,7 @@ TEST(ModelFile, Format1GetsItsLayersAndKeepsItsScoresWhenRewritten) {
   EXPECT_EQ(LayersToJson(old.spec.layers),
             nlohmann::json::parse(Contents(SourcePath("tools/export/format_1_layers.json"))));
   const Model rewritten = Must(DecodeModel(EncodeModel(old)));
-  EXPECT_EQ(rewritten.format, 2);
+  EXPECT_EQ(rewritten.format, 3);
   EXPECT_EQ(rewritten.Info().preset, "default");
   const std::vector<Image> frames = ReadFrames(SourcePath("tests/data/formats_1/frames"));
   const auto scores = [&](const Model& model) {

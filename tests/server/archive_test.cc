@@ -1,5 +1,8 @@
+#include <future>
+
 #include "client/client.h"
 #include "detect/report/stored_scan.h"
+#include "gmock/gmock.h"
 #include "media/pictures/jpeg.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
@@ -70,11 +73,41 @@ TEST_F(ArchiveTest, ALongStreamIsWrittenInPartsAndOnlyOldPartsAreRemoved) {
             725);
 }
 
-TEST_F(ArchiveTest, AFolderThatCannotBeWrittenStopsNoStream) {
+TEST_F(ArchiveTest, AnEventIsOnDiskBeforeItsClientHearsOfIt) {
+  const TestServer server(options_);
+  std::promise<int64_t> kept;
+  const auto on_result = [&](const Result& result) {
+    if (!std::holds_alternative<EventClosed>(result)) return;
+    int64_t events = 0;
+    for (const fs::path& folder : FindScans({&options_.out, 1}))
+      events += std::ssize(Must(StoredScan::Load(folder)).events);
+    kept.set_value(events);
+  };
+  const std::unique_ptr<FrameStream> stream =
+      Must(Must(Client::Connect(server.address())).OpenStream({.name = "game"}, on_result));
+  PushAll(*stream, frames_);
+  Must(stream->Cut());
+  EXPECT_EQ(kept.get_future().get(), 1);
+  Must(stream->Finish());
+}
+
+TEST_F(ArchiveTest, PartsWithoutBugsAreRemovedFirst) {
+  options_.out_limit_mib = 1;
+  const TestServer server(options_);
+  Play(server, "buggy");
+  const std::string with_the_bug = Names(options_.out).at(0);
+  frames_.resize(20);
+  for (int i = 0; i < 200 && !Contains(server.Log(), "removed"); ++i) Play(server, "clean");
+  ASSERT_TRUE(Contains(server.Log(), "removed"));
+  EXPECT_EQ(Names(options_.out).at(0), with_the_bug);
+}
+
+TEST_F(ArchiveTest, AStreamWhoseResultsCannotBeKeptFails) {
   const TestServer server(options_);
   fs::remove(options_.out);
   folder_.Write("out", "now a file");
-  Play(server, "game");
+  EXPECT_THAT([&] { Play(server, "game"); },
+              testing::ThrowsMessage<std::exception>(testing::HasSubstr("cannot be kept")));
   EXPECT_TRUE(Contains(server.Log(), "results were not kept"));
   EXPECT_TRUE(Contains(server.Scrape(), "output_failures_total 1"));
 }

@@ -96,6 +96,16 @@ TEST_F(SecurityTest, RefusesToListenBeyondLoopbackUnguarded) {
     EXPECT_FALSE(Must(Address::Parse(address)).IsLocal());
 }
 
+TEST_F(SecurityTest, NoTokenLeavesThisMachineWithoutTls) {
+  options_.listen = "0.0.0.0:0";
+  options_.security.token_file = folder_.Write("tokens", "secret\n");
+  EXPECT_TRUE(Fails(Server::Start(options_), "--allow-token-without-tls"));
+  // This address is no loopback by name, and yet leads nowhere but to the test's own server.
+  const TestServer server(TestServerOptions());
+  const std::string beyond = "0.0.0.0" + server.address().substr(server.address().rfind(':'));
+  EXPECT_TRUE(Fails(Client::Connect(beyond, {.token = "secret"}), "--allow-token-without-tls"));
+}
+
 TEST_F(SecurityTest, ServesOnAUnixSocketThatNoOneElseHas) {
   options_.listen = "unix:" + (folder_ / "a %41?#.sock").string();
   const TestServer server(options_);

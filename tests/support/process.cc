@@ -77,8 +77,9 @@ void TrainOnALoop(const std::filesystem::path& folder) {
   Ffmpeg({"-i", folder / "clean.mp4", "-vf",
           "drawbox=color=black:t=fill:enable='eq(n,100)+between(n,200,229)'",
           folder / "buggy.mp4"});
-  const Outcome trained = Glitchwatch(
-      {"train", "clean.mp4", "-o", "game.gwm", "--steps", "200", "--size", "64x48"}, folder);
+  const Outcome trained = Glitchwatch({"train", "clean.mp4", "-o", "game.gwm", "--steps", "200",
+                                       "--size", "64x48", "--preset", "fast"},
+                                      folder);
   if (trained.status != 0) throw std::runtime_error(trained.error);
 }
 

@@ -32,8 +32,9 @@ TEST_F(FrameConverterTest, VideoWithNoColourTagHasTheMatrixOfItsSize) {
                                      {"720x576", "bt601"}}) {
     const Image picture = FirstOf(Make(
         absl::StrCat(size, ".y4m"),
-        absl::StrCat("color=0x20D030:size=", size, ",format=rgb24,scale=out_color_matrix=", matrix),
-        {"-pix_fmt", "yuv420p"}));
+        absl::StrCat("color=0x20D030:size=", size, ",format=rgb24,scale=out_color_matrix=", matrix,
+                     ",format=yuv420p,setparams=colorspace=unknown"),
+        {}));
     EXPECT_NEAR(picture.pixels.at(0), 0x20, 3) << size;
     EXPECT_NEAR(picture.pixels.at(1), 0xD0, 3) << size;
   }
