@@ -13,6 +13,7 @@ from watching import (
     corner_colours,
     frame_hashes,
     logged,
+    notes,
     replay,
     watch,
 )
