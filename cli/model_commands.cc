@@ -18,7 +18,7 @@ namespace glitchwatch {
 namespace {
 
 absl::StatusOr<std::unique_ptr<Engine>> LoadForTrial(const std::filesystem::path& model,
-                                                     const Trial& trial, Console& console) {
+                                                     const TrialOptions& trial, Console& console) {
   GW_ASSIGN_OR_RETURN(Config config, Config::Load(trial.config));
   GW_ASSIGN_OR_RETURN(std::unique_ptr<Engine> engine,
                       Engine::Load(model, trial.compute, std::move(config)));
@@ -26,7 +26,7 @@ absl::StatusOr<std::unique_ptr<Engine>> LoadForTrial(const std::filesystem::path
   return engine;
 }
 
-absl::StatusOr<Evaluation> Try(Engine& engine, const Trial& trial, Console& console) {
+absl::StatusOr<Evaluation> Try(Engine& engine, const TrialOptions& trial, Console& console) {
   GW_ASSIGN_OR_RETURN(const std::vector<LabelledClip> clips,
                       FindDataSet(trial.data_set, trial.most_per_kind));
   ScoringOptions scoring = trial.scoring;
@@ -34,7 +34,7 @@ absl::StatusOr<Evaluation> Try(Engine& engine, const Trial& trial, Console& cons
   return EvaluateModel(engine, clips, scoring, console.progress());
 }
 
-absl::StatusOr<Evaluation> TryFindings(const std::filesystem::path& folder, const Trial& trial,
+absl::StatusOr<Evaluation> TryFindings(const std::filesystem::path& folder, const TrialOptions& trial,
                                        Console& console) {
   GW_ASSIGN_OR_RETURN(const std::vector<LabelledClip> clips,
                       FindDataSet(trial.data_set, trial.most_per_kind));
@@ -112,7 +112,7 @@ absl::StatusOr<ExitStatus> Run(const CompareCommand& command, Console& console) 
     console.Note("There is no folder named normal, so false alarms are not compared.");
   if (before.kinds.empty())
     console.Note("There are no buggy clips, so only false alarms are compared.");
-  const Comparison comparison = Compare(before, after);
+  const ModelComparison comparison = Compare(before, after);
   for (const std::string& line : comparison.Table()) console.Print(line);
   return comparison.Worse() ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
 }

@@ -18,7 +18,7 @@ struct TrainCommand {
 };
 
 // How a model is tried on labelled recordings.
-struct Trial {
+struct TrialOptions {
   std::filesystem::path data_set;
   double false_alarms_per_hour = kDefaultFalseAlarmsPerHour;
   int most_per_kind = INT_MAX;
@@ -28,7 +28,7 @@ struct Trial {
 };
 
 struct EvalCommand {
-  Trial trial;
+  TrialOptions trial;
   std::filesystem::path model;
   std::filesystem::path findings;  // Of another tool, in place of a model.
   std::filesystem::path json;      // Each is written only if named.
@@ -36,7 +36,7 @@ struct EvalCommand {
 };
 
 struct CompareCommand {
-  Trial trial;
+  TrialOptions trial;
   std::filesystem::path old_model;
   std::filesystem::path new_model;
 };

@@ -7,8 +7,8 @@
 
 namespace glitchwatch {
 
-Comparison Compare(const Evaluation& before, const Evaluation& after) {
-  Comparison comparison;
+ModelComparison Compare(const Evaluation& before, const Evaluation& after) {
+  ModelComparison comparison;
   const auto add = [&](std::string measure, std::optional<double> old, std::optional<double> now,
                        double allowed_fall) {
     if (old.has_value() && now.has_value())
@@ -37,9 +37,9 @@ Comparison Compare(const Evaluation& before, const Evaluation& after) {
   return comparison;
 }
 
-bool Comparison::Worse() const { return std::ranges::any_of(rows, &Row::worse); }
+bool ModelComparison::Worse() const { return std::ranges::any_of(rows, &Row::worse); }
 
-std::vector<std::string> Comparison::Table() const {
+std::vector<std::string> ModelComparison::Table() const {
   std::vector<std::string> lines = {absl::StrFormat("%-32s %8s %8s", "", "Old", "New")};
   for (const Row& row : rows)
     lines.push_back(absl::StrFormat("%-32s %8.3g %8.3g%s", row.measure, row.before, row.after,

@@ -9,7 +9,7 @@
 namespace glitchwatch {
 
 // Two models on the same clips.
-struct Comparison {
+struct ModelComparison {
   struct Row {
     std::string measure;
     double before = 0;
@@ -24,7 +24,7 @@ struct Comparison {
 };
 
 // Each is judged at its first rate of false alarms.
-Comparison Compare(const Evaluation& before, const Evaluation& after);
+ModelComparison Compare(const Evaluation& before, const Evaluation& after);
 
 }  // namespace glitchwatch
 

@@ -112,7 +112,7 @@ void AddPictures(Parser& parser) {
       ->excludes("--share");
 }
 
-void AddTrial(CLI::App& app, Trial& trial) {
+void AddTrial(CLI::App& app, TrialOptions& trial) {
   AddFolder(app, "DATASET", trial.data_set, kDataSetHelp);
   AddFalseAlarms(app, trial.false_alarms_per_hour);
   app.add_option("--per-kind", trial.most_per_kind, "Use only the first N recordings of each kind")

@@ -20,7 +20,7 @@ class BaselineCheck {
       : baselines_(baselines), config_(config), record_(record) {}
 
   // Call before the input is opened with `reading`, which it may change. `path` may be empty.
-  absl::Status Start(const std::filesystem::path& path, ReadOptions& reading);
+  absl::Status Start(const std::filesystem::path& path, ReadOptions& reading, const Progress& progress);
   absl::Status Add(const DecodedFrame& decoded, const Frame& frame);
 
   // Call once the record has every other result but the incidents, of which it removes those that
@@ -29,9 +29,13 @@ class BaselineCheck {
                       std::vector<std::string>& notes, std::vector<std::string>& unseen);
 
  private:
+  void NoteNoise(const Coverage& coverage, bool whole, std::vector<std::string>& notes) const;
+
   const Baselines& baselines_;
   const Config& config_;
   InputRecord& record_;
+  Baseline baseline_;
+  std::vector<std::string> noise_notes_;
   BaselineUse use_;
   std::unique_ptr<Comparison> comparison_;  // Null if there is nothing to compare with.
 };

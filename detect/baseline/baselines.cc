@@ -85,22 +85,26 @@ const std::string* Baselines::Source::PlainNameOf(const std::string& test, bool 
   return by_stem.count(stem) == 1 ? &by_stem.find(stem)->second : nullptr;
 }
 
-absl::StatusOr<std::vector<std::filesystem::path>> Baselines::RunsOf(const std::string& test,
+absl::StatusOr<Baseline> Baselines::Of(const std::string& test,
                                                                      bool is_file,
                                                                      const Context& tags) const {
-  std::vector<std::filesystem::path> runs;
+  Baseline baseline;
+  std::vector<std::filesystem::path>& runs = baseline.runs.files;
   for (const Source& source : sources_) {
     if (!source.only.empty()) {
       runs.push_back(source.only);
     } else if (const Approval* approval = source.ApprovalOf(test, tags)) {
-      for (const Approval::Run& run : approval->runs)
+      for (const Approval::Run& run : approval->runs) {
         runs.push_back(approval->path.parent_path() / run.file);
+        if (!run.build.empty()) baseline.builds.push_back(run.build);
+      }
+      baseline.runs.kept = sources_.size() == 1;
     } else if (const std::string* name = source.PlainNameOf(test, is_file)) {
       runs.push_back(source.plain.at(*name));
     }
   }
   for (const std::filesystem::path& run : runs) GW_RETURN_IF_ERROR(CheckIsFetched(run));
-  return runs;
+  return baseline;
 }
 
 std::vector<std::string> Baselines::Missing(std::span<const std::string> tests,

@@ -8,8 +8,15 @@
 #include <vector>
 
 #include "detect/baseline/store/approval.h"
+#include "detect/baseline/noise_learning.h"
 
 namespace glitchwatch {
+
+// What one test is compared with.
+struct Baseline {
+  ApprovedRuns runs;
+  std::vector<std::string> builds;  // That they are of, where that is known.
+};
 
 // What --baseline names, and which of it goes with each test. Each path is one recording, a folder
 // of them, or a folder that `approve` keeps. Several paths give a test several approved runs.
@@ -21,9 +28,9 @@ class Baselines {
 
   // Tests are named as by AsTestName.
 
-  // None if the test has no baseline. In a kept folder, the approval that has the most of `tags`
+  // It has no run if the test has no baseline. In a kept folder, the approval that has the most of `tags`
   // and no other tag is taken. `is_file` says that the test's name ends in an extension.
-  absl::StatusOr<std::vector<std::filesystem::path>> RunsOf(const std::string& test, bool is_file,
+  absl::StatusOr<Baseline> Of(const std::string& test, bool is_file,
                                                             const Context& tags) const;
   // The tests that have a baseline, and that none of these files stands for.
   std::vector<std::string> Missing(std::span<const std::string> tests, const Context& tags) const;

@@ -12,7 +12,7 @@
 namespace glitchwatch {
 
 // Compares one of tonight's recordings or screenshots with its approved runs, as its frames come.
-// Its memory does not grow with their number. One thread at a time may call it.
+// Its memory hardly grows with their number. One thread at a time may call it.
 class Comparison {
  public:
   struct Options {
@@ -20,6 +20,7 @@ class Comparison {
     ReadOptions reading;
     const Config* config = nullptr;  // For its masks and screens. It must outlive the comparison.
     FindingCallback emit;
+    Noise noise;  // Of a recording.
   };
 
   // There must be a run.

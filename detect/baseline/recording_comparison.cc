@@ -4,18 +4,14 @@
 #include "base/status.h"
 #include "detect/baseline/alignment/shape.h"
 #include "detect/baseline/comparison.h"
-#include "detect/baseline/events/change_tracker.h"
+#include "detect/baseline/events/thing_events.h"
 #include "frame/shrink.h"
 #include "opencv2/imgproc.hpp"
+#include "detect/baseline/alignment/follower.h"
+#include "detect/baseline/events/thing_tracker.h"
 
 namespace glitchwatch {
 namespace {
-
-// Approved runs that differ in more of the picture than this are not at the same moment.
-constexpr double kMostVaryingShare = 0.4;
-constexpr int kCodecLevels = 10;
-constexpr int kSpreadBlocks = 9;  // A particle falls somewhere else each time.
-constexpr double kSpreadHalfLifeSeconds = 3;
 
 // Some of OpenCV's calls into IPP ask the processor what it is each time, which in a virtual
 // machine takes longer than their work on so small a picture. The setting is this thread's own.
@@ -28,10 +24,10 @@ struct WithoutIpp {
 class RecordingComparison final : public Comparison {
  public:
   explicit RecordingComparison(Options options)
-      : options_(std::move(options)), tracker_(options_.emit) {}
+      : options_(std::move(options)), play_(options_.emit), leftovers_(options_.noise) {}
 
   absl::Status Add(const DecodedFrame& decoded, const Frame& frame) override {
-    if (tracker_.drifted()) return absl::OkStatus();
+    if (play_.drifted()) return absl::OkStatus();
     const WithoutIpp plain_code;
     if (followers_.empty()) GW_RETURN_IF_ERROR(Open(decoded));
     const auto sketch =
@@ -39,21 +35,25 @@ class RecordingComparison final : public Comparison {
     const bool ignored = ShowsScreen(*sketch) || frame.showing != Showing::kPlay;
     for (const auto& follower : followers_)
       follower->Push({frame.index, frame.time, sketch, frame.context, ignored});
-    while (!tracker_.drifted() && followers_.front()->Ready()) JudgeOldest();
+    while (!play_.drifted() && followers_.front()->Ready()) JudgeOldest();
     return absl::OkStatus();
   }
 
   absl::Status Finish(bool whole, Coverage& coverage) override {
     const WithoutIpp plain_code;
-    while (!followers_.empty() && !tracker_.drifted() && followers_.front()->waiting() > 0)
+    while (!followers_.empty() && !play_.drifted() && followers_.front()->waiting() > 0)
       JudgeOldest();
     absl::Status status;
     double seconds_left = HUGE_VAL;
     for (const auto& follower : followers_) {
       status.Update(follower->status());
-      seconds_left = tracker_.drifted() ? 0 : std::min(seconds_left, follower->SecondsLeft());
+      seconds_left = play_.drifted() ? 0 : std::min(seconds_left, follower->SecondsLeft());
     }
-    coverage = tracker_.Finish(whole && status.ok() ? seconds_left : 0);
+    coverage = play_.Finish(whole && status.ok() ? seconds_left : 0);
+    ThingTracker& things = exact_.has_value() ? *exact_ : loose_;
+    ReportThings(things.Finish(), play_, options_.emit);
+    coverage.loose = leftovers_.loose();
+    coverage.noise = things.seen();
     if (followers_.empty()) coverage.AddUnsure({0, INT64_MAX});
     if (reshaped_ && !followers_.empty())
       coverage.notes.emplace_back("has another shape than the approved run, which was stretched");
@@ -106,46 +106,44 @@ class RecordingComparison final : public Comparison {
     return on_screen_;
   }
 
-  // Each place may differ by as much as the approved runs have lately differed around it.
-  cv::Mat LearnSpread() {
-    if (followers_.size() == 1) return {};
-    const std::shared_ptr<const Sketch> first = followers_.front()->Expected();
-    for (const auto& follower : std::span(followers_).subspan(1)) {
-      const std::shared_ptr<const Sketch> other = follower->Expected();
-      if (first == nullptr || other == nullptr) continue;
-      cv::Mat distance = BlockDistance(*first, *other);
-      cv::threshold(distance, distance, kCodecLevels, 0, cv::THRESH_TOZERO);
-      if (cv::countNonZero(distance) > kMostVaryingShare * static_cast<double>(distance.total()))
-        continue;
-      cv::dilate(distance, distance, cv::Mat::ones(kSpreadBlocks, kSpreadBlocks, CV_8U));
-      distance.convertTo(distance, CV_32F, 1.5);
-      spread_ = spread_.empty() ? distance : cv::max(spread_, distance);
-    }
-    cv::Mat levels;
-    if (!spread_.empty()) spread_.convertTo(levels, CV_8U);
-    return levels;
-  }
-
-  void JudgeOldest() {
-    const cv::Mat spread = LearnSpread();
-    std::optional<Match> best;
+  // Beside the approved run that it is most like. Its time is the first run's, as the noise's is.
+  Match TakeOldest() {
     const auto rank = [](const Match& match) {
       return std::tuple(match.kind, match.lost, match.change.weight);
     };
-    for (const auto& follower : followers_) {
-      Match match = follower->Take(spread);
-      if (!best.has_value() || rank(match) < rank(*best)) best = std::move(match);
+    Match best = followers_.front()->Take();
+    for (const auto& follower : std::span(followers_).subspan(1)) {
+      Match match = follower->Take();
+      match.approved_time = best.approved_time;
+      if (rank(match) < rank(best)) best = std::move(match);
     }
-    if (!spread_.empty()) spread_ *= std::exp2(-best->seconds / kSpreadHalfLifeSeconds);
-    tracker_.Add(*best);
+    return best;
+  }
+
+  // Whether the test is exact is known only at its end, so until it is loose it is taken for both.
+  void JudgeOldest() {
+    Match match = TakeOldest();
+    std::optional<Leftover> left;
+    if (!match.tonight.ignored && match.kind != Match::Kind::kOutside) left = leftovers_.Of(match);
+    if (left.has_value() && left->explained) {
+      match.kind = Match::Kind::kSame;
+      match.lost = false;
+    }
+    play_.Add(match);
+    if (leftovers_.loose()) exact_.reset();
+    const Leftover* judged = left.has_value() ? &*left : nullptr;
+    if (exact_.has_value()) exact_->Add(match, judged, play_.astray());
+    loose_.Add(match, judged, play_.astray());
   }
 
   const Options options_;
-  ChangeTracker tracker_;
+  PlayTracker play_;
+  Leftovers leftovers_;
+  std::optional<ThingTracker> exact_{std::in_place, /*loose=*/false};
+  ThingTracker loose_{/*loose=*/true};
   std::vector<std::unique_ptr<Follower>> followers_;
   Size size_;
   bool reshaped_ = false;
-  cv::Mat spread_;
   Image previous_;
   bool on_screen_ = false;
 };

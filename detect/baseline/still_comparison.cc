@@ -3,7 +3,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "detect/baseline/comparison.h"
-#include "detect/baseline/events/change_tracker.h"
+#include "detect/baseline/events/review_pictures.h"
 #include "detect/baseline/measure/still_difference.h"
 #include "detect/clustering/features.h"
 #include "detect/report/baseline_use.h"

@@ -80,6 +80,12 @@ void DescriptionSum::Add(std::span<const float> frame, double weight) {
   weight_ += weight;
 }
 
+void DescriptionSum::Add(const DescriptionSum& other) {
+  sums_.resize(std::max(sums_.size(), other.sums_.size()));
+  for (size_t i = 0; i < other.sums_.size(); ++i) sums_[i] += other.sums_[i];
+  weight_ += other.weight_;
+}
+
 Description DescriptionSum::Finish(Description::Source source, const Event& event,
                                    bool sudden) const {
   if (weight_ <= 0) return {};

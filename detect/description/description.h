@@ -43,6 +43,7 @@ class DescriptionSum {
  public:
   // `frame` is from DescribeFrame.
   void Add(std::span<const float> frame, double weight);
+  void Add(const DescriptionSum& other);
 
   // Empty if no frame was added. `sudden` is whether the moment before the event was clean.
   Description Finish(Description::Source source, const Event& event, bool sudden) const;

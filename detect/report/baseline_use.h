@@ -10,12 +10,15 @@ namespace glitchwatch {
 
 inline constexpr std::string_view kBaselineInspector = "baseline";
 inline constexpr std::string_view kDriftInspector = "replay_drift";
+// End the look of a change that stays in place while the view moves.
+inline constexpr std::string_view kPinnedWords = ", fixed to the screen";
 
 // How one input was compared with what was approved.
 struct BaselineUse {
   std::string folder;             // Where `approve` would keep it. Empty if none was given.
   std::vector<std::string> runs;  // Empty if the test has no baseline.
   int64_t frames = 0;             // How many were compared.
+  bool loose = false;  // Its play is not the same to the pixel, so it was compared after a warp.
 };
 
 }  // namespace glitchwatch

@@ -10,23 +10,21 @@
 #include "absl/strings/str_join.h"
 #include "base/text/text.h"
 #include "detect/events/event_tracker.h"
+#include "absl/strings/match.h"
 
 namespace glitchwatch {
-namespace {
 
-std::string_view Place(const Region& region) {
+std::string_view PlaceName(const Region& region) {
   if ((region.right - region.left) * (region.bottom - region.top) > 0.6)
     return "most of the picture";
-  constexpr std::array<std::string_view, 9> kPlaces = {"upper left", "top",    "upper right",
+  constexpr std::array<std::string_view, 9> kPlaces = {"top left", "top",    "top right",
                                                        "left",       "middle", "right",
-                                                       "lower left", "bottom", "lower right"};
+                                                       "bottom left", "bottom", "bottom right"};
   const auto third = [](double from, double to) {
     return std::clamp(static_cast<int>(1.5 * (from + to)), 0, 2);
   };
   return kPlaces[3 * third(region.top, region.bottom) + third(region.left, region.right)];
 }
-
-}  // namespace
 
 bool HasChanged(const InputSummary& input) {
   return std::ranges::any_of(input.events, [](const Event& event) {
@@ -95,9 +93,10 @@ std::string Describe(const Event& event) {
   text += event.category.has_value() ? absl::StrFormat("%s (confidence %.2f)", *event.category,
                                                        event.confidence.value_or(0))
                                      : event.look;
-  const bool placed = event.inspector == kRegularityInspector || event.region != Region();
+  const bool placed = (event.inspector == kRegularityInspector || event.region != Region()) &&
+ !absl::StrContains(text, PlaceName(event.region));
   return absl::StrFormat("%s%s%s, severity %.2f", text, placed ? ", " : "",
-                         placed ? Place(event.region) : "", event.severity);
+                         placed ? PlaceName(event.region) : "", event.severity);
 }
 
 std::string DescribeStatus(const KeptEvent& event) {

@@ -115,7 +115,10 @@ struct Summary {
   std::vector<std::vector<Listed>> Bugs() const;
 };
 
-// Such as "0:04.10 to 0:05.20 (frames 123-156): flicker, upper left, severity 0.97".
+// Such as "top left" or "most of the picture".
+std::string_view PlaceName(const Region& region);
+
+// Such as "0:04.10 to 0:05.20 (frames 123-156): flicker, top left, severity 0.97".
 std::string Describe(const Event& event);
 // Such as "known: GAME-12". Empty for a plain new event.
 std::string DescribeStatus(const KeptEvent& event);

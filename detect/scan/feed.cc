@@ -72,7 +72,7 @@ absl::Status Feed::Run(const Progress& progress) {
     reading.remove_bars = false;
     GW_ASSIGN_OR_RETURN(unshadowed, Recording::Open(options.unshadowed, reading));
   }
-  if (baseline != nullptr) GW_RETURN_IF_ERROR(baseline->Start(input.path, reading));
+  if (baseline != nullptr) GW_RETURN_IF_ERROR(baseline->Start(input.path, reading, progress));
   if (!input.open) return absl::OkStatus();  // A test that is missing.
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording, input.open(reading));
   Size size;

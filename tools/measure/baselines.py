@@ -45,11 +45,18 @@ def degrade(source: Path, to: Path) -> Path:
     return encode(source, filters, 26, to)
 
 
+def every_other(source: Path, first: int, cache: Path) -> Path:
+    """Its even or its odd frames. The one is a replay of the other that is always a tick out."""
+    to = cache / f"from_{first}" / source.resolve().relative_to("/")
+    filters = f"select='eq(mod(n,2),{first})',setpts=2*N/{FRAME_RATE}/TB,fps={FRAME_RATE / 2}"
+    return encode(source, filters, 23, to)
+
+
 def scan(*arguments: object) -> Any:
     with tempfile.TemporaryDirectory() as out:
         command = [PROGRAM, "scan", "-o", out, "--threads", 1, *arguments]
         done = subprocess.run([*map(str, command)], capture_output=True, text=True)
-        if done.returncode not in (0, 1):
+        if done.returncode not in (0, 1) and "error:" in done.stderr:
             raise SystemExit(done.stderr)
         return json.loads(Path(out, "events.json").read_text())
 
@@ -88,16 +95,22 @@ def bugs(args: argparse.Namespace) -> None:
     kinds = sorted((args.data / "baseline/test").iterdir())
     twins = [twin for kind in kinds for twin in sorted(kind.glob("*.mp4"))[: args.clips]]
     clips = [args.data / twin.relative_to(args.data / "baseline") for twin in twins]
-    degraded = [degrade(twin, args.cache / args.data.name / twin.name) for twin in twins]
-    for name, approved in ("exact twin", twins), ("degraded twin", degraded):
-        events, _ = compare(zip(clips, approved, strict=True))
+    for name in args.twins:
+        pairs, step = zip(clips, twins, strict=True), 2 if name == "loose" else 1
+        if name == "degraded":
+            copies = [degrade(twin, args.cache / args.data.name / twin.name) for twin in twins]
+            pairs = zip(clips, copies, strict=True)
+        elif name == "loose":
+            odd = [every_other(clip, 1, args.cache) for clip in clips]
+            pairs = zip(odd, [every_other(twin, 0, args.cache) for twin in twins], strict=True)
+        events, _ = compare(pairs)
         counts: Counter[tuple[str, bool]] = Counter()
         for number, clip in enumerate(clips):
             for bug in stretches(clip):
                 caught = any(
                     event["inspector"] == "baseline"
-                    and event["first_frame"] <= bug[-1][0] + 10
-                    and event["last_frame"] >= bug[0][0]
+                    and step * event["first_frame"] <= bug[-1][0] + 10
+                    and step * event["last_frame"] >= bug[0][0]
                     for event in events[number]
                 )
                 counts["all", caught] += 1
@@ -110,7 +123,14 @@ def bugs(args: argparse.Namespace) -> None:
             f"{part} {counts[part, True]} of {counts[part, True] + counts[part, False]}"
             for part in ("all", "lasting", "under 5%")
         )
-        print(f"{name}, {len(clips)} clips: {', '.join(parts)}; {drifts} taken for drift")
+        print(f"{name} twin, {len(clips)} clips: {', '.join(parts)}; {drifts} taken for drift")
+        if name == "loose":
+            clean_runs = sorted({twin.resolve() for twin in twins})
+            events, _ = compare(
+                (every_other(run, 1, args.cache), every_other(run, 0, args.cache))
+                for run in clean_runs
+            )
+            print(f"  clean runs that fail: {len(events)} of {len(clean_runs)}")
 
 
 def clean(args: argparse.Namespace) -> None:
@@ -187,6 +207,8 @@ def main() -> None:
     command = commands.add_parser("bugs", help="a game's bugs, against their clean twins")
     command.add_argument("data", type=Path, help="what eval/benchmark/record wrote")
     command.add_argument("--clips", type=int, help="of each kind; by default all")
+    twins = ["exact", "degraded", "loose"]
+    command.add_argument("--twins", nargs="+", choices=twins, default=twins)
     command.set_defaults(run=bugs)
     command = commands.add_parser("clean", help="bug-free videos, against copies of themselves")
     command.add_argument("videos", type=Path, nargs="+")

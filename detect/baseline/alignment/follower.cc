@@ -35,10 +35,6 @@ bool Follower::Ready() const {
           aligner_.frame(waiting() - 1).time - aligner_.frame(0).time >= kLagSeconds);
 }
 
-std::shared_ptr<const Sketch> Follower::Expected() {
-  return run_->SketchOf(aligner_.Path().front());
-}
-
 // A frame's own curve may be only a little from the run's, so that a flash is not taken for gamma.
 ToneCurve Follower::ToneFor(const Sketch& approved) {
   constexpr int kSettlingFits = 60;
@@ -55,24 +51,26 @@ ToneCurve Follower::ToneFor(const Sketch& approved) {
           std::lerp(tone_.lift, own->lift, 4 / furthest)};
 }
 
-Match Follower::Compare(int64_t frame, const cv::Mat& spread) {
+Match Follower::Compare(int64_t frame) {
   Match match = {
       .tonight = aligner_.frame(0), .approved_frame = frame, .approved = run_->SketchOf(frame)};
   if (match.approved == nullptr) {  // The file could not be read again.
     match.kind = Match::Kind::kOutside;
     return match;
   }
-  difference_.emplace(*match.tonight.sketch, *match.approved, ToneFor(*match.approved));
-  match.change = difference_->Beyond(spread);
+  match.tone = ToneFor(*match.approved);
+  difference_.emplace(*match.tonight.sketch, *match.approved, match.tone);
+  const cv::Mat excess = difference_->Excess();
+  match.change = ChangeIn(excess);
   if (!match.change.Any()) return match;
   match.kind = Match::Kind::kWrong;
-  match.excess = difference_->Excess(spread);
+  match.excess = excess;
   return match;
 }
 
 // Outlines are too coarse to place a frame in which only something small moves.
-Match Follower::CompareAround(int64_t frame, const cv::Mat& spread) {
-  Match match = Compare(frame, spread);
+Match Follower::CompareAround(int64_t frame) {
+  Match match = Compare(frame);
   if (!match.Differs()) return match;
   int64_t nearest = frame;
   double least = Unlike(*match.tonight.sketch, *match.approved);
@@ -83,14 +81,14 @@ Match Follower::CompareAround(int64_t frame, const cv::Mat& spread) {
   }
   if (nearest == frame) return match;
   std::optional<FrameDifference> first = std::move(difference_);
-  Match other = Compare(nearest, spread);
+  Match other = Compare(nearest);
   if (other.change.weight < match.change.weight / 2) return other;
   difference_ = std::move(first);
   return match;
 }
 
 // A frame that differs may only be in the wrong place.
-void Follower::CheckPlace(Match& match, const cv::Mat& spread) {
+void Follower::CheckPlace(Match& match) {
   if (match.tonight.time < next_check_) return;
   next_check_ = match.tonight.time + kSecondsBetweenChecks;
   still_ = !aligner_.Moving();
@@ -99,7 +97,7 @@ void Follower::CheckPlace(Match& match, const cv::Mat& spread) {
   if ((!in_step || (still_ && !confirmed_.has_value())) &&
       aligner_.Relocate(match.tonight.time - confirmed_.value_or(0))) {
     path_ = aligner_.Path();
-    match = CompareAround(path_.front(), spread);
+    match = CompareAround(path_.front());
     match.relocated = true;
     in_step = aligner_.InStep();
   }
@@ -126,7 +124,7 @@ bool Follower::SlipsNearby(int64_t frame) {
   return !steps.empty() && std::ranges::min(steps) < 0.2 * std::ranges::max(steps);
 }
 
-void Follower::AllowForMotion(Match& match, const cv::Mat& spread) {
+void Follower::AllowForMotion(Match& match) {
   const Sketch& tonight = *match.tonight.sketch;
   const Sketch& approved = *match.approved;
   const bool slips = SlipsNearby(match.approved_frame);
@@ -136,12 +134,12 @@ void Follower::AllowForMotion(Match& match, const cv::Mat& spread) {
   for (const int64_t by : {-1, 1, -2, 2}) {
     const std::shared_ptr<const Sketch> beside = run_->SketchOf(match.approved_frame + by);
     if (beside == nullptr || (std::abs(by) > 1 && !slips)) continue;
-    motion = cv::max(motion, BlockDistance(approved, *beside));
+    motion = cv::max(motion, Distance(approved.blocks, beside->blocks));
     step = std::max(step, Apart(approved, *beside));
     between |= std::abs(by) == 1 && Unlike(tonight, *beside) < 0.95 * Unlike(approved, *beside);
   }
   cv::dilate(motion, motion, cv::Mat());
-  const bool near = !difference_->Beyond(spread.empty() ? motion : motion + spread).Any();
+  const bool near = !ChangeIn(difference_->Excess(motion)).Any();
 
   // The approved frame is the twin of whichever of tonight's is most like it.
   const double own = Unlike(tonight, approved);
@@ -163,13 +161,13 @@ void Follower::AllowForMotion(Match& match, const cv::Mat& spread) {
 }
 
 // Holding one approved frame would hide whatever should have appeared after it.
-void Follower::CheckStall(Match& match, const cv::Mat& spread) {
+void Follower::CheckStall(Match& match) {
   const double held = match.tonight.time - time_at_place_;
   if (held < kLongestRepeatSeconds) return;
   const double time = run_->At(place_).time;
   const int64_t due = run_->FrameAt(time + std::min(held, 2 * kLongestRepeatSeconds));
   if (due <= place_ + 1) return;
-  Match later = Compare(due, spread);
+  Match later = Compare(due);
   if (!later.Differs()) return;
   const Outline& outline = run_->At(place_).outline;
   later.resting =
@@ -178,15 +176,31 @@ void Follower::CheckStall(Match& match, const cv::Mat& spread) {
   match = std::move(later);
 }
 
-Match Follower::Take(const cv::Mat& spread) {
+// A game that ticks less often than it draws shows one moment in several frames.
+std::shared_ptr<const Sketch> Follower::Beside(const Match& match) {
+  const double apart = Apart(*match.tonight.sketch, *match.approved);
+  std::shared_ptr<const Sketch> best;
+  for (const int64_t way : {-1, 1}) {
+    for (int64_t by = 1; by <= static_cast<int64_t>(kNeighbours); ++by) {
+      const std::shared_ptr<const Sketch> other = run_->SketchOf(match.approved_frame + way * by);
+      if (other == nullptr || Apart(*other, *match.approved) < apart / 2) continue;
+      if (best == nullptr || Apart(*other, *match.tonight.sketch) < Apart(*best, *match.tonight.sketch))
+        best = other;
+      break;
+    }
+  }
+  return best != nullptr ? best : run_->SketchOf(match.approved_frame + 1);
+}
+
+Match Follower::Take() {
   path_ = aligner_.Path();
   run_->Pass(path_.front());
   ++taken_;
   between_share_ *= 1 - 1 / static_cast<double>(std::min<int64_t>(taken_, 150));
-  Match match = CompareAround(path_.front(), spread);
-  if (match.Differs()) AllowForMotion(match, spread);
-  if (match.Differs()) CheckPlace(match, spread);
-  if (match.relocated && match.Differs()) AllowForMotion(match, spread);
+  Match match = CompareAround(path_.front());
+  if (match.Differs()) AllowForMotion(match);
+  if (match.Differs()) CheckPlace(match);
+  if (match.relocated && match.Differs()) AllowForMotion(match);
   if (match.kind == Match::Kind::kSame) confirmed_ = match.tonight.time;
 
   const double time = match.tonight.time;
@@ -197,7 +211,7 @@ Match Follower::Take(const cv::Mat& spread) {
   if (!held || match.Differs()) time_at_place_ = time;
   place_ = place;
   const bool relocated = match.relocated;
-  if (match.kind == Match::Kind::kSame && place > 0) CheckStall(match, spread);
+  if (match.kind == Match::Kind::kSame && place > 0) CheckStall(match);
   // The path waits at either end of the approved run for as long as tonight's is outside it.
   const bool early = place == 0 && path_.size() > 1 && path_[1] == 0;
   if (match.kind != Match::Kind::kSame && (early || (held && !run_->Reach(place + 1))))
@@ -207,6 +221,9 @@ Match Follower::Take(const cv::Mat& spread) {
   const auto uneven = [](int64_t a, int64_t b) { return b != a + 1; };
   match.exact = time - last_slip_time_ > kExactSeconds && !held &&
                 std::ranges::adjacent_find(path_, uneven) == path_.end();
+  if (match.change.Any()) match.beside = Beside(match);
+  match.approved_time = run_->At(place).time;
+  match.out_of_phase = between_share_ > kOutOfPhaseShare;
   match.seconds = seconds;
   match.slip = slip - seconds;
   match.relocated = relocated;

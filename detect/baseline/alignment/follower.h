@@ -6,38 +6,9 @@
 
 #include "detect/baseline/alignment/aligner.h"
 #include "detect/baseline/measure/frame_difference.h"
+#include "detect/baseline/alignment/match.h"
 
 namespace glitchwatch {
-
-// What one of tonight's frames is, beside an approved run.
-struct Match {
-  // From best to worst.
-  enum class Kind : uint8_t {
-    kSame,
-    kUnpaired,  // The approved run lacks this very moment: it lost the frame, or has fewer.
-    kNear,      // It differs, though by no more than the picture moves from frame to frame.
-    kWrong,
-    kStalled,  // It is a picture that the approved run has moved on from.
-    kOutside,  // It is from before the approved run's start, or after its end.
-  };
-
-  Kind kind = Kind::kSame;
-  TimedSketch tonight;
-  int64_t approved_frame = 0;
-  std::shared_ptr<const Sketch> approved;
-  Change change;
-  cv::Mat excess;      // Of each block, if there is a change.
-  double seconds = 0;  // Since tonight's frame before.
-  double slip = 0;     // How much more time than that has passed in the approved run.
-  bool exact = false;  // Lately, every frame has had its twin.
-  bool lost = false;   // The view moves, and not as the approved run's does.
-  bool still = false;  // The view as a whole does not move in the second to come,
-  bool calm = false;   // or has not since the frame before.
-  bool relocated = false;
-  bool resting = false;  // It is stalled where the approved run stood still too.
-
-  bool Differs() const { return kind >= Kind::kNear && kind != Kind::kOutside; }
-};
 
 // Follows tonight's frames through one approved run, and says how each compares.
 class Follower {
@@ -49,22 +20,21 @@ class Follower {
   // Whether enough frames have come after the oldest to place it.
   bool Ready() const;
 
-  // The approved frame at which the oldest waiting frame is expected.
-  std::shared_ptr<const Sketch> Expected();
-  // Judges the oldest waiting frame. `spread` is as FrameDifference's allowance.
-  Match Take(const cv::Mat& spread);
+  // Judges the oldest waiting frame.
+  Match Take();
 
   double SecondsLeft() { return run_->SecondsAfter(place_); }
   const absl::Status& status() const { return run_->status(); }
 
  private:
-  Match Compare(int64_t frame, const cv::Mat& spread);
-  Match CompareAround(int64_t frame, const cv::Mat& spread);
-  void CheckPlace(Match& match, const cv::Mat& spread);
-  void AllowForMotion(Match& match, const cv::Mat& spread);
-  void CheckStall(Match& match, const cv::Mat& spread);
+  Match Compare(int64_t frame);
+  Match CompareAround(int64_t frame);
+  void CheckPlace(Match& match);
+  void AllowForMotion(Match& match);
+  void CheckStall(Match& match);
   bool SlipsWithin(size_t frames) const;
   bool SlipsNearby(int64_t frame);
+  std::shared_ptr<const Sketch> Beside(const Match& match);
   ToneCurve ToneFor(const Sketch& approved);
 
   const std::unique_ptr<ApprovedRun> run_;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "detect/report/evidence/evidence.h"
+#include "detect/baseline/noise/noise.h"
 
 namespace glitchwatch {
 
@@ -20,9 +21,18 @@ struct FrameRange {
 
 // What a comparison can say of the frames outside its events.
 struct Coverage {
+  // The time of one moment in each run.
+  struct Moment {
+    double tonight = 0;
+    double approved = 0;
+  };
+
   int64_t compared = 0;
   std::vector<FrameRange> unsure;  // In order. Every other frame is as it was approved.
   bool reached_end = false;        // Of the approved run.
+  bool loose = false;  // As a BaselineUse has it.
+  std::vector<Moment> timeline;  // A few for each second.
+  Noise noise;  // How the runs differed, beyond the noise that was known.
   std::vector<std::string> notes;
   std::vector<std::string> unseen;  // What was not compared, though no event says so.
 

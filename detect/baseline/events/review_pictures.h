@@ -1,11 +1,12 @@
 #ifndef GLITCHWATCH_DETECT_BASELINE_EVENTS_REVIEW_PICTURES_H_
 #define GLITCHWATCH_DETECT_BASELINE_EVENTS_REVIEW_PICTURES_H_
 
-#include <span>
 
-#include "detect/baseline/alignment/follower.h"
 #include "detect/description/description.h"
 #include "detect/report/evidence/evidence.h"
+#include <deque>
+#include <optional>
+#include "detect/baseline/alignment/match.h"
 
 namespace glitchwatch {
 
@@ -14,30 +15,36 @@ namespace glitchwatch {
 Pictures PicturesOf(const Image* tonight, const Image* approved, const Change& change,
                     const cv::Mat& changed);
 
+struct FrameTime {
+  int64_t frame = 0;
+  double time = 0;
+};
+
 // Keeps what the report needs of a stretch of frames, in bounded memory.
 class ComparisonReel {
  public:
-  // Call with each frame, from a few before the stretch.
-  void Add(const Match& match);
-  // Forgets all but the last few.
-  void KeepLeadIn();
+  // For a reel that holds only the latest frames.
+  void Roll(const Match& match);
+  // A reel for a stretch that began at that frame, with a few frames before it.
+  ComparisonReel From(int64_t frame) const;
 
+  // Call with each further frame of the stretch.
+  void Add(const Match& match);
   // `shown` is the frame that pictures it.
-  Pictures Develop(const Match& shown, const Event& event) const;
-  // The text of the description of its changed frames.
-  std::string Describe(const Event& event) const;
+  Pictures Develop(const Match& shown, const Region& region);
 
  private:
   struct Pair {
-    int64_t frame = 0;
-    double time = 0;
+    FrameTime at;
     std::shared_ptr<const Image> tonight;
     std::shared_ptr<const Image> approved;
   };
 
-  std::vector<Pair> pairs_;
-  DescriptionSum changes_;
-  std::optional<double> described_at_;
+  void Encode();
+
+  std::deque<Pair> pairs_;
+  int64_t first_frame_ = 0;
+  std::optional<Pictures> encoded_;  // Once it is full.
 };
 
 }  // namespace glitchwatch

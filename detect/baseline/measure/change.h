@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "frame/result.h"
-#include "opencv2/core/mat.hpp"
+#include <span>
+#include "detect/baseline/measure/spots.h"
 
 namespace glitchwatch {
 
@@ -17,10 +17,12 @@ struct Change {
   bool Any() const { return !regions.empty(); }
   Region Bounds() const;
 
-  // `excess` is 8-bit, and above 0 where the pictures differ. Places within `gap` of each other
-  // are one region, which counts if its excess sums to `least`.
-  static Change From(const cv::Mat& excess, int gap, double least);
+  // The spots are of a map of that size, the greatest first.
+  static Change Of(std::span<const Spot> spots, cv::Size size);
 };
+
+// From 0.5 for a speck to 1 for the whole picture.
+double SeverityOf(const Change& change);
 
 }  // namespace glitchwatch
 

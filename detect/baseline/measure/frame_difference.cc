@@ -23,9 +23,6 @@ constexpr Tolerance kDetailTolerance = {6, 6, 6, 0.3, 2.5};
 // Compression leaves more of a picture's texture than this, so a blur past it is not noise.
 constexpr double kLeastSharpness = 0.55;
 
-// A block's excess is this at twice what is tolerated, and no more than kMostExcess.
-constexpr double kUnitExcess = 32;
-constexpr int kMostExcess = 64;
 // The sum over a region that makes it a change.
 constexpr double kLeastExcess = 5 * kUnitExcess;
 
@@ -60,7 +57,7 @@ cv::Mat ColourContrast(const Sketch& sketch) {
 cv::Mat ColourDistance(const Sketch& tonight, const Sketch& approved, const ToneCurve& tone) {
   std::array<int, 256> changes = {};
   for (int level = 0; level < 256; ++level) changes[level] = cvRound(tone.ChangeAt(level));
-  if (changes == std::array<int, 256>()) return BlockDistance(tonight, approved);
+  if (changes == std::array<int, 256>()) return Distance(tonight.blocks, approved.blocks);
   cv::Mat distance(tonight.blocks.size(), CV_8U);
   const uint8_t* now = tonight.blocks.data;
   const uint8_t* then = approved.blocks.data;
@@ -103,12 +100,6 @@ void AllowForBorder(const Sketch& tonight, const Sketch& approved, cv::Mat& tole
 
 }  // namespace
 
-cv::Mat BlockDistance(const Sketch& a, const Sketch& b) {
-  cv::Mat distance;
-  cv::absdiff(a.blocks, b.blocks, distance);
-  return GreatestChannel(distance);
-}
-
 FrameDifference::FrameDifference(const Sketch& tonight, const Sketch& approved,
                                  const ToneCurve& tone) {
   const cv::Mat colour = ColourDistance(tonight, approved, tone);
@@ -135,8 +126,8 @@ cv::Mat FrameDifference::Excess(const cv::Mat& allowance) const {
   return cv::min(excess, kMostExcess);
 }
 
-Change FrameDifference::Beyond(const cv::Mat& allowance) const {
-  return Change::From(Excess(allowance), 1, kLeastExcess);
-}
+std::vector<Spot> SpotsIn(const cv::Mat& excess) { return FindSpots(excess, 1, kLeastExcess); }
+
+Change ChangeIn(const cv::Mat& excess) { return Change::Of(SpotsIn(excess), excess.size()); }
 
 }  // namespace glitchwatch

@@ -7,6 +7,14 @@
 
 namespace glitchwatch {
 
+// A block's excess is this at twice what is tolerated.
+inline constexpr int kUnitExcess = 32;
+inline constexpr int kMostExcess = 2 * kUnitExcess;
+
+// The spots of a map of blocks that are too great for noise.
+std::vector<Spot> SpotsIn(const cv::Mat& excess);
+Change ChangeIn(const cv::Mat& excess);
+
 // How one frame of video differs from another, block by block, in colour and in fine detail. What
 // is tolerated in a block grows with its contrast, as what the eye forgives does, and with the
 // noise of the pair as a whole, up to a limit.
@@ -15,18 +23,14 @@ class FrameDifference {
   // `tone` takes the approved run's levels to tonight's.
   FrameDifference(const Sketch& tonight, const Sketch& approved, const ToneCurve& tone);
 
-  // `allowance` is how many more levels each block may differ by. It may be empty.
-  cv::Mat Excess(const cv::Mat& allowance) const;
-  Change Beyond(const cv::Mat& allowance) const;
+  // Of each block. `allowance` is how many more levels it may differ by, and may be empty.
+  cv::Mat Excess(const cv::Mat& allowance = {}) const;
 
  private:
   // For each block, the levels by which it is past what is tolerated, and what that is.
   cv::Mat over_;
   cv::Mat tolerated_;
 };
-
-// The greatest difference of a channel in each block.
-cv::Mat BlockDistance(const Sketch& a, const Sketch& b);
 
 }  // namespace glitchwatch
 

@@ -30,17 +30,6 @@ cv::Mat Scaled(cv::Mat pixels, cv::Size size) {
   return scaled;
 }
 
-cv::Mat Texture(const cv::Mat& luma) {
-  cv::Mat across = cv::Mat::zeros(luma.size(), CV_8U);
-  cv::Mat down = cv::Mat::zeros(luma.size(), CV_8U);
-  cv::absdiff(luma.colRange(1, luma.cols), luma.colRange(0, luma.cols - 1),
-              across.colRange(1, luma.cols));
-  cv::absdiff(luma.rowRange(1, luma.rows), luma.rowRange(0, luma.rows - 1),
-              down.rowRange(1, luma.rows));
-  cv::max(across, down, across);
-  return BlockMeans(across);
-}
-
 }  // namespace
 
 // How each cell stands out from those around it. The root lets faint parts count beside bright
@@ -84,12 +73,30 @@ Size SketchSize(Size frame) { return FitWithin(frame, kLongestSketchSide); }
 
 cv::Mat BlockMeans(const cv::Mat& pixels) { return Halved(Halved(pixels)); }
 
+cv::Mat Steps(const cv::Mat& luma) {
+  cv::Mat across = cv::Mat::zeros(luma.size(), CV_8U);
+  cv::Mat down = cv::Mat::zeros(luma.size(), CV_8U);
+  cv::absdiff(luma.colRange(1, luma.cols), luma.colRange(0, luma.cols - 1),
+              across.colRange(1, luma.cols));
+  cv::absdiff(luma.rowRange(1, luma.rows), luma.rowRange(0, luma.rows - 1),
+              down.rowRange(1, luma.rows));
+  cv::max(across, down, across);
+  return across;
+}
+
 cv::Mat GreatestChannel(const cv::Mat& rgb) {
+  if (rgb.channels() == 1) return rgb;
   std::array<cv::Mat, 3> channels;
   cv::split(rgb, channels.data());
   cv::max(channels[0], channels[1], channels[0]);
   cv::max(channels[0], channels[2], channels[0]);
   return channels[0];
+}
+
+cv::Mat Distance(const cv::Mat& a, const cv::Mat& b) {
+  cv::Mat distance;
+  cv::absdiff(a, b, distance);
+  return GreatestChannel(distance);
 }
 
 void PaintMasks(std::span<const Region> masks, Size size, cv::Mat& picture) {
@@ -100,23 +107,30 @@ void PaintMasks(std::span<const Region> masks, Size size, cv::Mat& picture) {
   }
 }
 
+Sketch Sketch::OfPixels(const cv::Mat& rgb) {
+  Sketch sketch = {.rgb = rgb, .blocks = BlockMeans(rgb)};
+  cv::cvtColor(rgb, sketch.luma, cv::COLOR_RGB2GRAY);
+  sketch.texture = BlockMeans(Steps(sketch.luma));
+  return sketch;
+}
+
 Sketch Sketch::Of(const Image& frame, Size size, std::span<const Region> masks) {
-  cv::Mat rgb = Scaled(AsMat(frame), {size.width, size.height});
-  Sketch sketch = {std::make_shared<Image>(
-      Image{size, 3, std::vector<uint8_t>(rgb.data, rgb.data + 3 * size.Area())})};
+  const cv::Mat scaled = Scaled(AsMat(frame), {size.width, size.height});
+  const auto picture = std::make_shared<Image>(
+      Image{size, 3, std::vector<uint8_t>(scaled.data, scaled.data + 3 * size.Area())});
+  cv::Mat rgb = AsMat(*picture);
   if (!masks.empty()) {
     rgb = rgb.clone();
     PaintMasks(masks, size, rgb);
   }
   const auto lacking = [](int side) { return (kBlockSide - side % kBlockSide) % kBlockSide; };
-  cv::Mat padded = rgb;
+  cv::Mat padded;
   if (lacking(size.width) + lacking(size.height) > 0) {
     cv::copyMakeBorder(rgb, padded, 0, lacking(size.height), 0, lacking(size.width),
                        cv::BORDER_REPLICATE);
   }
-  cv::cvtColor(padded, sketch.luma, cv::COLOR_RGB2GRAY);
-  sketch.blocks = BlockMeans(padded);
-  sketch.texture = Texture(sketch.luma);
+  Sketch sketch = OfPixels(padded.empty() ? rgb : padded);
+  sketch.picture = picture;
   sketch.outline = Outline(sketch.blocks, sketch.texture);
   return sketch;
 }

@@ -40,11 +40,14 @@ class Outline {
 // A frame as it is compared, with the masked parts painted over.
 struct Sketch {
   std::shared_ptr<const Image> picture;  // RGB, and not masked.
-  cv::Mat luma;                          // Padded to whole blocks.
+  cv::Mat rgb;  // Masked, and padded to whole blocks.
+  cv::Mat luma;
   cv::Mat blocks;                        // The mean RGB of each.
   cv::Mat texture;                       // The mean step between neighbouring pixels in each.
   Outline outline;
 
+  // `rgb` is in whole blocks. It gets no picture and no outline.
+  static Sketch OfPixels(const cv::Mat& rgb);
   static Sketch Of(const Image& frame, Size size, std::span<const Region> masks);
 };
 
@@ -54,8 +57,14 @@ Size SketchSize(Size frame);
 // The mean of each block of an 8-bit matrix.
 cv::Mat BlockMeans(const cv::Mat& pixels);
 
+// The greater step to the pixel on the left and to the one above.
+cv::Mat Steps(const cv::Mat& luma);
+
 // The greatest of the three channels of each pixel.
 cv::Mat GreatestChannel(const cv::Mat& rgb);
+
+// The greatest difference of a channel in each pixel.
+cv::Mat Distance(const cv::Mat& a, const cv::Mat& b);
 
 // Paints the masks, and one pixel around them, which scaling bleeds into. They are shares of
 // `size`.

@@ -6,6 +6,7 @@
 #include "detect/baseline/measure/sketch.h"
 #include "media/mat.h"
 #include "opencv2/imgproc.hpp"
+#include "detect/baseline/measure/surroundings.h"
 
 namespace glitchwatch {
 namespace {
@@ -19,18 +20,6 @@ constexpr double kMostStrayShare = 0.003;
 // A patch is this many pixels, in a square of kComparedSide, that no moved edge explains.
 constexpr int kPatchPixels = 32;
 constexpr int kComparedSide = 12;
-
-cv::Mat Distance(const cv::Mat& a, const cv::Mat& b) {
-  cv::Mat distance;
-  cv::absdiff(a, b, distance);
-  return GreatestChannel(distance);
-}
-
-cv::Mat Grown(const cv::Mat& pixels, int side) {
-  cv::Mat grown;
-  cv::dilate(pixels, grown, cv::Mat::ones(side, side, CV_8U));
-  return grown;
-}
 
 // Moves the whole of `approved` by a pixel, if that is what happened to `tonight`.
 cv::Mat WithShiftOf(const cv::Mat& tonight, const cv::Mat& approved) {
@@ -63,20 +52,6 @@ cv::Mat WithGammaOf(const cv::Mat& tonight, const cv::Mat& approved) {
   }
   return best;
 }
-
-// The least and the greatest level around each pixel.
-struct Surroundings {
-  explicit Surroundings(const cv::Mat& pixels) : high(Grown(pixels, 3)) {
-    cv::erode(pixels, low, cv::Mat());
-  }
-  cv::Mat Contrast() const { return GreatestChannel(high - low); }
-  cv::Mat Outside(const cv::Mat& pixels) const {
-    return GreatestChannel(cv::max(cv::Mat(pixels - high), cv::Mat(low - pixels)));
-  }
-
-  cv::Mat low;
-  cv::Mat high;
-};
 
 // By what share of their contrast edges may differ. It is 0 unless most of them differ a little, as
 // they do after compression or other filtering. An edge that differs in full has moved.
@@ -112,13 +87,13 @@ StillDifference CompareWithOne(const cv::Mat& tonight, cv::Mat approved, const c
   if (cv::countNonZero(changed) <=
       std::max<double>(kPatchPixels, kMostStrayShare * static_cast<double>(changed.total()))) {
     const cv::Mat unexplained = beyond(cv::max(now.Outside(approved), then.Outside(tonight)),
-                                       Grown(contrast, 5), 0.4 * blending);
+                                       Grown(contrast, 2), 0.4 * blending);
     cv::Mat counts;
     cv::boxFilter(unexplained / 255, counts, CV_8U, {kComparedSide, kComparedSide}, {-1, -1}, false,
                   cv::BORDER_CONSTANT);
-    changed = unexplained & Grown(counts >= kPatchPixels, 2 * kComparedSide);
+    changed = unexplained & Grown(counts >= kPatchPixels, kComparedSide);
   }
-  return {Change::From(changed, kComparedSide, 1), changed};
+  return {Change::Of(FindSpots(changed, kComparedSide, 1), changed.size()), changed};
 }
 
 }  // namespace
@@ -133,7 +108,7 @@ StillDifference CompareStills(const Image& tonight, std::span<const Image> appro
   cv::Mat spread = cv::Mat::zeros(tonight.size.height, tonight.size.width, CV_8U);
   for (const Image& other : approved.subspan(1))
     spread =
-        cv::max(spread, Grown(Distance(AsMat(other), AsMat(approved[0])), 2 * kComparedSide + 1));
+        cv::max(spread, Grown(Distance(AsMat(other), AsMat(approved[0])), kComparedSide));
   StillDifference least;
   for (const Image& one : approved) {
     StillDifference difference = CompareWithOne(masked(tonight), masked(one), spread);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "opencv2/core.hpp"
+#include <span>
 
 namespace glitchwatch {
 namespace {
@@ -26,7 +27,33 @@ float Bell(int level) {
 
 int LumaOf(const uint8_t* rgb) { return (77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8; }
 
+// A change to one or two flat colours fits some curve too. A display's shows at many levels.
+bool ShowsAtManyLevels(const ToneCurve& curve, std::span<const std::pair<int, float>> samples) {
+  constexpr int kBand = 16;
+  constexpr float kVisible = 3;
+  std::array<int, 256 / kBand> votes = {};
+  bool visible = false;
+  for (const auto& [level, change] : samples) {
+    const float expected = curve.ChangeAt(level);
+    visible |= std::abs(expected) >= kVisible;
+    if (std::abs(expected) >= 1)
+      votes[level / kBand] += std::abs(change - expected) < std::abs(change) ? 1 : -1;
+  }
+  const auto agree = std::ranges::count_if(votes, [](int sum) { return sum > 0; });
+  const auto disagree = std::ranges::count_if(votes, [](int sum) { return sum < 0; });
+  return !visible || (agree >= 3 && agree > 2 * disagree);
+}
+
 }  // namespace
+
+cv::Mat ToneCurve::Apply(const cv::Mat& pixels) const {
+  cv::Mat table(1, 256, CV_8U);
+  for (int i = 0; i < 256; ++i)
+    table.data[i] = cv::saturate_cast<uint8_t>(static_cast<float>(i) + ChangeAt(i));
+  cv::Mat bent;
+  cv::LUT(pixels, table, bent);
+  return bent;
+}
 
 float ToneCurve::ChangeAt(int level) const {
   return bend * Bell(level) + lift * (1 - static_cast<float>(level) / 255);
@@ -60,7 +87,7 @@ std::optional<ToneCurve> ToneCurve::Fit(const cv::Mat& from, const cv::Mat& to) 
   const auto fitting = std::ranges::count_if(samples, [&curve](const auto& sample) {
     return std::abs(sample.second - curve.ChangeAt(sample.first)) < 4;
   });
-  return 2 * fitting > std::ssize(samples) ? std::optional(curve) : std::nullopt;
+  return 2 * fitting > std::ssize(samples) && ShowsAtManyLevels(curve, samples) ? std::optional(curve) : std::nullopt;
 }
 
 }  // namespace glitchwatch

@@ -18,6 +18,7 @@ struct ToneCurve {
 
   // What it adds to a level.
   float ChangeAt(int level) const;
+  cv::Mat Apply(const cv::Mat& pixels) const;
 };
 
 }  // namespace glitchwatch

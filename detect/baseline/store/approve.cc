@@ -12,6 +12,7 @@
 #include "detect/report/judged/machine_kind.h"
 #include "detect/report/stored_scan.h"
 #include "detect/report/test_name.h"
+#include "detect/baseline/noise_learning.h"
 
 namespace glitchwatch {
 namespace {
@@ -81,6 +82,12 @@ absl::Status Plan(const InputSummary& input, const ApproveOptions& options,
   return absl::OkStatus();
 }
 
+ApprovedRuns RunsBeside(const Approval& approval, std::span<const Approval::Run> runs) {
+  ApprovedRuns beside = {.kept = true};
+  for (const Approval::Run& run : runs) beside.files.push_back(approval.path.parent_path() / run.file);
+  return beside;
+}
+
 // `now` is a StoredTime.
 absl::StatusOr<std::string> Apply(PlannedApproval plan, const ApproveOptions& options,
                                   const std::string& now, const Progress& progress) {
@@ -98,6 +105,8 @@ absl::StatusOr<std::string> Apply(PlannedApproval plan, const ApproveOptions& op
     runs.push_back(std::move(run));
   }
   if (runs.size() > kMostApprovedRuns) runs.erase(runs.begin(), runs.end() - kMostApprovedRuns);
+  if (!approval.still && !runs.empty())
+    GW_RETURN_IF_ERROR(CarryNoiseOver(RunsBeside(approval, approval.runs), RunsBeside(approval, runs), progress));
   approval.Replace(std::move(runs), now);
   GW_RETURN_IF_ERROR(MakeFolder(approval.path.parent_path()));
   GW_RETURN_IF_ERROR(approval.Save());

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "detect/baseline/store/approval.h"
 #include "detect/report/test_name.h"
+#include "detect/baseline/noise/noise_file.h"
 
 namespace glitchwatch {
 
@@ -56,6 +57,7 @@ absl::StatusOr<int64_t> PruneBaselines(const std::filesystem::path& folder, doub
     for (const std::string& file : files) {
       std::error_code error;
       const std::filesystem::path path = approval.path.parent_path() / file;
+      std::filesystem::remove(NoisePath(path), error);
       std::filesystem::remove_all(path, error);
       if (error)
         return About(path.string(), absl::ErrnoToStatus(error.value(), "cannot be deleted"));

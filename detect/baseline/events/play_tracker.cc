@@ -1,4 +1,4 @@
-#include "detect/baseline/events/change_tracker.h"
+#include "detect/baseline/events/play_tracker.h"
 
 #include <algorithm>
 #include <cmath>
@@ -18,29 +18,23 @@ using Kind = Match::Kind;
 constexpr double kLeastSlipSeconds = 0.25;
 // A run that loses this share of its frames falls behind by as much, and is still the same play.
 constexpr double kMostLostShare = 0.15;
-// What may be a loading screen waits this long, to see whether it was of another length.
+// How far around a loading screen the two runs may part and meet again.
 constexpr double kLoadingQuietSeconds = 2;
+constexpr double kTimelineStep = 0.25;
 constexpr double kLeastDriftSeconds = 1.2;
 // A change of this length that leads into other play is a bug of its own.
 constexpr double kLongestLeadToDriftSeconds = 3;
-constexpr double kMostLoadingShare = 0.1;
-constexpr double kFading = 0.93;
 
 // One run may be longer than the other by this much, with a note.
 bool IsMuchOf(double seconds, double compared) { return seconds > std::max(3.0, compared / 2); }
 
-// A stretch is a bug once this sums to 1. One frame is enough where every frame has had its twin.
-// Elsewhere it may be one that was lost.
-double EvidenceOf(const Match& match) {
-  if (match.kind == Kind::kNear) return 0.26;
-  return match.exact ? 1 : 0.34;
+bool IsMuchOfASlip(double slip, double seconds) {
+  return std::abs(slip) > 2 * kLeastSlipSeconds + kMostLostShare * seconds;
 }
 
 }  // namespace
 
-double SeverityOf(const Change& change) { return 0.5 + 0.5 * std::sqrt(change.share); }
-
-double ChangeTracker::NoteSlip(const Match& match) {
+double PlayTracker::NoteSlip(const Match& match) {
   while (!slips_.empty() && slips_.front().first < match.tonight.time - kLoadingQuietSeconds)
     slips_.pop_front();
   if (same_frames_ > 0) slips_.emplace_back(match.tonight.time, match.slip);
@@ -51,14 +45,13 @@ double ChangeTracker::NoteSlip(const Match& match) {
   return lately;
 }
 
-bool ChangeTracker::Ends(const Match& match, bool suspect) const {
+bool PlayTracker::Ends(const Match& match, bool suspect) const {
   if (stretch_->outside == stretch_->frames) return match.kind != Kind::kOutside;
   if (match.relocated && !match.lost && same_frames_ == 0) return true;
-  return !suspect && match.tonight.time - stretch_->last.tonight.time >=
-                         (stretch_->MayBeLoading() ? kLoadingQuietSeconds : kQuietSeconds);
+  return !suspect && match.tonight.time - stretch_->last.tonight.time >= kQuietSeconds;
 }
 
-void ChangeTracker::Add(const Match& match) {
+void PlayTracker::Add(const Match& match) {
   const int64_t frame = match.tonight.index;
   latest_ = match;
   const double slip = NoteSlip(match);
@@ -67,23 +60,22 @@ void ChangeTracker::Add(const Match& match) {
   if (stretch_.has_value() && Ends(match, suspect)) Close(/*resumed=*/true);
   if (drifted_) return;
 
+  if (coverage_.timeline.empty() || match.tonight.time - coverage_.timeline.back().tonight >= kTimelineStep)
+    coverage_.timeline.push_back({match.tonight.time, match.approved_time});
   if (!stretch_.has_value()) {
-    reel_.KeepLeadIn();
     compared_before_stretch_ = coverage_.compared;
-    if (suspect) stretch_ = {match, match, match, slip};
+    if (suspect) stretch_ = {match, match, slip};
     if (match.kind == Kind::kSame) ++same_frames_;
   }
-  reel_.Add(match);
   if (judged && match.kind != Kind::kOutside) {
     ++coverage_.compared;
     compared_seconds_ += match.seconds;
   }
   if (!judged || (suspect && !match.resting)) coverage_.AddUnsure({frame, frame});
   if (suspect) Extend(match);
-  if (stretch_.has_value() && match.kind == Kind::kSame) stretch_->evidence *= kFading;
 }
 
-void ChangeTracker::Extend(const Match& match) {
+void PlayTracker::Extend(const Match& match) {
   Stretch& stretch = *stretch_;
   ++stretch.frames;
   stretch.compared = coverage_.compared - compared_before_stretch_;
@@ -95,12 +87,6 @@ void ChangeTracker::Extend(const Match& match) {
   }
   overrun_.reset();
   stretch.last = match;
-  stretch.evidence += EvidenceOf(match);
-  stretch.is_bug |= stretch.evidence >= 1;
-  if (match.change.weight > stretch.worst.change.weight) stretch.worst = match;
-  if (match.kind == Kind::kStalled) ++stretch.stalled;
-  if (match.kind == Kind::kStalled || (match.calm && match.change.share < kMostLoadingShare))
-    ++stretch.waiting;
   if (match.lost && !stretch.lost.has_value()) stretch.lost = match;
   if (match.lost) stretch.lost_seconds += match.seconds;
   // Other play looks in step now and then, and stands still at times.
@@ -109,39 +95,26 @@ void ChangeTracker::Extend(const Match& match) {
     std::tie(stretch.lost, stretch.lost_seconds) = std::pair(std::nullopt, 0);
 }
 
-void ChangeTracker::Report(std::string_view inspector, std::string look, const Match& first,
-                           const Match& last, const Match& shown) {
-  const bool changed = inspector == kBaselineInspector;
-  const double severity = changed ? SeverityOf(shown.change) : 1;
-  Event event = {.inspector = std::string(inspector),
-                 .first_frame = first.tonight.index,
-                 .last_frame = last.tonight.index,
-                 .start_time = first.tonight.time,
-                 .end_time = last.tonight.time,
-                 .min_regularity = kNoRegularity,
-                 .severity = severity,
-                 .context = first.tonight.context != nullptr ? *first.tonight.context : Context(),
-                 .look = std::move(look),
-                 .curve = std::vector(kEventCurveLength, static_cast<float>(1 - severity)),
-                 .worst_frame = shown.tonight.index,
-                 .region = changed ? shown.change.Bounds() : Region()};
-  if (changed) event.description = reel_.Describe(event);
-  Pictures pictures = reel_.Develop(shown, event);
-  emit_(std::move(event), std::move(pictures));
+void PlayTracker::ReportDrift(std::string look, const Match& first, const Match& last,
+                              const Match& shown) {
+  emit_({.inspector = std::string(kDriftInspector),
+         .first_frame = first.tonight.index,
+         .last_frame = last.tonight.index,
+         .start_time = first.tonight.time,
+         .end_time = last.tonight.time,
+         .min_regularity = kNoRegularity,
+         .severity = 1,
+         .context = first.tonight.context != nullptr ? *first.tonight.context : Context(),
+         .look = std::move(look),
+         .curve = std::vector(kEventCurveLength, 0.0F),
+         .worst_frame = shown.tonight.index},
+        ComparisonReel().Develop(shown, {}));
 }
 
-void ChangeTracker::ReportChange(const Stretch& stretch, const Match& last) {
-  Report(kBaselineInspector,
-         stretch.stalled == stretch.frames ? "stood still where the approved run went on"
-                                           : "unlike the approved run",
-         stretch.first, last, stretch.worst);
-}
-
-void ChangeTracker::ReportOutside(const Match& first, const Match& last, bool early) {
+void PlayTracker::ReportOutside(const Match& first, const Match& last, bool early) {
   const double seconds = last.tonight.time - first.tonight.time;
   if (!early && IsMuchOf(seconds, compared_seconds_)) {
-    Report(kDriftInspector,
-           absl::StrCat("went on after the approved run's end, at frame ", first.tonight.index),
+    ReportDrift(absl::StrCat("went on after the approved run's end, at frame ", first.tonight.index),
            first, last, first);
   } else if (early && last.tonight.time > kLeastSlipSeconds) {
     coverage_.unseen = {absl::StrFormat(
@@ -153,7 +126,7 @@ void ChangeTracker::ReportOutside(const Match& first, const Match& last, bool ea
   }
 }
 
-void ChangeTracker::Close(bool resumed) {
+void PlayTracker::Close(bool resumed) {
   const Stretch stretch = *std::exchange(stretch_, std::nullopt);
   const double seconds = stretch.last.tonight.time - stretch.first.tonight.time;
   const int64_t differing = stretch.frames - stretch.outside;
@@ -166,43 +139,44 @@ void ChangeTracker::Close(bool resumed) {
     coverage_.compared -= stretch.compared;
     compared_seconds_ = 0;
     overrun_.reset();
+    same_play_.first = stretch.last.tonight.index + 1;
     return ReportOutside(stretch.first, stretch.last, /*early=*/true);
   }
-  const bool slipped =
-      resumed && std::abs(stretch.slip) > 2 * kLeastSlipSeconds + kMostLostShare * seconds;
+  const bool slipped = resumed && IsMuchOfASlip(stretch.slip, seconds);
   if ((slipped || !resumed) && stretch.lost_seconds > kLeastDriftSeconds) {
     const bool bug_first =
         stretch.lost->tonight.time - stretch.first.tonight.time > kLongestLeadToDriftSeconds;
     const Match& from = bug_first ? *stretch.lost : stretch.first;
-    if (bug_first) {
-      ReportChange(stretch, from);
-      reel_ = {};
-    }
+    same_play_.last = from.tonight.index - 1;
     drifted_ = true;
     coverage_.compared = std::max<int64_t>(
         0, coverage_.compared - (stretch.last.tonight.index - from.tonight.index + 1));
     coverage_.unsure.push_back({from.tonight.index, INT64_MAX});
-    return Report(
-        kDriftInspector,
-        absl::StrFormat("play went another way at frame %d, and the rest was not compared",
+    return ReportDrift(absl::StrFormat("play went another way at frame %d, and the rest was not compared",
                         from.tonight.index),
         from, from, *stretch.lost);
   }
-  if (stretch.is_bug && !(slipped && stretch.MayBeLoading())) ReportChange(stretch, stretch.last);
   if (overrun_.has_value())
     ReportOutside(*std::exchange(overrun_, std::nullopt), *latest_, /*early=*/false);
 }
 
-Coverage ChangeTracker::Finish(double seconds_left) {
+bool PlayTracker::SlippedOver(double from, double to) const {
+  const auto offset = [this](double time) {
+    const auto after = std::ranges::lower_bound(coverage_.timeline, time, {}, &Coverage::Moment::tonight);
+    if (after == coverage_.timeline.begin()) return 0.0;
+    return std::prev(after)->approved - std::prev(after)->tonight;
+  };
+  return IsMuchOfASlip(offset(to + kLoadingQuietSeconds) - offset(from - kLoadingQuietSeconds), to - from);
+}
+
+Coverage PlayTracker::Finish(double seconds_left) {
   if (stretch_.has_value())
     Close(stretch_->last.tonight.index < latest_->tonight.index && !overrun_.has_value());
   if (drifted_ || !latest_.has_value()) return coverage_;
   const Match& last = *latest_;
-  reel_ = {};
   coverage_.reached_end = seconds_left <= 1;
   if (IsMuchOf(seconds_left, compared_seconds_)) {
-    Report(kDriftInspector,
-           absl::StrFormat("ended at frame %d, %.0f seconds before the approved run",
+    ReportDrift(absl::StrFormat("ended at frame %d, %.0f seconds before the approved run",
                            last.tonight.index, seconds_left),
            last, last, last);
   } else if (!coverage_.reached_end) {

@@ -1,5 +1,5 @@
-#ifndef GLITCHWATCH_DETECT_BASELINE_EVENTS_CHANGE_TRACKER_H_
-#define GLITCHWATCH_DETECT_BASELINE_EVENTS_CHANGE_TRACKER_H_
+#ifndef GLITCHWATCH_DETECT_BASELINE_EVENTS_PLAY_TRACKER_H_
+#define GLITCHWATCH_DETECT_BASELINE_EVENTS_PLAY_TRACKER_H_
 
 #include <deque>
 #include <optional>
@@ -9,39 +9,38 @@
 
 namespace glitchwatch {
 
-// From 0.5 for a speck to 1 for the whole picture.
-double SeverityOf(const Change& change);
-
-// Turns how each frame compares into events. A stretch of frames that differ is judged once it has
-// ended, since only what follows tells a bug from a longer loading screen or from other play.
-class ChangeTracker {
+// Follows whether tonight's run is the same play as the approved one, and reports where it is not. A
+// stretch of frames that differ is judged once it has ended, since only what follows tells a bug
+// from an early start or from other play.
+class PlayTracker {
  public:
-  explicit ChangeTracker(FindingCallback emit) : emit_(std::move(emit)) {}
+  explicit PlayTracker(FindingCallback emit) : emit_(std::move(emit)) {}
 
   void Add(const Match& match);
   // Play has gone another way, and later frames need not be added.
   bool drifted() const { return drifted_; }
 
+  // It may have.
+  bool astray() const { return stretch_.has_value() && stretch_->lost.has_value(); }
+
   // `seconds_left` is how much of the approved run was never reached.
   Coverage Finish(double seconds_left);
+
+  // Once it has finished: the frames that are the approved run's play, if any.
+  FrameRange same_play() const { return same_play_; }
+  // Whether the two runs took unlike times over that stretch, as they do over a loading screen.
+  bool SlippedOver(double from, double to) const;
 
  private:
   struct Stretch {
     Match first;
     Match last;
-    Match worst;
     double slip = 0;
     int64_t compared = 0;  // Up to its last frame.
-    double evidence = 0;   // It fades over frames that are the same.
-    bool is_bug = false;
     int64_t frames = 0;   // That differ, and of those,
-    int64_t outside = 0;  // how many are outside the approved run,
-    int64_t stalled = 0;
-    int64_t waiting = 0;        // or look like a loading screen that has got less far.
+    int64_t outside = 0;  // how many are outside the approved run.
     std::optional<Match> lost;  // Since when it has been mostly out of step,
     double lost_seconds = 0;    // and for how much of that time.
-
-    bool MayBeLoading() const { return 10 * waiting >= 8 * (frames - outside); }
   };
 
   // Returns how far the two runs' times have moved apart lately.
@@ -49,14 +48,12 @@ class ChangeTracker {
   bool Ends(const Match& match, bool suspect) const;
   void Extend(const Match& match);
   void Close(bool resumed);
-  void Report(std::string_view inspector, std::string look, const Match& first, const Match& last,
-              const Match& shown);
-  void ReportChange(const Stretch& stretch, const Match& last);
+  void ReportDrift(std::string look, const Match& first, const Match& last, const Match& shown);
   void ReportOutside(const Match& first, const Match& last, bool early);
 
   const FindingCallback emit_;
   Coverage coverage_;
-  ComparisonReel reel_;
+  FrameRange same_play_ = {0, INT64_MAX};
   std::optional<Stretch> stretch_;
   std::optional<Match> latest_;
   std::optional<Match> overrun_;                 // The first frame past the approved run's end.
@@ -70,4 +67,4 @@ class ChangeTracker {
 
 }  // namespace glitchwatch
 
-#endif  // GLITCHWATCH_DETECT_BASELINE_EVENTS_CHANGE_TRACKER_H_
+#endif  // GLITCHWATCH_DETECT_BASELINE_EVENTS_PLAY_TRACKER_H_

@@ -1,0 +1,56 @@
+#ifndef GLITCHWATCH_DETECT_BASELINE_LEFTOVERS_H_
+#define GLITCHWATCH_DETECT_BASELINE_LEFTOVERS_H_
+
+#include <memory>
+#include <vector>
+
+#include "detect/baseline/alignment/match.h"
+#include "detect/baseline/measure/fine_difference.h"
+#include "detect/baseline/noise/noise.h"
+
+namespace glitchwatch {
+
+// What is left of a frame's difference once all that is not a fault has been taken out. Each map has
+// an excess for each block, or is empty.
+struct Leftover {
+  cv::Mat if_exact;  // Of a test that plays the same pixels each time.
+  cv::Mat if_loose;  // Of one that may be a tick out.
+  std::vector<cv::Rect> pinned;
+  std::shared_ptr<const Sketch> approved;  // As it was compared: warped, if that helped.
+  bool explained = false;  // The frame differed, and nothing is left of that.
+
+  Noise::Pair PairOf(const Match& match) const {
+    return {*match.tonight.sketch, *approved, match.approved_time};
+  }
+};
+
+// Finds the leftovers of one run's frames, and from them whether its test is exact or loose.
+class Leftovers {
+ public:
+  // `noise` must outlive it.
+  explicit Leftovers(const Noise& noise) : noise_(noise) {}
+
+  // Call with each frame that is judged and has an approved frame.
+  Leftover Of(const Match& match);
+
+  // Once it is true, it stays so.
+  bool loose() const { return loose_; }
+
+ private:
+  void WarpAway(const Match& match, Leftover& left);
+  void NoteExplained(const Match& match, bool view_is_out);
+
+  const Noise& noise_;
+  FineDifference fine_;
+  bool loose_ = false;
+  double seconds_ = 0;
+  // Of frames that a warp explains: how long they add up to, and of those whose whole view was
+  // out, how many there were and when the first was.
+  double explained_seconds_ = 0;
+  int frames_out_ = 0;
+  double first_out_ = 0;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_DETECT_BASELINE_LEFTOVERS_H_

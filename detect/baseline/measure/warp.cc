@@ -1,0 +1,138 @@
+#include "detect/baseline/measure/warp.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "detect/baseline/measure/spots.h"
+#include "opencv2/imgproc.hpp"
+#include "opencv2/video/tracking.hpp"
+#include <array>
+
+namespace glitchwatch {
+namespace {
+
+constexpr int kLeastSide = 32;
+// In pixels: what is always allowed, and how far the view must be from its place to be out.
+constexpr float kLeeway = 1;
+constexpr float kLeastOut = 0.5F;
+// How many steps between frames anything may be out by.
+constexpr float kMostStepsOut = 1.5F;
+// Of the view's own offset. No plane follows a turn in perspective exactly.
+constexpr float kPerspective = 0.25F;
+
+// For each block, where its content is in `to`, in pixels.
+cv::Mat Flow(const Sketch& from, const Sketch& to) {
+  const cv::Ptr<cv::DISOpticalFlow> search =
+      cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_ULTRAFAST);
+  search->setFinestScale(1);
+  cv::Mat flow;
+  search->calc(from.luma, to.luma, flow);
+  cv::Mat blocks;
+  cv::resize(flow, blocks, from.blocks.size(), 0, 0, cv::INTER_LINEAR);
+  cv::medianBlur(blocks, blocks, 5);
+  return blocks;
+}
+
+cv::Vec3f Position(int x, int y, cv::Size size) {
+  return {1, static_cast<float>(x) / static_cast<float>(size.width) - 0.5F,
+          static_cast<float>(y) / static_cast<float>(size.height) - 0.5F};
+}
+
+// The affine flow that most of the picture's detail has: the camera's share of it.
+cv::Mat ViewFlow(const cv::Mat& flow, const cv::Mat& texture) {
+  constexpr int kStride = 3;
+  constexpr int kAmpleTexture = 8;
+  cv::Matx23f fit;
+  for (const float reach : {1e3F, 8.0F, 4.0F, 2.0F}) {
+    cv::Matx33f products = cv::Matx33f::eye();
+    cv::Matx23f sums;
+    for (int y = 0; y < flow.rows; y += kStride) {
+      for (int x = 0; x < flow.cols; x += kStride) {
+        const cv::Vec3f at = Position(x, y, flow.size());
+        const cv::Vec2f& step = flow.at<cv::Vec2f>(y, x);
+        const cv::Vec2f miss = (step - fit * at) / reach;
+        const float weight = static_cast<float>(std::min<int>(texture.at<uint8_t>(y, x), kAmpleTexture)) /
+                             (1 + miss.dot(miss));
+        products += weight * at * at.t();
+        sums += weight * step * at.t();
+      }
+    }
+    fit = sums * products.inv();
+  }
+  cv::Mat_<cv::Vec2f> view(flow.size());
+  for (int y = 0; y < view.rows; ++y) {
+    for (int x = 0; x < view.cols; ++x) view(y, x) = fit * Position(x, y, flow.size());
+  }
+  return view;
+}
+
+cv::Mat Lengths(const cv::Mat& flow) {
+  std::array<cv::Mat, 2> parts;
+  cv::split(flow, parts.data());
+  cv::magnitude(parts[0], parts[1], parts[0]);
+  return parts[0];
+}
+
+float MeanLength(const cv::Mat& flow) { return static_cast<float>(cv::mean(Lengths(flow))[0]); }
+
+// `own` is how far each block moves against the view from one approved frame to the next, and
+// `view_step` how far the view does.
+cv::Mat Limited(const cv::Mat& flow, const cv::Mat& view, const cv::Mat_<float>& own, float view_step) {
+  const float out = MeanLength(view);
+  const float share = std::min(1.0F, (kLeeway + kMostStepsOut * view_step) / std::max(out, kLeeway));
+  cv::Mat_<cv::Vec2f> limited(flow.size());
+  for (int y = 0; y < flow.rows; ++y) {
+    for (int x = 0; x < flow.cols; ++x) {
+      const cv::Vec2f& of_view = view.at<cv::Vec2f>(y, x);
+      const cv::Vec2f apart = flow.at<cv::Vec2f>(y, x) - of_view;
+      const float most = kLeeway + kMostStepsOut * own(y, x) + kPerspective * share * out;
+      limited(y, x) = share * of_view + apart * (most / std::max(most, std::sqrt(apart.dot(apart))));
+    }
+  }
+  return limited;
+}
+
+void AddWarped(const Sketch& approved, const cv::Mat& flow, Warped& warped) {
+  cv::Mat_<cv::Vec2f> map;
+  cv::resize(flow, map, approved.rgb.size(), 0, 0, cv::INTER_LINEAR);
+  for (int y = 0; y < map.rows; ++y) {
+    for (int x = 0; x < map.cols; ++x) map(y, x) += cv::Vec2f(static_cast<float>(x), static_cast<float>(y));
+  }
+  cv::Mat moved;
+  cv::remap(approved.rgb, moved, map, {}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
+  warped.sketches.push_back(Sketch::OfPixels(moved));
+  cv::Mat inside;
+  cv::inRange(map, cv::Scalar(-kLeeway, -kLeeway), cv::Scalar(map.cols, map.rows), inside);
+  warped.unknown.push_back(BlockMeans(inside) < 255);
+}
+
+// A fault elsewhere in the picture does not matter to this. Of a torn frame, one part fits worse.
+bool FitsBetterAllOver(const Sketch& tonight, const Sketch& approved, const Sketch& warped) {
+  constexpr int kNoiseLevels = 2;
+  const cv::Mat before = BlockMeans(Distance(tonight.luma, approved.luma));
+  const cv::Mat after = BlockMeans(Distance(tonight.luma, warped.luma));
+  const int better = cv::countNonZero(before > 1.5 * after + kNoiseLevels);
+  const int worse = cv::countNonZero(after > 1.5 * before + kNoiseLevels);
+  const int detailed = cv::countNonZero(cv::min(tonight.texture, approved.texture) > 2 * kNoiseLevels);
+  return 4 * better > detailed && better > 3 * worse;
+}
+
+}  // namespace
+
+Warped WarpOnto(const Sketch& tonight, const Sketch& approved, const Sketch* beside) {
+  if (std::min(tonight.luma.cols, tonight.luma.rows) < kLeastSide) return {};
+  const cv::Mat flow = Flow(tonight, approved);
+  const cv::Mat view = ViewFlow(flow, tonight.texture);
+  const cv::Mat other_flow = beside != nullptr ? Flow(tonight, *beside) : flow;
+  const cv::Mat other_view = beside != nullptr ? ViewFlow(other_flow, tonight.texture) : view;
+  const float view_step = MeanLength(other_view - view);
+  const cv::Mat own = Grown(Lengths((other_flow - other_view) - (flow - view)), 2);
+
+  Warped warped;
+  AddWarped(approved, Limited(flow, view, own, view_step), warped);
+  warped.view_is_out = MeanLength(view) > kLeastOut && FitsBetterAllOver(tonight, approved, warped.sketches.front());
+  if (beside != nullptr) AddWarped(*beside, Limited(other_flow, other_view, own, view_step), warped);
+  return warped;
+}
+
+}  // namespace glitchwatch
