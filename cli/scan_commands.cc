@@ -57,7 +57,7 @@ void PrintEvents(const Summary& summary, Console& console) {
     const std::string status = DescribeStatus(*event);
     console.Print(absl::StrFormat(
         kRow, absl::StrCat(event->id), ClockTime(event->start_time), frames,
-        absl::StrFormat("%.2f", event->severity), event->Kind(),
+        absl::StrFormat("%.2f", event->severity), event->Title(),
         status.empty() ? input->Title() : absl::StrCat(input->Title(), " (", status, ")")));
   }
   if (total > events.size())

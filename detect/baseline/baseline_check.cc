@@ -6,6 +6,7 @@
 #include "detect/baseline/alignment/shape.h"
 #include "detect/baseline/events/one_event.h"
 #include "absl/strings/str_cat.h"
+#include "base/text/text.h"
 
 namespace glitchwatch {
 
@@ -28,6 +29,7 @@ absl::Status BaselineCheck::Start(const std::filesystem::path& path, ReadOptions
                                  [this](Event event, const Pictures& pictures) {
                                    record_.AddPictured(std::move(event), pictures);
                                  }};
+  options.still = path;
   if (!baselines_.stills()) {
     absl::StatusOr<TestNoise> known = NoiseOf(baseline_.runs, config_, progress);
     GW_RETURN_IF_ERROR(About("its baseline", known.status()));
@@ -55,10 +57,10 @@ void BaselineCheck::NoteNoise(const Coverage& coverage, bool whole, std::vector<
   const auto build = input.tags.find("build");
   if (!HasChanged(input) || build == input.tags.end() || std::ranges::count(baseline_.builds, build->second) == 0)
     return;
+  const Event& first = *std::ranges::min_element(input.events, {}, &Event::first_frame);
   notes.push_back(absl::StrCat(
-      "differs from the approved run of the very same build",
-      coverage.noise.empty() ? "" : ", " + coverage.noise.WhereAndWhen(),
-      ", so the test does not repeat. If this run is right too, 'approve --add' it, and that "
+      "differs from the approved run of the very same build (first at ", ClockTime(first.start_time), ", ", PlaceName(first.region),
+      "), so the test does not repeat. If this run is right too, 'approve --add' it, and that "
       "difference is learned as noise; or else fix the game's seed and clock, or mask the place"));
 }
 

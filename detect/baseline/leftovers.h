@@ -7,6 +7,7 @@
 #include "detect/baseline/alignment/match.h"
 #include "detect/baseline/measure/fine_difference.h"
 #include "detect/baseline/noise/noise.h"
+#include "detect/baseline/looseness.h"
 
 namespace glitchwatch {
 
@@ -33,22 +34,14 @@ class Leftovers {
   // Call with each frame that is judged and has an approved frame.
   Leftover Of(const Match& match);
 
-  // Once it is true, it stays so.
-  bool loose() const { return loose_; }
+  const Looseness& looseness() const { return looseness_; }
 
  private:
   void WarpAway(const Match& match, Leftover& left);
-  void NoteExplained(const Match& match, bool view_is_out);
 
   const Noise& noise_;
   FineDifference fine_;
-  bool loose_ = false;
-  double seconds_ = 0;
-  // Of frames that a warp explains: how long they add up to, and of those whose whole view was
-  // out, how many there were and when the first was.
-  double explained_seconds_ = 0;
-  int frames_out_ = 0;
-  double first_out_ = 0;
+  Looseness looseness_;
 };
 
 }  // namespace glitchwatch

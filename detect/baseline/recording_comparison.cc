@@ -50,9 +50,9 @@ class RecordingComparison final : public Comparison {
       seconds_left = play_.drifted() ? 0 : std::min(seconds_left, follower->SecondsLeft());
     }
     coverage = play_.Finish(whole && status.ok() ? seconds_left : 0);
-    ThingTracker& things = exact_.has_value() ? *exact_ : loose_;
+    coverage.loose = leftovers_.looseness().IsLoose();
+    ThingTracker& things = coverage.loose ? loose_ : *exact_;
     ReportThings(things.Finish(), play_, options_.emit);
-    coverage.loose = leftovers_.loose();
     coverage.noise = things.seen();
     if (followers_.empty()) coverage.AddUnsure({0, INT64_MAX});
     if (reshaped_ && !followers_.empty())
@@ -130,7 +130,7 @@ class RecordingComparison final : public Comparison {
       match.lost = false;
     }
     play_.Add(match);
-    if (leftovers_.loose()) exact_.reset();
+    if (leftovers_.looseness().IsSurelyLoose()) exact_.reset();
     const Leftover* judged = left.has_value() ? &*left : nullptr;
     if (exact_.has_value()) exact_->Add(match, judged, play_.astray());
     loose_.Add(match, judged, play_.astray());
@@ -139,8 +139,8 @@ class RecordingComparison final : public Comparison {
   const Options options_;
   PlayTracker play_;
   Leftovers leftovers_;
-  std::optional<ThingTracker> exact_{std::in_place, /*loose=*/false};
-  ThingTracker loose_{/*loose=*/true};
+  std::optional<ThingTracker> exact_{std::in_place, /*loose=*/false, options_.learns};
+  ThingTracker loose_{/*loose=*/true, options_.learns};
   std::vector<std::unique_ptr<Follower>> followers_;
   Size size_;
   bool reshaped_ = false;

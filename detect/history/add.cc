@@ -14,6 +14,7 @@
 #include "detect/history/store/store.h"
 #include "detect/report/formats/evidence_json.h"
 #include "detect/report/formats/gaps_json.h"
+#include "detect/report/triage/titles.h"
 
 namespace glitchwatch {
 namespace {
@@ -53,7 +54,7 @@ int64_t InsertSighting(Database& store, const NewSighting& sighting) {
       .Integer(
           "INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING "
           "id",
-          {sighting.run, *sighting.bug, event.inspector, event.Kind(), event.look,
+          {sighting.run, *sighting.bug, event.inspector, TitleOf(event.Kind(), sighting.trace), event.look,
            sighting.trace.start_time, sighting.trace.end_time, event.severity, region.left,
            region.top, region.right, region.bottom, Describe(event.context),
            sighting.trace.description.Text()})

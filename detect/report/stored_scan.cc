@@ -57,6 +57,7 @@ StoredEvent ReadEvent(const OrderedJson& json) {
     return json.contains(key) && json.at(key).is_string() ? json.at(key).get<std::string>() : "";
   };
   kept.built_in_kind = text("kind");
+  if (json.contains("bug") && json.at("bug").is_number()) json.at("bug").get_to(kept.bug);
   return {json.at("input"), std::move(kept), json.dump(), 0, text("ticket")};
 }
 

@@ -32,8 +32,10 @@ struct KeptEvent : Event {
   std::vector<std::string> also_seen_by;  // Inspectors whose events became part of it.
 
   int bug = 0;  // From 1, through one output folder. Events with one cause have one number.
+  std::string title;  // Of that bug, and of no other.
   std::string built_in_kind;  // Empty unless it is plainly of one.
 
+  const std::string& Title() const { return title.empty() ? Kind() : title; }
   // Its category or, without one, its built-in kind or its look.
   const std::string& Kind() const {
     return category.has_value() ? *category : (built_in_kind.empty() ? look : built_in_kind);

@@ -22,14 +22,14 @@ constexpr double kMostLooseSeconds = 2;
 constexpr double kLeastLooseFrames = 3;
 // Its things leave the view and come back, and a warp may hide a small one for a moment.
 constexpr double kLooseQuietSeconds = 2;
-// In an exact test, a fault may flicker.
+// A fault may flicker.
 constexpr double kExactFading = 0.93;
-constexpr double kLooseFading = 0.7;
+constexpr double kLooseFading = 0.85;
 
 constexpr size_t kMostThings = 12;
 // After so many have ended, each thing's glimpse lasts until the run's end.
 constexpr int kMostGlimpses = 200;
-constexpr double kDescribedEverySeconds = 0.25;
+constexpr double kDescribedEverySeconds = 0.5;
 constexpr double kMostLoadingShare = 0.1;
 constexpr int kNearBlocks = 3;
 
@@ -53,7 +53,7 @@ Spot SpotIn(const cv::Mat& excess, const cv::Rect& box) {
 
 }  // namespace
 
-ThingTracker::ThingTracker(bool loose) : loose_(loose), persistence_(loose ? kLooseFading : kExactFading) {}
+ThingTracker::ThingTracker(bool loose, bool learns) : loose_(loose), learns_(learns), persistence_(loose ? kLooseFading : kExactFading) {}
 
 size_t ThingTracker::NewOrLikest(const Shift& shift) {
   if (things_.size() < kMostThings) {
@@ -172,8 +172,8 @@ void ThingTracker::Add(const Match& match, const Leftover* left, bool astray) {
   Persistence::Lasting lasting = persistence_.Add(
       left == nullptr ? cv::Mat() : (loose_ ? left->if_loose : left->if_exact), evidence, match.tonight.index);
   if (left == nullptr) return;
-  if (!astray && match.kind != Match::Kind::kStalled) seen_.Learn(left->PairOf(match), lasting.nearly);
-  if (lasting.excess.empty()) return;
+  if (things_.empty() && !match.lost) seen_.Learn(left->PairOf(match), lasting.nearly);
+  if (lasting.excess.empty() || learns_) return;
 
   const Sketch& tonight = *match.tonight.sketch;
   const auto shift_of = [&](const Spot& spot) {

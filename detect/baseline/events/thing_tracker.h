@@ -16,7 +16,8 @@ namespace glitchwatch {
 // test for exact or for loose. Its memory is bounded.
 class ThingTracker {
  public:
-  explicit ThingTracker(bool loose);
+  // If it only `learns`, it finds no things, and all that would be one is noise.
+  ThingTracker(bool loose, bool learns);
 
   // Call with every frame. `left` is null for one that is not judged. While `astray`, play may have
   // gone another way, so nothing is learned of what a thing looks like.
@@ -25,7 +26,7 @@ class ThingTracker {
   // The things, not yet joined.
   std::vector<Thing> Finish();
 
-  // What came near to being a thing, or was one.
+  // What came near to being a thing, up to the first that was one.
   const Noise& seen() const { return seen_; }
 
  private:
@@ -56,6 +57,7 @@ class ThingTracker {
   void End(Followed& followed);
 
   const bool loose_;
+  const bool learns_;
   Persistence persistence_;
   ComparisonReel lead_in_;
   std::deque<FrameTime> recent_;  // As far back as a glimpse can have begun.

@@ -4,9 +4,10 @@
 #include <cmath>
 
 #include "detect/baseline/measure/sketch.h"
-#include "media/mat.h"
 #include "opencv2/imgproc.hpp"
 #include "detect/baseline/measure/surroundings.h"
+#include <bitset>
+#include "detect/baseline/measure/change.h"
 
 namespace glitchwatch {
 namespace {
@@ -39,6 +40,11 @@ cv::Mat WithShiftOf(const cv::Mat& tonight, const cv::Mat& approved) {
 }
 
 cv::Mat WithGammaOf(const cv::Mat& tonight, const cv::Mat& approved) {
+  // A flat colour that has shifted fits some gamma too.
+  constexpr int kBands = 16;
+  std::bitset<kBands> shown;
+  for (const uint8_t level : cv::Mat_<uint8_t>(approved.reshape(1))) shown.set(level / kBands);
+  if (shown.reset(0).reset(kBands - 1).count() < 4) return approved;
   cv::Mat best = approved;
   double least = 0.7 * cv::norm(tonight, approved, cv::NORM_L1);
   for (const double power : {0.82, 0.86, 0.9, 0.95, 1.05, 1.1, 1.16, 1.22}) {
@@ -69,52 +75,75 @@ double Blending(const cv::Mat& distance, const cv::Mat& contrast) {
   return std::min(kMostBlending, 8.0 * *typical);
 }
 
-StillDifference CompareWithOne(const cv::Mat& tonight, cv::Mat approved, const cv::Mat& spread) {
-  if (cv::norm(tonight, approved, cv::NORM_INF) <= kVisibleLevels) return {};
-  approved = WithGammaOf(tonight, WithShiftOf(tonight, approved));
+// Where every other pixel is the same, nothing but the game can have changed these: a stroke that no
+// moved edge explains, or a flat patch of another colour.
+cv::Mat ChangedIfExact(const cv::Mat& distance, const cv::Mat& outside, const cv::Mat& contrast) {
+  constexpr int kRounding = 2;
+  constexpr int kLeastPixels = 8;
+  cv::Mat shifted = (contrast <= kRounding) & (distance > kRounding);
+  cv::morphologyEx(shifted, shifted, cv::MORPH_OPEN, cv::Mat::ones(5, 5, CV_8U));
+  cv::Mat changed = cv::Mat::zeros(distance.size(), CV_8U);
+  for (const Spot& spot : FindSpots((outside > kVisibleLevels) | shifted, 2, 255.0 * kLeastPixels))
+    changed(spot.box) |= spot.excess;
+  const cv::Mat near = Grown(changed, kComparedSide);
+  const bool exact = cv::countNonZero((distance > 0) & ~near) < kLeastPixels;
+  return exact ? near & (distance > kRounding) : cv::Mat::zeros(distance.size(), CV_8U);
+}
+
+// `varying` is 255 where the picture is within what the approved ones show among themselves.
+cv::Mat ChangedPixels(const cv::Mat& tonight, const cv::Mat& as_approved, const cv::Mat& varying) {
+  if (cv::norm(tonight, as_approved, cv::NORM_INF) <= 2) return {};
+  cv::Mat approved = WithGammaOf(tonight, WithShiftOf(tonight, as_approved)).clone();
+  tonight.copyTo(approved, varying);
   const Surroundings now(tonight);
   const Surroundings then(approved);
   const cv::Mat distance = Distance(tonight, approved);
   const cv::Mat contrast = cv::max(now.Contrast(), then.Contrast());
+  const cv::Mat outside = cv::max(now.Outside(approved), then.Outside(tonight));
   const double blending = Blending(distance, cv::min(now.Contrast(), then.Contrast()));
-  const auto beyond = [&spread](const cv::Mat& levels, const cv::Mat& edges, double share) {
-    cv::Mat tolerated;
-    cv::addWeighted(edges, share, spread, 1.5, kVisibleLevels, tolerated);
-    return cv::Mat(levels > tolerated);
-  };
 
-  cv::Mat changed = beyond(distance, contrast, blending);
-  if (cv::countNonZero(changed) <=
-      std::max<double>(kPatchPixels, kMostStrayShare * static_cast<double>(changed.total()))) {
-    const cv::Mat unexplained = beyond(cv::max(now.Outside(approved), then.Outside(tonight)),
-                                       Grown(contrast, 2), 0.4 * blending);
-    cv::Mat counts;
-    cv::boxFilter(unexplained / 255, counts, CV_8U, {kComparedSide, kComparedSide}, {-1, -1}, false,
-                  cv::BORDER_CONSTANT);
-    changed = unexplained & Grown(counts >= kPatchPixels, kComparedSide);
+  cv::Mat changed = distance > contrast * blending + kVisibleLevels;
+  if (cv::countNonZero(changed) >
+      std::max<double>(kPatchPixels, kMostStrayShare * static_cast<double>(changed.total())))
+    return changed;
+  const cv::Mat unexplained = outside > Grown(contrast, 2) * (0.4 * blending) + kVisibleLevels;
+  cv::Mat counts;
+  cv::boxFilter(unexplained / 255, counts, CV_8U, {kComparedSide, kComparedSide}, {-1, -1}, false,
+                cv::BORDER_CONSTANT);
+  return (unexplained & Grown(counts >= kPatchPixels, kComparedSide)) | ChangedIfExact(distance, outside, contrast);
+}
+
+cv::Mat WithinWhatVaries(const cv::Mat& tonight, std::span<const cv::Mat> approved) {
+  cv::Mat within = cv::Mat::zeros(tonight.size(), CV_8U);
+  for (const cv::Mat& other : approved.subspan(1)) {
+    const cv::Mat differs = Distance(other, approved[0]) > 0;
+    cv::Mat high = cv::Mat::zeros(tonight.size(), CV_8UC3);
+    cv::Mat inverted_low = high.clone();
+    cv::Mat(cv::max(other, approved[0])).copyTo(high, differs);
+    cv::Mat(~cv::Mat(cv::min(other, approved[0]))).copyTo(inverted_low, differs);
+    const cv::Mat beyond = cv::max(cv::Mat(tonight - Grown(high, kComparedSide)),
+                                   cv::Mat(~Grown(inverted_low, kComparedSide) - tonight));
+    within |= GreatestChannel(beyond) <= kVisibleLevels;
   }
-  return {Change::Of(FindSpots(changed, kComparedSide, 1), changed.size()), changed};
+  return within;
 }
 
 }  // namespace
 
-StillDifference CompareStills(const Image& tonight, std::span<const Image> approved,
+StillDifference CompareStills(const cv::Mat& tonight, std::span<const cv::Mat> approved,
                               std::span<const Region> masks) {
-  const auto masked = [masks](const Image& image) {
-    cv::Mat pixels = AsMat(image).clone();
-    PaintMasks(masks, image.size, pixels);
+  const auto masked = [masks](const cv::Mat& picture) {
+    cv::Mat pixels = picture.clone();
+    PaintMasks(masks, {picture.cols, picture.rows}, pixels);
     return pixels;
   };
-  cv::Mat spread = cv::Mat::zeros(tonight.size.height, tonight.size.width, CV_8U);
-  for (const Image& other : approved.subspan(1))
-    spread =
-        cv::max(spread, Grown(Distance(AsMat(other), AsMat(approved[0])), kComparedSide));
+  const auto weight = [&tonight](const StillDifference& of) { return Change::Of(of.spots, tonight.size()).weight; };
+  const cv::Mat varying = WithinWhatVaries(tonight, approved);
   StillDifference least;
-  for (const Image& one : approved) {
-    StillDifference difference = CompareWithOne(masked(tonight), masked(one), spread);
-    if (!difference.change.Any()) return {};
-    if (!least.change.Any() || difference.change.weight < least.change.weight)
-      least = std::move(difference);
+  for (const cv::Mat& one : approved) {
+    StillDifference difference = {FindSpots(ChangedPixels(masked(tonight), masked(one), varying), kComparedSide, 1), one};
+    if (difference.spots.empty()) return {};
+    if (least.spots.empty() || weight(difference) < weight(least)) least = std::move(difference);
   }
   return least;
 }

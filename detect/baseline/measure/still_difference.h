@@ -2,19 +2,21 @@
 #define GLITCHWATCH_DETECT_BASELINE_MEASURE_STILL_DIFFERENCE_H_
 
 #include <span>
+#include <vector>
 
-#include "detect/baseline/measure/change.h"
+#include "detect/baseline/measure/spots.h"
 
 namespace glitchwatch {
 
+// Where a screenshot differs from the nearest of the approved ones, which are RGB of its size. It is
+// compared pixel by pixel, and as strictly as the rest of the picture allows. Where the approved
+// ones differ from each other, it may have any colour between theirs.
 struct StillDifference {
-  Change change;
-  cv::Mat changed;  // Above 0 at each pixel that counts, if there is a change.
+  std::vector<Spot> spots;  // None if it is the same.
+  cv::Mat approved;         // The nearest.
 };
 
-// Compares a screenshot with the nearest of the approved ones, which are RGB of its size, pixel by
-// pixel. Where those differ from each other, it may differ as much.
-StillDifference CompareStills(const Image& tonight, std::span<const Image> approved,
+StillDifference CompareStills(const cv::Mat& tonight, std::span<const cv::Mat> approved,
                               std::span<const Region> masks);
 
 }  // namespace glitchwatch

@@ -15,8 +15,10 @@ constexpr int kLeastSide = 32;
 // In pixels: what is always allowed, and how far the view must be from its place to be out.
 constexpr float kLeeway = 1;
 constexpr float kLeastOut = 0.5F;
-// How many steps between frames anything may be out by.
+// How many steps between frames the view may be out by, and a thing in it. A thing that could move
+// further could be hidden behind its surroundings.
 constexpr float kMostStepsOut = 1.5F;
+constexpr float kMostOwnSteps = 0.75F;
 // Of the view's own offset. No plane follows a turn in perspective exactly.
 constexpr float kPerspective = 0.25F;
 
@@ -85,7 +87,7 @@ cv::Mat Limited(const cv::Mat& flow, const cv::Mat& view, const cv::Mat_<float>&
     for (int x = 0; x < flow.cols; ++x) {
       const cv::Vec2f& of_view = view.at<cv::Vec2f>(y, x);
       const cv::Vec2f apart = flow.at<cv::Vec2f>(y, x) - of_view;
-      const float most = kLeeway + kMostStepsOut * own(y, x) + kPerspective * share * out;
+      const float most = kLeeway + kMostOwnSteps * own(y, x) + kPerspective * share * out;
       limited(y, x) = share * of_view + apart * (most / std::max(most, std::sqrt(apart.dot(apart))));
     }
   }
@@ -106,15 +108,17 @@ void AddWarped(const Sketch& approved, const cv::Mat& flow, Warped& warped) {
   warped.unknown.push_back(BlockMeans(inside) < 255);
 }
 
-// A fault elsewhere in the picture does not matter to this. Of a torn frame, one part fits worse.
-bool FitsBetterAllOver(const Sketch& tonight, const Sketch& approved, const Sketch& warped) {
+// A fault elsewhere in the picture does not matter to this.
+ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketch& warped, float out) {
   constexpr int kNoiseLevels = 2;
   const cv::Mat before = BlockMeans(Distance(tonight.luma, approved.luma));
   const cv::Mat after = BlockMeans(Distance(tonight.luma, warped.luma));
   const int better = cv::countNonZero(before > 1.5 * after + kNoiseLevels);
   const int worse = cv::countNonZero(after > 1.5 * before + kNoiseLevels);
   const int detailed = cv::countNonZero(cv::min(tonight.texture, approved.texture) > 2 * kNoiseLevels);
-  return 4 * better > detailed && better > 3 * worse;
+  const int in_place = cv::countNonZero((before <= 2 * kNoiseLevels) & (tonight.texture > 4 * kNoiseLevels));
+  if (out <= kLeastOut || 8 * better < detailed) return ViewPlace::kSame;
+  return 4 * better > detailed && better > 3 * worse && better > 2 * in_place ? ViewPlace::kOut : ViewPlace::kTorn;
 }
 
 }  // namespace
@@ -130,7 +134,8 @@ Warped WarpOnto(const Sketch& tonight, const Sketch& approved, const Sketch* bes
 
   Warped warped;
   AddWarped(approved, Limited(flow, view, own, view_step), warped);
-  warped.view_is_out = MeanLength(view) > kLeastOut && FitsBetterAllOver(tonight, approved, warped.sketches.front());
+  warped.view = PlaceOfView(tonight, approved, warped.sketches.front(), MeanLength(view));
+  warped.view_moves = view_step > kLeeway;
   if (beside != nullptr) AddWarped(*beside, Limited(other_flow, other_view, own, view_step), warped);
   return warped;
 }

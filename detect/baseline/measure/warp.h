@@ -7,11 +7,19 @@
 
 namespace glitchwatch {
 
+// Of the camera as a whole.
+enum class ViewPlace : uint8_t {
+  kSame,
+  kTorn,  // A good part of the picture is elsewhere, and another is not.
+  kOut,
+};
+
 // Approved frames, moved to where tonight's frame shows the same things.
 struct Warped {
   std::vector<Sketch> sketches;  // The nearest first.
   std::vector<cv::Mat> unknown;  // For each, 255 in the blocks that lie outside the approved frame.
-  bool view_is_out = false;      // The camera as a whole stands elsewhere.
+  ViewPlace view = ViewPlace::kSame;
+  bool view_moves = false;  // From the one approved frame to the other.
 };
 
 // Warps by optical flow, and no further than a tick of the game explains: the view may be out by

@@ -11,7 +11,7 @@
 namespace glitchwatch {
 namespace {
 
-constexpr size_t kMostSwingsInAPlace = 12;
+constexpr size_t kMostSwingsInAPlace = 24;
 constexpr int kLeastBlocks = 4;
 // In levels: colours this near are one.
 constexpr float kSameColour = 14;

@@ -127,17 +127,34 @@ absl::Status CheckAreInResults(std::span<const InputSummary> inputs,
   return absl::OkStatus();
 }
 
+// Names the tests that show those bugs. One that has changed in another way too is passed over.
+absl::Status NameTestsOfBugs(std::span<const InputSummary> inputs, ApproveOptions& options, Approved& approved) {
+  std::set<int> unseen(options.bugs.begin(), options.bugs.end());
+  const auto chosen = [&options](const KeptEvent& event) { return std::ranges::count(options.bugs, event.bug) > 0; };
+  for (const InputSummary& input : inputs) {
+    if (std::ranges::none_of(input.events, chosen)) continue;
+    for (const KeptEvent& event : input.events) unseen.erase(event.bug);
+    const auto other = std::ranges::find_if_not(input.events, chosen);
+    other == input.events.end() ? options.tests.push_back(input.input)
+                                : approved.passed_over.push_back(absl::StrCat(input.test_name, ": it also shows bug ", other->bug, " (", other->look, ")"));
+  }
+  if (unseen.empty()) return absl::OkStatus();
+  return absl::NotFoundError(absl::StrCat(options.results.string(), ": has no bug ", *unseen.begin()));
+}
+
 }  // namespace
 
-absl::StatusOr<Approved> Approve(const ApproveOptions& options, const Progress& progress) {
+absl::StatusOr<Approved> Approve(ApproveOptions options, const Progress& progress) {
   GW_ASSIGN_OR_RETURN(const std::vector<InputSummary> inputs, LoadInputs({&options.results, 1}));
+  Approved approved;
+  GW_RETURN_IF_ERROR(NameTestsOfBugs(inputs, options, approved));
+  if (!options.bugs.empty() && options.tests.empty()) return approved;
   GW_RETURN_IF_ERROR(CheckAreInResults(inputs, options));
   GW_ASSIGN_OR_RETURN(const EditLock lock, LockBaselines(options.folder));
   GW_ASSIGN_OR_RETURN(std::vector<Approval> approvals, LoadApprovals(options.folder));
   std::multimap<std::string, Approval> existing;
   for (Approval& approval : approvals) existing.emplace(approval.test, std::move(approval));
 
-  Approved approved;
   std::map<std::filesystem::path, PlannedApproval> plans;
   std::set<std::filesystem::path> refused;  // No run of a test is approved if one cannot be.
   const bool named = !options.tests.empty();

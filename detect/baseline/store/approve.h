@@ -16,6 +16,8 @@ inline constexpr size_t kMostApprovedRuns = 8;
 struct ApproveOptions {
   std::filesystem::path results;
   std::vector<std::string> tests;  // With none, each that is new or changed.
+  // Or else the numbers of bugs: each test that shows one, and no other change.
+  std::vector<int> bugs;
   std::filesystem::path folder;
   // The machines that the approval is for. With none, it replaces the approval that applied.
   Context tags;
@@ -33,7 +35,7 @@ struct Approved {
 
 // Copies runs from results to a folder of baselines. Nothing is written unless every test that is
 // named can be approved, and each test's approval changes whole or not at all. Nothing is deleted.
-absl::StatusOr<Approved> Approve(const ApproveOptions& options, const Progress& progress);
+absl::StatusOr<Approved> Approve(ApproveOptions options, const Progress& progress);
 
 }  // namespace glitchwatch
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/text/text.h"
+#include "absl/strings/match.h"
 
 namespace glitchwatch {
 namespace {
@@ -23,7 +24,8 @@ std::string FirstFew(std::span<const std::string> names) {
 
 std::string Headline(const Bug& bug) {
   const int64_t others = std::ssize(bug.Tests()) - 1;
-  std::string text = absl::StrCat(bug.title, " in ", bug.Best().run->test,
+  const std::string where = " in " + bug.Best().run->test;
+  std::string text = absl::StrCat(bug.title, absl::StrContains(bug.title, where) ? "" : where,
                                   others > 0 ? " and " + Counted(others, "more test") : "");
   if (!bug.titled_by_tester) text[0] = absl::ascii_toupper(text[0]);
   return text;

@@ -10,6 +10,7 @@
 #include "detect/history/lanes.h"
 #include "detect/report/formats/gaps_json.h"
 #include "detect/report/judged/gap_log.h"
+#include "detect/report/triage/titles.h"
 
 namespace glitchwatch {
 namespace {
@@ -23,6 +24,21 @@ std::string CommonestKind(const Bug& bug) {
     if (count >= counts[commonest]) commonest = sighting.kind;
   }
   return std::string(commonest);
+}
+
+void GiveEachItsOwnTitle(std::vector<Bug>& bugs) {
+  std::vector<Bug*> untitled;
+  std::vector<Trace> traces;
+  std::vector<std::string> titles;
+  for (Bug& bug : bugs) {
+    if (bug.titled_by_tester) continue;
+    const Sighting& best = bug.Best();
+    untitled.push_back(&bug);
+    traces.push_back({.test = best.run->test, .start_time = best.start_time, .region = best.region});
+    titles.push_back(bug.title);
+  }
+  TellApart(traces, titles);
+  for (size_t i = 0; i < untitled.size(); ++i) untitled[i]->title = std::move(titles[i]);
 }
 
 void SortBugs(const History& history, std::vector<Bug>& bugs) {
@@ -132,6 +148,7 @@ absl::StatusOr<History> LoadHistory(Database& store) {
     bug.course = FollowBug(bug, history);
     (bug.false_alarm ? history.false_alarms : history.bugs).push_back(std::move(bug));
   }
+  GiveEachItsOwnTitle(history.bugs);
   SortBugs(history, history.bugs);
   return history;
 }

@@ -35,6 +35,7 @@ OrderedJson EventJson(const std::string& input, const KeptEvent& event) {
           {"category", OrNull(event.category)},
           {"confidence", OrNull(event.confidence)},
           {"kind", event.built_in_kind.empty() ? OrderedJson() : OrderedJson(event.built_in_kind)},
+          {"title", event.Title()},
           {"look", event.look},
           {"worst_frame", event.worst_frame},
           {"region", RegionJson(event.region)},

@@ -15,7 +15,7 @@ std::string TableRow(std::span<const Summary::Listed> bug) {
   const std::string status = DescribeStatus(*event);
   return absl::StrFormat("| %d | %s | %s | %s | %.2f | %s | %d |\n", event->id,
                          EscapeMarkdown(input->Title()), ClockTime(event->start_time),
-                         EscapeMarkdown(event->Kind()), event->severity,
+                         EscapeMarkdown(event->Title()), event->severity,
                          status.empty() ? "new" : EscapeMarkdown(status), bug.size());
 }
 

@@ -8,6 +8,8 @@
 
 #include "absl/strings/ascii.h"
 #include "detect/description/likeness.h"
+#include <optional>
+#include "absl/strings/match.h"
 
 namespace glitchwatch {
 namespace {
@@ -47,6 +49,28 @@ float DistanceUnseen(const Trace& a, const Trace& b, bool began_together) {
   return same_stretch && IsOfThePicture(a) && IsOfThePicture(b) ? 0.95F : HUGE_VALF;
 }
 
+// What has changed, without where.
+std::string_view VerbOf(const Trace& change) { return std::string_view(change.look).substr(0, change.look.find(',')); }
+
+bool Intersect(const Region& a, const Region& b) {
+  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+}
+
+// Two changes from a baseline may be told apart, or known for one, by where they are. Those of
+// release 0.2.0 do not say whether they are fixed to the screen.
+std::optional<float> DistanceByPlace(const Trace& a, const Trace& b) {
+  constexpr float kSamePlace = 0.9F;
+  if (!absl::StrContains(a.look, ',') || !absl::StrContains(b.look, ',')) return std::nullopt;
+  const bool pinned = a.look.ends_with(kPinnedWords);
+  const bool alike = VerbOf(a) == VerbOf(b);
+  const bool shares_place = Intersect(a.region, b.region);
+  if (pinned != b.look.ends_with(kPinnedWords)) return alike && shares_place ? std::nullopt : std::optional(HUGE_VALF);
+  const bool one_screenshot = a.test == b.test && a.end_time == 0 && b.end_time == 0;
+  if (!shares_place && (pinned || one_screenshot || (a.Overlaps(b) && !alike))) return HUGE_VALF;
+  if (alike && SameBox(a.region, b.region) && (pinned || a.Overlaps(b))) return kSamePlace;
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool Trace::Overlaps(const Trace& other) const {
@@ -71,7 +95,11 @@ float CauseDistance(const Trace& a, const Trace& b, bool began_together) {
   constexpr float kElsewhere = 0.1F;
   const float distance = FaultDistance(a.description, b.description) /
                          (began_together || a.test == b.test ? 1 : kBegunApart);
-  return a.Overlaps(b) ? distance : std::lerp(distance, 1.F, kElsewhere);
+  const float by_look = a.Overlaps(b) ? distance : std::lerp(distance, 1.F, kElsewhere);
+  // The events of one thing in one run have the very same description.
+  if (distance == 0 || a.inspector != kBaselineInspector) return by_look;
+  const float by_place = DistanceByPlace(a, b).value_or(by_look);
+  return std::isinf(by_place) ? by_place : std::min(by_place, by_look);
 }
 
 bool IsSameAgain(const Trace& silenced, const Trace& seen) {
@@ -79,7 +107,9 @@ bool IsSameAgain(const Trace& silenced, const Trace& seen) {
          SameBox(silenced.region, seen.region) &&
          !LastsLonger(seen.end_time - seen.start_time, silenced.end_time - silenced.start_time) &&
          (silenced.Overlaps(seen) || !seen.description.empty()) &&
-         CauseDistance(silenced, seen, /*began_together=*/false) < 1;
+         CauseDistance(silenced, seen, /*began_together=*/false) < 1 &&
+         (seen.description.empty() || seen.description.source != silenced.description.source ||
+          FaultDistance(silenced.description, seen.description) < 1);
 }
 
 bool LastsLonger(double seconds, double than) { return seconds > 1.5 * than + kLeewaySeconds; }

@@ -8,6 +8,7 @@
 #include "detect/events/event_tracker.h"
 #include "detect/report/judged/judged.h"
 #include "detect/report/triage/causes.h"
+#include "detect/report/triage/titles.h"
 
 namespace glitchwatch {
 namespace {
@@ -27,6 +28,15 @@ bool WasLookedFor(const KnownBug& bug, const Summary& summary) {
     any = true;
   }
   return any;
+}
+
+// A thing that has changed has an event for each time that it is in view, all with one description.
+bool IsOrGoesWith(const KnownBug& bug, const InputSummary& input, const KeptEvent& event) {
+  if (event.inspector != kBaselineInspector || event.description.empty())
+    return bug.Matches(input.test_name, event);
+  return std::ranges::any_of(input.events, [&](const KeptEvent& other) {
+    return other.description == event.description && bug.Matches(input.test_name, other);
+  });
 }
 
 // A known bug never takes in a new event, so that it cannot hide one.
@@ -49,6 +59,20 @@ void FindCauses(Summary& summary) {
         numbers.try_emplace({ticket, ticket.empty() ? causes[i] : 0}, numbers.size() + 1)
             .first->second;
   }
+
+  std::vector<size_t> worst(numbers.size(), events.size());  // For each bug.
+  for (size_t i = 0; i < events.size(); ++i) {
+    size_t& known = worst[events[i]->bug - 1];
+    if (known == events.size() || events[i]->severity > events[known]->severity) known = i;
+  }
+  std::vector<Trace> shown;
+  std::vector<std::string> titles;
+  for (const size_t i : worst) {
+    shown.push_back(traces[i]);
+    titles.push_back(TitleOf(events[i]->Kind(), traces[i]));
+  }
+  TellApart(shown, titles);
+  for (KeptEvent* event : events) event->title = titles[event->bug - 1];
 }
 
 }  // namespace
@@ -80,7 +104,7 @@ void Triage(const Policy& policy, Summary& summary) {
       const bool minor = event.severity < policy.least_severity;
       event.status = minor ? KeptEvent::Status::kMinor : KeptEvent::Status::kNew;
       for (const KnownBug& bug : policy.known) {
-        if (event.status == KeptEvent::Status::kKnown || !bug.Matches(input.test_name, event))
+        if (event.status == KeptEvent::Status::kKnown || !IsOrGoesWith(bug, input, event))
           continue;
         event.ticket = bug.ticket;
         if (!ticket_of(bug.ticket)->expired) event.status = KeptEvent::Status::kKnown;

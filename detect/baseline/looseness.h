@@ -1,0 +1,41 @@
+#ifndef GLITCHWATCH_DETECT_BASELINE_LOOSENESS_H_
+#define GLITCHWATCH_DETECT_BASELINE_LOOSENESS_H_
+
+#include "detect/baseline/alignment/match.h"
+#include "detect/baseline/measure/warp.h"
+
+namespace glitchwatch {
+
+// Finds out whether a test plays the same pixels each time, or may be a tick out. A fault can look
+// like that for a moment, so it takes a view that is out again and again, or for long.
+class Looseness {
+ public:
+  // Call with each frame that is judged. `warped` is null if the frame did not differ, and `explained`
+  // is whether its first sketch left next to nothing of the difference.
+  void Add(const Match& match, const Warped* warped, bool explained);
+
+  // Once it is true, it stays so.
+  bool IsSurelyLoose() const { return sure_; }
+  // By all that has been seen.
+  bool IsLoose() const;
+
+ private:
+  // Frames in a row whose view is not in its place.
+  struct Lapse {
+    int frames = 0;
+    int out = 0;  // The others are torn.
+    double seconds = 0;
+
+    bool IsATickOut() const { return frames > 0 && 4 * out >= 3 * frames; }
+  };
+
+  Lapse lapse_;
+  int lapses_ = 0;
+  bool sure_ = false;
+  double seconds_ = 0;
+  double explained_seconds_ = 0;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_DETECT_BASELINE_LOOSENESS_H_
