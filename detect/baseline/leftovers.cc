@@ -34,6 +34,14 @@ cv::Mat WithoutLines(const cv::Mat& excess) {
 
 }  // namespace
 
+// A fault that lasts in a frame that is in its place would otherwise cost a warp each time.
+bool Leftovers::MayBeOut(const Match& match) const {
+  constexpr double kSecondsBetweenTries = 0.4;
+  return match.change.Any() && match.kind != Match::Kind::kStalled &&
+         (match.kind != Match::Kind::kWrong || match.tonight.time - in_vain_at_ > kSecondsBetweenTries ||
+          match.change.weight > (1 + kMostLeft) * in_vain_weight_);
+}
+
 void Leftovers::WarpAway(const Match& match, Leftover& left) {
   const Sketch& tonight = *match.tonight.sketch;
   Warped warped = WarpOnto(tonight, *match.approved, match.beside.get());
@@ -42,10 +50,14 @@ void Leftovers::WarpAway(const Match& match, Leftover& left) {
     least = cv::min(least, FrameDifference(tonight, warped.sketches[i], match.tone).Excess() & ~warped.unknown[i]);
     // Two frames between them would explain a tear, so only the first speaks for an exact test.
     if (i > 0) continue;
-    looseness_.Add(match, &warped, ChangeIn(least).weight < kMostLeft * match.change.weight);
+    const double share_left = ChangeIn(least).weight / match.change.weight;
+    looseness_.Add(match, &warped, share_left < kMostLeft);
+    const bool in_vain = warped.view == ViewPlace::kSame && share_left > 1 - kMostLeft;
+    in_vain_at_ = in_vain ? match.tonight.time : -HUGE_VAL;
+    in_vain_weight_ = match.change.weight;
     if (warped.view == ViewPlace::kOut && match.Differs()) left.if_exact = WithoutLines(least);
   }
-  left.if_loose = least & Unexplained(tonight, warped.sketches.empty() ? *match.approved : warped.sketches.front());
+  left.if_loose = least;
   if (warped.view == ViewPlace::kOut) left.approved = std::make_shared<Sketch>(std::move(warped.sketches.front()));
 }
 
@@ -53,7 +65,8 @@ Leftover Leftovers::Of(const Match& match) {
   Leftover left = {.if_exact = match.Differs() ? match.excess : cv::Mat(),
                    .if_loose = match.excess,
                    .approved = match.approved};
-  match.change.Any() && match.kind != Match::Kind::kStalled ? WarpAway(match, left) : looseness_.Add(match, nullptr, false);
+  MayBeOut(match) ? WarpAway(match, left) : looseness_.Add(match, nullptr, false);
+  if (!left.if_loose.empty()) left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
   FineDifference::Found fine = fine_.Add(*match.tonight.sketch, *match.approved, match.tone, match.tonight.time);
   left.pinned = std::move(fine.pinned);
 

@@ -8,6 +8,7 @@
 #include "detect/baseline/measure/fine_difference.h"
 #include "detect/baseline/noise/noise.h"
 #include "detect/baseline/looseness.h"
+#include <cmath>
 
 namespace glitchwatch {
 
@@ -37,11 +38,15 @@ class Leftovers {
   const Looseness& looseness() const { return looseness_; }
 
  private:
+  bool MayBeOut(const Match& match) const;
   void WarpAway(const Match& match, Leftover& left);
 
   const Noise& noise_;
   FineDifference fine_;
   Looseness looseness_;
+  // The last frame that a warp did nothing for: its time, and the weight of its change.
+  double in_vain_at_ = -HUGE_VAL;
+  double in_vain_weight_ = 0;
 };
 
 }  // namespace glitchwatch

@@ -21,14 +21,16 @@ namespace {
 constexpr size_t kMostChanges = 4;
 
 // A renderer leaves any numbers in the alpha of a picture that is all meant to be seen. Where alpha
-// is transparency, there is nothing under it.
+// is transparency, there is nothing under it: black, or one colour behind the whole picture.
 bool ShowsTransparency(const Screenshot::Picture& picture) {
   if (picture.alpha.empty()) return false;
   const cv::Mat clear = picture.alpha == 0;
   cv::Scalar mean;
   cv::Scalar spread;
   cv::meanStdDev(picture.rgb, mean, spread, clear);
-  return cv::countNonZero(clear) > 0 && cv::norm(spread) < 1;
+  const cv::Rect box = cv::boundingRect(clear);
+  const bool is_background = box.width == clear.cols || box.height == clear.rows;
+  return !box.empty() && cv::norm(spread) < 1 && (is_background || cv::norm(mean) == 0);
 }
 
 cv::Mat Over(int background, const Screenshot::Picture& picture) {

@@ -76,18 +76,25 @@ double Blending(const cv::Mat& distance, const cv::Mat& contrast) {
 }
 
 // Where every other pixel is the same, nothing but the game can have changed these: a stroke that no
-// moved edge explains, or a flat patch of another colour.
-cv::Mat ChangedIfExact(const cv::Mat& distance, const cv::Mat& outside, const cv::Mat& contrast) {
-  constexpr int kRounding = 2;
-  constexpr int kLeastPixels = 8;
-  cv::Mat shifted = (contrast <= kRounding) & (distance > kRounding);
+// edge explains, a knot of pixels such as a digit, or a flat patch of another colour. Two GPUs
+// disagree in lines along edges.
+cv::Mat ChangedIfExact(const cv::Mat& distance, const cv::Mat& strokes, const cv::Mat& contrast) {
+  constexpr int kRoundingLevels = 2;
+  constexpr int kSpotPixels = 6;
+  constexpr int kLargestKnot = 32;
+  cv::Mat shifted = (contrast <= kRoundingLevels) & (distance > kRoundingLevels);
   cv::morphologyEx(shifted, shifted, cv::MORPH_OPEN, cv::Mat::ones(5, 5, CV_8U));
   cv::Mat changed = cv::Mat::zeros(distance.size(), CV_8U);
-  for (const Spot& spot : FindSpots((outside > kVisibleLevels) | shifted, 2, 255.0 * kLeastPixels))
-    changed(spot.box) |= spot.excess;
+  for (const Spot& spot : FindSpots(strokes | shifted, 2, 255.0 * kSpotPixels)) changed(spot.box) |= spot.excess;
+  for (const Spot& spot : FindSpots(distance > 3 * kVisibleLevels, 3, 255.0 * kSpotPixels)) {
+    if (std::max(spot.box.width, spot.box.height) <= kLargestKnot && 5 * spot.area > spot.box.area())
+      changed(spot.box) |= spot.excess;
+  }
   const cv::Mat near = Grown(changed, kComparedSide);
-  const bool exact = cv::countNonZero((distance > 0) & ~near) < kLeastPixels;
-  return exact ? near & (distance > kRounding) : cv::Mat::zeros(distance.size(), CV_8U);
+  const int differing = cv::countNonZero(distance);
+  const bool exact = differing - cv::countNonZero(distance & near) < kSpotPixels &&
+                     differing < 0.99 * static_cast<double>(distance.total());
+  return exact ? near & (distance > kRoundingLevels) : cv::Mat::zeros(distance.size(), CV_8U);
 }
 
 // `varying` is 255 where the picture is within what the approved ones show among themselves.
@@ -100,7 +107,8 @@ cv::Mat ChangedPixels(const cv::Mat& tonight, const cv::Mat& as_approved, const 
   const cv::Mat distance = Distance(tonight, approved);
   const cv::Mat contrast = cv::max(now.Contrast(), then.Contrast());
   const cv::Mat outside = cv::max(now.Outside(approved), then.Outside(tonight));
-  const double blending = Blending(distance, cv::min(now.Contrast(), then.Contrast()));
+  const cv::Mat shared_contrast = cv::min(now.Contrast(), then.Contrast());
+  const double blending = Blending(distance, shared_contrast);
 
   cv::Mat changed = distance > contrast * blending + kVisibleLevels;
   if (cv::countNonZero(changed) >
@@ -110,7 +118,7 @@ cv::Mat ChangedPixels(const cv::Mat& tonight, const cv::Mat& as_approved, const 
   cv::Mat counts;
   cv::boxFilter(unexplained / 255, counts, CV_8U, {kComparedSide, kComparedSide}, {-1, -1}, false,
                 cv::BORDER_CONSTANT);
-  return (unexplained & Grown(counts >= kPatchPixels, kComparedSide)) | ChangedIfExact(distance, outside, contrast);
+  return (unexplained & Grown(counts >= kPatchPixels, kComparedSide)) | ChangedIfExact(distance, outside > shared_contrast + kVisibleLevels, contrast);
 }
 
 cv::Mat WithinWhatVaries(const cv::Mat& tonight, std::span<const cv::Mat> approved) {

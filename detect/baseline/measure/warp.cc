@@ -11,7 +11,9 @@
 namespace glitchwatch {
 namespace {
 
-constexpr int kLeastSide = 32;
+constexpr int kLeastSide = 48;
+// A picture of more pixels is searched at a quarter of its size, and one of fewer at half.
+constexpr size_t kMostFinelySearched = 40'000;
 // In pixels: what is always allowed, and how far the view must be from its place to be out.
 constexpr float kLeeway = 1;
 constexpr float kLeastOut = 0.5F;
@@ -26,7 +28,7 @@ constexpr float kPerspective = 0.25F;
 cv::Mat Flow(const Sketch& from, const Sketch& to) {
   const cv::Ptr<cv::DISOpticalFlow> search =
       cv::DISOpticalFlow::create(cv::DISOpticalFlow::PRESET_ULTRAFAST);
-  search->setFinestScale(1);
+  search->setFinestScale(from.luma.total() > kMostFinelySearched ? 2 : 1);
   cv::Mat flow;
   search->calc(from.luma, to.luma, flow);
   cv::Mat blocks;
