@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "detect/baseline/measure/frame_difference.h"
+#include "detect/baseline/measure/surroundings.h"
 #include "detect/baseline/measure/warp.h"
 #include "opencv2/imgproc.hpp"
-#include "detect/baseline/measure/surroundings.h"
 
 namespace glitchwatch {
 namespace {
@@ -13,14 +13,16 @@ namespace {
 // A warp explains a frame if it leaves no more than this of the difference.
 constexpr double kMostLeft = 0.2;
 
-// Leaves that sway change a block's pixels. They leave its colour and its sharpness, and each pixel is much like one beside it in the other picture.
+// Leaves that sway change a block's pixels. They leave its colour and its sharpness, and each pixel
+// is much like one beside it in the other picture.
 cv::Mat Unexplained(const Sketch& tonight, const Sketch& approved) {
   constexpr int kColourLevels = 10;
   constexpr int kPixelLevels = 4;
   const cv::Mat outside = cv::max(Surroundings(tonight.luma).Outside(approved.luma),
                                   Surroundings(approved.luma).Outside(tonight.luma));
   const cv::Mat contrast = cv::min(tonight.texture, approved.texture) / 2;
-  return (approved.texture > 2 * tonight.texture + 1) | (BlockMeans(outside) > contrast / 2 + kPixelLevels) |
+  return (approved.texture > 2 * tonight.texture + 1) |
+         (BlockMeans(outside) > contrast / 2 + kPixelLevels) |
          (Distance(tonight.blocks, approved.blocks) > contrast + kColourLevels);
 }
 
@@ -38,7 +40,8 @@ cv::Mat WithoutLines(const cv::Mat& excess) {
 bool Leftovers::MayBeOut(const Match& match) const {
   constexpr double kSecondsBetweenTries = 0.4;
   return match.change.Any() && match.kind != Match::Kind::kStalled &&
-         (match.kind != Match::Kind::kWrong || match.tonight.time - in_vain_at_ > kSecondsBetweenTries ||
+         (match.kind != Match::Kind::kWrong ||
+          match.tonight.time - in_vain_at_ > kSecondsBetweenTries ||
           match.change.weight > (1 + kMostLeft) * in_vain_weight_);
 }
 
@@ -47,7 +50,8 @@ void Leftovers::WarpAway(const Match& match, Leftover& left) {
   Warped warped = WarpOnto(tonight, *match.approved, match.beside.get());
   cv::Mat least = match.excess.clone();
   for (size_t i = 0; i < warped.sketches.size(); ++i) {
-    least = cv::min(least, FrameDifference(tonight, warped.sketches[i], match.tone).Excess() & ~warped.unknown[i]);
+    least = cv::min(least, FrameDifference(tonight, warped.sketches[i], match.tone).Excess() &
+                               ~warped.unknown[i]);
     // Two frames between them would explain a tear, so only the first speaks for an exact test.
     if (i > 0) continue;
     const double share_left = ChangeIn(least).weight / match.change.weight;
@@ -58,7 +62,8 @@ void Leftovers::WarpAway(const Match& match, Leftover& left) {
     if (warped.view == ViewPlace::kOut && match.Differs()) left.if_exact = WithoutLines(least);
   }
   left.if_loose = least;
-  if (warped.view == ViewPlace::kOut) left.approved = std::make_shared<Sketch>(std::move(warped.sketches.front()));
+  if (warped.view == ViewPlace::kOut)
+    left.approved = std::make_shared<Sketch>(std::move(warped.sketches.front()));
 }
 
 Leftover Leftovers::Of(const Match& match) {
@@ -66,19 +71,27 @@ Leftover Leftovers::Of(const Match& match) {
                    .if_loose = match.excess,
                    .approved = match.approved};
   MayBeOut(match) ? WarpAway(match, left) : looseness_.Add(match, nullptr, false);
-  if (!left.if_loose.empty()) left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
-  FineDifference::Found fine = fine_.Add(*match.tonight.sketch, *match.approved, match.tone, match.tonight.time);
+  if (!left.if_loose.empty())
+    left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
+  FineDifference::Found fine =
+      fine_.Add(*match.tonight.sketch, *match.approved, match.tone, match.tonight.time);
   left.pinned = std::move(fine.pinned);
 
   const Noise::Pair pair = left.PairOf(match);
-  const cv::Mat steady = noise_.Without(pair, fine.steady);
+  // With the blocks around it, the smallest of these is great enough to count.
+  const auto enlarged = [&](const cv::Mat& map) {
+    return map.empty() ? map : Grown(noise_.Without(pair, map), 1);
+  };
+  const cv::Mat steady = enlarged(fine.steady);
   if (!looseness_.IsSurelyLoose()) {
-    const cv::Mat exact = match.kind == Match::Kind::kSame && match.exact ? fine.exact : cv::Mat();
-    left.if_exact = Greater(noise_.Without(pair, Greater(left.if_exact, exact)), steady);
+    const cv::Mat exact =
+        match.kind == Match::Kind::kSame && match.exact ? enlarged(fine.exact) : cv::Mat();
+    left.if_exact = Greater(noise_.Without(pair, left.if_exact), Greater(exact, steady));
   }
   if (!left.if_loose.empty()) left.if_loose = WithoutLines(noise_.Without(pair, left.if_loose));
   left.if_loose = Greater(left.if_loose, steady);
-  left.explained = match.Differs() && SpotsIn(looseness_.IsLoose() ? left.if_loose : left.if_exact).empty();
+  left.explained =
+      match.Differs() && SpotsIn(looseness_.IsLoose() ? left.if_loose : left.if_exact).empty();
   return left;
 }
 

@@ -1,10 +1,12 @@
 #include "detect/baseline/looseness.h"
 
-
 namespace glitchwatch {
 namespace {
 
-constexpr int kLeastLapses = 4;
+// A tick out is over in a moment, where a fault that looks like one stays a while.
+constexpr int kLeastLapses = 5;
+constexpr double kShortLapseSeconds = 0.35;
+constexpr double kPauseSeconds = 0.3;
 constexpr double kLongLapseSeconds = 3;
 // Of the run. Under a camera that stands still, only the things in view can be out.
 constexpr double kLeastExplainedShare = 0.5;
@@ -18,19 +20,22 @@ void Looseness::Add(const Match& match, const Warped* warped, bool explained) {
   const ViewPlace view = warped != nullptr ? warped->view : ViewPlace::kSame;
   if (view == ViewPlace::kOut || (warped != nullptr && explained && !warped->view_moves))
     explained_seconds_ += match.seconds;
-  if (view == ViewPlace::kSame) {
-    if (lapse_.IsATickOut()) ++lapses_;
-    // A tear that comes and goes is whole now and then.
-    if (lapse_.frames > 0 && lapse_.out == 0) --lapses_;
+  const double time = match.tonight.time;
+  if (lapse_.frames > 0 && time - lapse_.last > kPauseSeconds) {
+    if (lapse_.last - lapse_.first < kShortLapseSeconds) lapses_ += lapse_.IsATickOut() ? 1 : -1;
     lapse_ = {};
-  } else {
-    ++lapse_.frames;
-    lapse_.out += view == ViewPlace::kOut ? 1 : 0;
-    lapse_.seconds += match.seconds;
   }
-  sure_ |= lapses_ >= kLeastLapses || (lapse_.IsATickOut() && lapse_.seconds > kLongLapseSeconds);
+  if (view != ViewPlace::kSame) {
+    if (lapse_.frames++ == 0) lapse_.first = time;
+    lapse_.out += view == ViewPlace::kOut ? 1 : 0;
+    lapse_.last = time;
+  }
+  sure_ |= lapses_ >= kLeastLapses ||
+           (lapse_.IsATickOut() && lapse_.last - lapse_.first > kLongLapseSeconds);
 }
 
-bool Looseness::IsLoose() const { return sure_ || explained_seconds_ > kLeastExplainedShare * seconds_; }
+bool Looseness::IsLoose() const {
+  return sure_ || explained_seconds_ > kLeastExplainedShare * seconds_;
+}
 
 }  // namespace glitchwatch

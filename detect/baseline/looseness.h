@@ -10,8 +10,11 @@ namespace glitchwatch {
 // like that for a moment, so it takes a view that is out again and again, or for long.
 class Looseness {
  public:
-  // Call with each frame that is judged. `warped` is null if the frame did not differ, and `explained`
-  // is whether its first sketch left next to nothing of the difference.
+  // `known` if earlier runs have shown that it is loose.
+  explicit Looseness(bool known) : sure_(known) {}
+
+  // Call with each frame that is judged. `warped` is null if the frame did not differ, and
+  // `explained` is whether its first sketch left next to nothing of the difference.
   void Add(const Match& match, const Warped* warped, bool explained);
 
   // Once it is true, it stays so.
@@ -20,18 +23,19 @@ class Looseness {
   bool IsLoose() const;
 
  private:
-  // Frames in a row whose view is not in its place.
+  // Frames whose view is not in its place, with hardly a pause between them.
   struct Lapse {
     int frames = 0;
     int out = 0;  // The others are torn.
-    double seconds = 0;
+    double first = 0;
+    double last = 0;
 
-    bool IsATickOut() const { return frames > 0 && 4 * out >= 3 * frames; }
+    bool IsATickOut() const { return frames > 0 && 10 * out >= 9 * frames; }
   };
 
   Lapse lapse_;
   int lapses_ = 0;
-  bool sure_ = false;
+  bool sure_;
   double seconds_ = 0;
   double explained_seconds_ = 0;
 };

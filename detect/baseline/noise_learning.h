@@ -24,13 +24,16 @@ struct TestNoise {
 };
 
 // All that is known: how each further run differs from the first, and what passing runs have shown.
-absl::StatusOr<TestNoise> NoiseOf(const ApprovedRuns& runs, const Config& config, const Progress& progress);
+absl::StatusOr<TestNoise> NoiseOf(const ApprovedRuns& runs, const Config& config,
+                                  const Progress& progress);
 
-// Keeps what a passing run has shown, if any of it goes both ways.
+// Keeps what a passing run has shown, of its noise: what goes both ways, and that the test is
+// loose.
 absl::Status LearnFromPassingRun(const ApprovedRuns& runs, const Noise& seen);
 
 // Moves what is known of a test to the runs that are to take the place of its approved ones.
-absl::Status CarryNoiseOver(const ApprovedRuns& from, const ApprovedRuns& to, const Progress& progress);
+absl::Status CarryNoiseOver(const ApprovedRuns& from, const ApprovedRuns& to,
+                            const Progress& progress);
 
 }  // namespace glitchwatch
 

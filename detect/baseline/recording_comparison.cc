@@ -2,13 +2,13 @@
 #include <cmath>
 
 #include "base/status.h"
+#include "detect/baseline/alignment/follower.h"
 #include "detect/baseline/alignment/shape.h"
 #include "detect/baseline/comparison.h"
 #include "detect/baseline/events/thing_events.h"
+#include "detect/baseline/events/thing_tracker.h"
 #include "frame/shrink.h"
 #include "opencv2/imgproc.hpp"
-#include "detect/baseline/alignment/follower.h"
-#include "detect/baseline/events/thing_tracker.h"
 
 namespace glitchwatch {
 namespace {
@@ -54,6 +54,7 @@ class RecordingComparison final : public Comparison {
     ThingTracker& things = coverage.loose ? loose_ : *exact_;
     ReportThings(things.Finish(), play_, options_.emit);
     coverage.noise = things.seen();
+    coverage.noise.set_loose(coverage.loose);
     if (followers_.empty()) coverage.AddUnsure({0, INT64_MAX});
     if (reshaped_ && !followers_.empty())
       coverage.notes.emplace_back("has another shape than the approved run, which was stretched");

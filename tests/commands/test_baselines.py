@@ -7,7 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from conftest import MODEL, clip, edit, glitchwatch, results, scan
+from conftest import MODEL, by_input, clip, edit, glitchwatch, results, scan
 
 CLEAN = clip("clean")
 PATCH = "drawbox=200:60:24:24:red:fill"
@@ -90,19 +90,47 @@ def test_other_play_is_said_once_and_a_wrong_picture_is_not_other_play():
     assert [one["baseline"]["frames_compared"] for one in results()["inputs"]] == [180, 60, 60]
 
 
-def test_masks_and_the_spread_of_several_runs_excuse_only_their_own_places():
+def test_masks_and_the_noise_of_several_runs_excuse_only_their_own_places():
     def run(colour, to, more="null"):
         return short(f"drawbox=10:10:40:30:{colour}:fill,{more}", to, seconds=3)
 
     run("white", "a.mp4")
     run("blue", "b.mp4")
-    run("yellow", "clock.mp4")
-    run("yellow", "bug.mp4", f"{PATCH}:enable='gte(n,60)'")
+    run("0x8080ff", "clock.mp4")
+    run("yellow", "other_look.mp4")
+    run("0x8080ff", "bug.mp4", f"{PATCH}:enable='gte(n,60)'")
     Path("mask.ini").write_text("[mask]\nright = 0.2\nbottom = 0.2\n")
     assert spans(scan("clock.mp4", "--baseline", "a.mp4", status=1)) == [("baseline", 0, 89)]
     for excuse in ("-c", "mask.ini"), ("--baseline", "b.mp4"):
         events = scan("bug.mp4", "--baseline", "a.mp4", *excuse, status=1)
         assert spans(events) == [("baseline", 60, 89)]
+    events = scan("other_look.mp4", "--baseline", "a.mp4", "--baseline", "b.mp4", status=1)
+    assert spans(events) == [("baseline", 0, 89)]
+
+
+def test_an_exact_test_is_held_to_a_digit_a_line_and_a_shade():
+    def hud(to, shade="0x303840", line="white", stroke=0):
+        """A panel with a seven-segment 0 or 8, and a line of one pixel."""
+        parts = (
+            f"20:20:300:120:{shade}:fill",
+            "40:40:10:16:white:2",
+            f"40:47:{10 * stroke or 1}:2:white:fill",
+            f"60:110:200:1:{line}:fill",
+        )
+        boxes = ",".join(f"drawbox={part}" for part in parts)
+        short(f"scale=640:480,format=yuv444p,{boxes},format=yuv420p", to, seconds=2)
+
+    for name in "digit", "line", "shade", "same":
+        hud(f"approved/{name}.mp4")
+    hud("tonight/digit.mp4", stroke=1)
+    hud("tonight/line.mp4", line="0x303840")
+    hud("tonight/shade.mp4", shade="0x384048", line="white")
+    edit("approved/same.mp4", "null", "tonight/same.mp4")
+    assert list(by_input(scan("tonight", "--baseline", "approved", status=1))) == [
+        "digit",
+        "line",
+        "shade",
+    ]
 
 
 def test_a_bug_that_the_model_sees_too_is_one_event_and_approving_it_needs_no_training():

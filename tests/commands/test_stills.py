@@ -81,8 +81,8 @@ def test_what_differs_by_name_and_what_does_not(seed):
 
     events = stills(baseline="approved", status=1)
     assert by_input(events, "look") == {
-        "icon": ["unlike the approved screenshot"],
-        "tint": ["unlike the approved screenshot"],
+        "icon": ["new, top"],
+        "tint": ["recoloured, most of the picture"],
         "size": ["another size, 200x120 and not 160x120"],
         "new": ["new screenshot, with no baseline"],
         "missing": ["missing screenshot"],
@@ -152,6 +152,84 @@ def test_two_screenshots_with_one_name_stay_two_tests():
     scan(*options, status=0)
     draw("menu/shot.png", seed=1)
     assert [event["input"] for event in scan(*options, status=1)][0] == "menu/shot.png"
+
+
+def boxed(*boxes):
+    """Each is a left, a top, a width, a height and a colour."""
+
+    def change(x, y, pixel):
+        for left, top, width, height, colour in boxes:
+            if left <= x < left + width and top <= y < top + height:
+                pixel = colour
+        return pixel
+
+    return change
+
+
+def test_each_thing_that_changed_is_its_own_bug_in_its_own_words():
+    white, red = (255, 255, 255), (220, 30, 30)
+    bar, line, zero = (4, 4, 30, 6, red), (60, 30, 90, 1, white), (100, 4, 5, 9, white)
+    badge = [(4, 4, 12, 12, white), (7, 7, 4, 6, red)]
+    pairs = {
+        "two": ([bar], [(140, 4, 12, 12, white)]),
+        "line": ([line], []),
+        "digit": (
+            [zero, (101, 5, 3, 7, (0, 0, 0))],
+            [zero, (101, 5, 3, 2, (0, 0, 0)), (101, 9, 3, 3, (0, 0, 0))],
+        ),
+        "shade": ([(4, 4, 60, 30, (112,) * 3)], [(4, 4, 60, 30, (106,) * 3)]),
+        "moved": (badge, [(left + 100, *rest) for left, *rest in badge]),
+    }
+    for name, (approved, tonight) in pairs.items():
+        draw(f"approved/{name}.png", boxed(*approved))
+        draw(f"tonight/{name}.png", boxed(*tonight))
+    events = stills(baseline="approved", status=1)
+    looks = by_input(events, "look")
+    assert sorted(looks["two"]) == ["gone, top left", "new, top right"]
+    assert looks["line"] == ["gone, top"] and len(looks["digit"]) == 1
+    assert [look.split(",")[0] for look in looks["moved"]] == ["moved"] and len(looks["shade"]) == 1
+    assert len(set(by_input(events, "bug")["two"])) == 2
+    assert len({event["title"] for event in events}) == len({event["bug"] for event in events})
+
+
+def test_one_change_in_many_tests_is_approved_once():
+    for seed, name in enumerate("abc"):
+        draw(f"tonight/{name}.png", seed=seed)
+    stills(status=1)
+    approve()
+    for seed, name in enumerate("ab"):
+        draw(f"tonight/{name}.png", icon, seed)
+    draw("tonight/c.png", lambda *at: boxed((4, 4, 30, 6, (0, 0, 0)))(*at[:2], icon(*at)), seed=2)
+    (bug,) = by_input(stills(status=1), "bug")["a"]
+    assert "has no bug 9" in approve("--bug", 9, status=2).stderr
+    assert "c.png: it also shows bug" in approve("--bug", bug, status=2).stderr
+    assert list(by_input(stills(status=1))) == ["c"]
+
+
+def test_transparency_animation_and_colour_space():
+    def sprite(to, hidden, alpha=0):
+        inside = "lt(hypot(X-32,Y-32),20)"
+        colours = ":".join(f"{one}='if({inside},{one}(X,Y),{hidden})'" for one in "rgb")
+        filters = f"crop=64:64,format=gbrap,geq={colours}:a='if({inside},255,{alpha})'"
+        ffmpeg("-i", clip("clean"), "-frames:v", 1, "-vf", filters, "-pix_fmt", "rgba", to)
+
+    for name in "solid", "hidden":
+        sprite(f"approved/{name}.png", 0)
+    sprite("tonight/solid.png", 0, alpha=255)
+    sprite("tonight/hidden.png", 255)
+    for folder, start in ("approved", 9), ("tonight", 2):
+        black = f"scale=64:48,drawbox=c=black:t=fill:enable='gte(n,{start})'"
+        ffmpeg(
+            "-i", clip("clean"), "-frames:v", 4, "-vf", black, "-f", "apng", f"{folder}/spinner.png"
+        )
+    for folder, colour, primaries in (
+        ("approved", "0xff0000", "bt709"),
+        ("tonight", "0xea3323", "smpte432"),
+    ):
+        tagged = f"color={colour}:64x48,format=rgb24,setparams=color_primaries={primaries}:color_trc=iec61966-2-1"
+        ffmpeg("-f", "lavfi", "-i", tagged, "-frames:v", 1, f"{folder}/wide.png")
+    looks = by_input(stills(baseline="approved", status=1), "look")
+    assert list(looks) == ["solid", "spinner"] and "from frame 2" in looks["spinner"][0]
 
 
 def test_approve_takes_only_what_was_reviewed():

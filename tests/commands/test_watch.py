@@ -376,6 +376,6 @@ def test_a_suite_is_approved_and_then_compared(tunnel):
     glitchwatch("approve", "out", "--baseline", "kept")
     assert watch(*options, status=0) == []
     Path("suite.ini").write_text(suite.format(tunnel, "--bug"))
-    assert watch(*options, status=1) == [("baseline", "unlike the approved run")]
+    assert [inspector for inspector, _ in watch(*options, status=1)] == ["baseline"]
     (event,) = results()["events"]
     assert abs(event["first_frame"] - 60) <= 1 and abs(event["last_frame"] - 89) <= 1

@@ -16,7 +16,7 @@ namespace {
 struct Side {
   cv::Vec3d colour;
   double light = 0;
-  double detail = 0;     // The mean step between pixels, away from the spot's outline.
+  double detail = 0;      // The mean step between pixels, away from the spot's outline.
   double stands_out = 0;  // The share whose colours the spot's surroundings lack.
   cv::Mat luma;
 };
@@ -38,9 +38,11 @@ double ShareUnlikeRing(const cv::Mat& rgb, const cv::Mat& changed, const cv::Mat
   return unlike / std::max(1, cv::countNonZero(changed));
 }
 
-Side SideOf(const cv::Mat& rgb, const cv::Mat& changed, const cv::Mat& inside, const cv::Mat& ring) {
+Side SideOf(const cv::Mat& rgb, const cv::Mat& changed, const cv::Mat& inside,
+            const cv::Mat& ring) {
   const cv::Scalar mean = cv::mean(rgb, changed);
-  Side side = {.colour = {mean[0], mean[1], mean[2]}, .stands_out = ShareUnlikeRing(rgb, changed, ring)};
+  Side side = {.colour = {mean[0], mean[1], mean[2]},
+               .stands_out = ShareUnlikeRing(rgb, changed, ring)};
   cv::cvtColor(rgb, side.luma, cv::COLOR_RGB2GRAY);
   side.light = cv::mean(side.luma, changed)[0];
   side.detail = cv::mean(Steps(side.luma), inside)[0];
@@ -61,7 +63,8 @@ double SharedPattern(const cv::Mat& a, const cv::Mat& b, const cv::Mat& inside) 
 
 cv::Rect InPixels(const SpotInPictures& seen) {
   const cv::Rect& box = seen.spot.box;
-  return cv::Rect(box.tl() * seen.scale, box.size() * seen.scale) & cv::Rect({}, seen.tonight.size());
+  return cv::Rect(box.tl() * seen.scale, box.size() * seen.scale) &
+         cv::Rect({}, seen.tonight.size());
 }
 
 // The cosine of two colours, which is 1 if only their brightness differs.
@@ -91,26 +94,32 @@ Verb VerbOf(const SpotInPictures& seen) {
   const bool same_pattern = SharedPattern(now.luma, then.luma, inside) > 0.6;
   const double stands_out = now.stands_out - then.stands_out;
   // Detail goes with brightness, so a thing that is only darker has lost none.
-  const double detail = (now.detail + 0.5) / (then.detail + 0.5) / std::min(1.0, (now.light + 16) / (then.light + 16));
+  const double detail = (now.detail + 0.5) / (then.detail + 0.5) /
+                        std::min(1.0, (now.light + 16) / (then.light + 16));
   if (stands_out < -0.4 && now.stands_out < 0.3 && !same_pattern) return Verb::kGone;
   if (detail < 0.7 && same_colour && same_pattern) return Verb::kBlurred;
   if (stands_out > 0.4 && then.stands_out < 0.3 && !same_pattern && detail > 0.5) return Verb::kNew;
   if (detail < 0.4 || (now.detail < 1.5 && then.detail > 3)) return Verb::kFlat;
-  if (same_colour || (!same_pattern && std::max(now.detail, then.detail) > 15)) return Verb::kDifferent;
-  if (SameHue(now.colour, then.colour) < 0.985 && std::abs(now.light - then.light) < 80) return Verb::kRecoloured;
+  if (same_colour || (!same_pattern && std::max(now.detail, then.detail) > 15))
+    return Verb::kDifferent;
+  if (SameHue(now.colour, then.colour) < 0.985 && std::abs(now.light - then.light) < 80)
+    return Verb::kRecoloured;
   return now.light < then.light ? Verb::kDarker : Verb::kBrighter;
 }
 
 std::optional<cv::Rect> MovedTo(const SpotInPictures& seen) {
   constexpr int kLongestSide = 640;
-  constexpr double kLeastMatch = 0.75;
-  const double shrink = std::min(1.0, kLongestSide / static_cast<double>(std::max(seen.tonight.cols, seen.tonight.rows)));
+  constexpr double kLeastMatch = 0.85;
+  const double shrink = std::min(
+      1.0, kLongestSide / static_cast<double>(std::max(seen.tonight.cols, seen.tonight.rows)));
   cv::Mat now;
   cv::Mat then;
   cv::resize(seen.tonight, now, {}, shrink, shrink, cv::INTER_AREA);
   cv::resize(seen.approved, then, {}, shrink, shrink, cv::INTER_AREA);
   const cv::Rect pixels = InPixels(seen);
-  const cv::Rect box = Grown(cv::Rect(cv::Point2d(pixels.tl()) * shrink, cv::Size(cv::Size2d(pixels.size()) * shrink)), 1, now.size());
+  const cv::Rect box = Grown(
+      cv::Rect(cv::Point2d(pixels.tl()) * shrink, cv::Size(cv::Size2d(pixels.size()) * shrink)), 1,
+      now.size());
   if (box.area() < 16 || 2 * box.area() > now.size().area()) return std::nullopt;
   // By their edges, so that it is found on another background too.
   const auto edges = [](const cv::Mat& rgb) {
@@ -129,14 +138,17 @@ std::optional<cv::Rect> MovedTo(const SpotInPictures& seen) {
   double best = 0;
   cv::Point to;
   cv::minMaxLoc(tonights, nullptr, &best, nullptr, &to);
-  if (best < kLeastMatch) return std::nullopt;
+  const cv::Mat distance = Distance(now, then);
+  const double changed_there = cv::mean(distance(cv::Rect(to, box.size())))[0];
+  if (best < kLeastMatch || 2 * changed_there < cv::mean(distance(box))[0]) return std::nullopt;
   return seen.spot.box + cv::Point(cv::Point2d(to - box.tl()) / (shrink * seen.scale));
 }
 
 std::string ChangeInWords(Verb verb, const Region& region, bool pinned) {
   constexpr std::array<std::string_view, kVerbCount> kWords = {
       "different", "gone", "new", "moved", "recoloured", "darker", "brighter", "blurred", "flat"};
-  return absl::StrCat(kWords[static_cast<size_t>(verb)], ", ", PlaceName(region), pinned ? kPinnedWords : "");
+  return absl::StrCat(kWords[static_cast<size_t>(verb)], ", ", PlaceName(region),
+                      pinned ? kPinnedWords : "");
 }
 
 }  // namespace glitchwatch

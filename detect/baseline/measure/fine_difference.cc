@@ -45,8 +45,7 @@ cv::Mat ExcessOfSpots(const cv::Mat& wrong) {
   if (spots.empty()) return {};
   cv::Mat pixels = cv::Mat::zeros(wrong.size(), CV_8U);
   for (const Spot& spot : spots) pixels(spot.box) |= spot.excess;
-  // The smallest spot, with the blocks around it, is then great enough to count.
-  return Grown(BlockMeans(pixels) > 0, 1) & kUnitExcess;
+  return (BlockMeans(pixels) > 0) & kUnitExcess;
 }
 
 // Flat blocks of another colour, where there is a patch of them.
@@ -81,7 +80,8 @@ cv::Mat FineDifference::FollowStreaks(const Side& tonight, const Side& approved,
     return (side.contrast >= kEdge) & (Distance(side.luma, began) <= kStillLevels) &
            (other.around.Outside(side.luma) > side.contrast / 4 + kStillLevels);
   };
-  const cv::Mat goes_on = own_edge(tonight, approved, tonight_began_) | own_edge(approved, tonight, approved_began_);
+  const cv::Mat goes_on =
+      own_edge(tonight, approved, tonight_began_) | own_edge(approved, tonight, approved_began_);
   const int step = std::max(1, cvRound(100 * std::min(seconds, 2 * kSecondsBetweenLooks)));
   const cv::Mat longer = streaks_ + step;
   streaks_ -= 2 * step;
@@ -98,16 +98,19 @@ bool FineDifference::ViewMoves(const Outline& outline, double time) {
   return outline.DistanceTo(outlines_.front().second) > kMovedView;
 }
 
-std::vector<cv::Rect> FineDifference::Pin(const cv::Mat& steady, const cv::Mat& streaks, bool view_moved) {
+std::vector<cv::Rect> FineDifference::Pin(const cv::Mat& steady, const cv::Mat& streaks,
+                                          bool view_moved) {
   const cv::Mat before = std::exchange(pinned_, {});
   if (steady.empty()) return {};
   pinned_ = cv::Mat::zeros(steady.size(), CV_8U);
   std::vector<cv::Rect> boxes;
-  for (const Spot& spot : FindSpots(steady, 2, 1)) {
+  for (const Spot& spot : FindSpots(Grown(steady, 1), 2, 1)) {
     const cv::Mat own = streaks({spot.box.tl() * kBlockSide, spot.box.br() * kBlockSide});
-    const bool held = view_moved && 2 * cv::countNonZero(own >= kPinnedHundredths) > cv::countNonZero(own >= kSteadyHundredths);
+    const bool held = view_moved && 2 * cv::countNonZero(own >= kPinnedHundredths) >
+                                        cv::countNonZero(own >= kSteadyHundredths);
     const bool was_pinned = !before.empty() && cv::countNonZero(before(spot.box)) > 0;
-    if ((held || was_pinned) && spot.box.area() <= kLargestPinnedShare * static_cast<double>(steady.total())) {
+    if ((held || was_pinned) &&
+        spot.box.area() <= kLargestPinnedShare * static_cast<double>(steady.total())) {
       boxes.push_back(spot.box);
       pinned_(spot.box) = 1;
     }

@@ -1,13 +1,13 @@
 #include "detect/baseline/measure/still_difference.h"
 
 #include <algorithm>
+#include <bitset>
 #include <cmath>
 
-#include "detect/baseline/measure/sketch.h"
-#include "opencv2/imgproc.hpp"
-#include "detect/baseline/measure/surroundings.h"
-#include <bitset>
 #include "detect/baseline/measure/change.h"
+#include "detect/baseline/measure/sketch.h"
+#include "detect/baseline/measure/surroundings.h"
+#include "opencv2/imgproc.hpp"
 
 namespace glitchwatch {
 namespace {
@@ -75,8 +75,8 @@ double Blending(const cv::Mat& distance, const cv::Mat& contrast) {
   return std::min(kMostBlending, 8.0 * *typical);
 }
 
-// Where every other pixel is the same, nothing but the game can have changed these: a stroke that no
-// edge explains, a knot of pixels such as a digit, or a flat patch of another colour. Two GPUs
+// Where every other pixel is the same, nothing but the game can have changed these: a stroke that
+// no edge explains, a knot of pixels such as a digit, or a flat patch of another colour. Two GPUs
 // disagree in lines along edges.
 cv::Mat ChangedIfExact(const cv::Mat& distance, const cv::Mat& strokes, const cv::Mat& contrast) {
   constexpr int kRoundingLevels = 2;
@@ -85,9 +85,11 @@ cv::Mat ChangedIfExact(const cv::Mat& distance, const cv::Mat& strokes, const cv
   cv::Mat shifted = (contrast <= kRoundingLevels) & (distance > kRoundingLevels);
   cv::morphologyEx(shifted, shifted, cv::MORPH_OPEN, cv::Mat::ones(5, 5, CV_8U));
   cv::Mat changed = cv::Mat::zeros(distance.size(), CV_8U);
-  for (const Spot& spot : FindSpots(strokes | shifted, 2, 255.0 * kSpotPixels)) changed(spot.box) |= spot.excess;
+  for (const Spot& spot : FindSpots(strokes | shifted, 2, 255.0 * kSpotPixels))
+    changed(spot.box) |= spot.excess;
   for (const Spot& spot : FindSpots(distance > 3 * kVisibleLevels, 3, 255.0 * kSpotPixels)) {
-    if (std::max(spot.box.width, spot.box.height) <= kLargestKnot && 5 * spot.area > spot.box.area())
+    if (std::max(spot.box.width, spot.box.height) <= kLargestKnot &&
+        std::min(spot.box.width, spot.box.height) > 1 && 5 * spot.area > spot.box.area())
       changed(spot.box) |= spot.excess;
   }
   const cv::Mat near = Grown(changed, kComparedSide);
@@ -118,7 +120,8 @@ cv::Mat ChangedPixels(const cv::Mat& tonight, const cv::Mat& as_approved, const 
   cv::Mat counts;
   cv::boxFilter(unexplained / 255, counts, CV_8U, {kComparedSide, kComparedSide}, {-1, -1}, false,
                 cv::BORDER_CONSTANT);
-  return (unexplained & Grown(counts >= kPatchPixels, kComparedSide)) | ChangedIfExact(distance, outside > shared_contrast + kVisibleLevels, contrast);
+  return (unexplained & Grown(counts >= kPatchPixels, kComparedSide)) |
+         ChangedIfExact(distance, outside > shared_contrast + kVisibleLevels, contrast);
 }
 
 cv::Mat WithinWhatVaries(const cv::Mat& tonight, std::span<const cv::Mat> approved) {
@@ -145,11 +148,14 @@ StillDifference CompareStills(const cv::Mat& tonight, std::span<const cv::Mat> a
     PaintMasks(masks, {picture.cols, picture.rows}, pixels);
     return pixels;
   };
-  const auto weight = [&tonight](const StillDifference& of) { return Change::Of(of.spots, tonight.size()).weight; };
+  const auto weight = [&tonight](const StillDifference& of) {
+    return Change::Of(of.spots, tonight.size()).weight;
+  };
   const cv::Mat varying = WithinWhatVaries(tonight, approved);
   StillDifference least;
   for (const cv::Mat& one : approved) {
-    StillDifference difference = {FindSpots(ChangedPixels(masked(tonight), masked(one), varying), kComparedSide, 1), one};
+    StillDifference difference = {
+        FindSpots(ChangedPixels(masked(tonight), masked(one), varying), kComparedSide, 1), one};
     if (difference.spots.empty()) return {};
     if (least.spots.empty() || weight(difference) < weight(least)) least = std::move(difference);
   }

@@ -1,22 +1,22 @@
 #include "detect/baseline/measure/warp.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "detect/baseline/measure/spots.h"
 #include "opencv2/imgproc.hpp"
 #include "opencv2/video/tracking.hpp"
-#include <array>
 
 namespace glitchwatch {
 namespace {
 
 constexpr int kLeastSide = 48;
 // A picture of more pixels is searched at a quarter of its size, and one of fewer at half.
-constexpr size_t kMostFinelySearched = 40'000;
+constexpr size_t kMostFinelySearched = 100'000;
 // In pixels: what is always allowed, and how far the view must be from its place to be out.
 constexpr float kLeeway = 1;
-constexpr float kLeastOut = 0.5F;
+constexpr float kLeastOut = 0.75F;
 // How many steps between frames the view may be out by, and a thing in it. A thing that could move
 // further could be hidden behind its surroundings.
 constexpr float kMostStepsOut = 1.5F;
@@ -55,8 +55,9 @@ cv::Mat ViewFlow(const cv::Mat& flow, const cv::Mat& texture) {
         const cv::Vec3f at = Position(x, y, flow.size());
         const cv::Vec2f& step = flow.at<cv::Vec2f>(y, x);
         const cv::Vec2f miss = (step - fit * at) / reach;
-        const float weight = static_cast<float>(std::min<int>(texture.at<uint8_t>(y, x), kAmpleTexture)) /
-                             (1 + miss.dot(miss));
+        const float weight =
+            static_cast<float>(std::min<int>(texture.at<uint8_t>(y, x), kAmpleTexture)) /
+            (1 + miss.dot(miss));
         products += weight * at * at.t();
         sums += weight * step * at.t();
       }
@@ -81,16 +82,19 @@ float MeanLength(const cv::Mat& flow) { return static_cast<float>(cv::mean(Lengt
 
 // `own` is how far each block moves against the view from one approved frame to the next, and
 // `view_step` how far the view does.
-cv::Mat Limited(const cv::Mat& flow, const cv::Mat& view, const cv::Mat_<float>& own, float view_step) {
+cv::Mat Limited(const cv::Mat& flow, const cv::Mat& view, const cv::Mat_<float>& own,
+                float view_step) {
   const float out = MeanLength(view);
-  const float share = std::min(1.0F, (kLeeway + kMostStepsOut * view_step) / std::max(out, kLeeway));
+  const float share =
+      std::min(1.0F, (kLeeway + kMostStepsOut * view_step) / std::max(out, kLeeway));
   cv::Mat_<cv::Vec2f> limited(flow.size());
   for (int y = 0; y < flow.rows; ++y) {
     for (int x = 0; x < flow.cols; ++x) {
       const cv::Vec2f& of_view = view.at<cv::Vec2f>(y, x);
       const cv::Vec2f apart = flow.at<cv::Vec2f>(y, x) - of_view;
       const float most = kLeeway + kMostOwnSteps * own(y, x) + kPerspective * share * out;
-      limited(y, x) = share * of_view + apart * (most / std::max(most, std::sqrt(apart.dot(apart))));
+      limited(y, x) =
+          share * of_view + apart * (most / std::max(most, std::sqrt(apart.dot(apart))));
     }
   }
   return limited;
@@ -100,7 +104,8 @@ void AddWarped(const Sketch& approved, const cv::Mat& flow, Warped& warped) {
   cv::Mat_<cv::Vec2f> map;
   cv::resize(flow, map, approved.rgb.size(), 0, 0, cv::INTER_LINEAR);
   for (int y = 0; y < map.rows; ++y) {
-    for (int x = 0; x < map.cols; ++x) map(y, x) += cv::Vec2f(static_cast<float>(x), static_cast<float>(y));
+    for (int x = 0; x < map.cols; ++x)
+      map(y, x) += cv::Vec2f(static_cast<float>(x), static_cast<float>(y));
   }
   cv::Mat moved;
   cv::remap(approved.rgb, moved, map, {}, cv::INTER_LINEAR, cv::BORDER_REPLICATE);
@@ -110,17 +115,31 @@ void AddWarped(const Sketch& approved, const cv::Mat& flow, Warped& warped) {
   warped.unknown.push_back(BlockMeans(inside) < 255);
 }
 
+// Whether the top or the bottom of the picture is in its place from side to side, further than a
+// HUD would be.
+bool HasABandInPlace(const cv::Mat& detailed, const cv::Mat& in_place) {
+  const int rows = detailed.rows * 3 / 10;
+  return std::ranges::any_of(std::array{0, detailed.rows - rows}, [&](int first) {
+    const cv::Mat band = detailed.rowRange(first, first + rows);
+    const int blocks = cv::countNonZero(band);
+    return 8 * blocks > band.size().area() &&
+           10 * cv::countNonZero(band & in_place.rowRange(first, first + rows)) > 9 * blocks;
+  });
+}
+
 // A fault elsewhere in the picture does not matter to this.
-ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketch& warped, float out) {
+ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketch& warped,
+                      float out) {
   constexpr int kNoiseLevels = 2;
   const cv::Mat before = BlockMeans(Distance(tonight.luma, approved.luma));
   const cv::Mat after = BlockMeans(Distance(tonight.luma, warped.luma));
-  const int better = cv::countNonZero(before > 1.5 * after + kNoiseLevels);
-  const int worse = cv::countNonZero(after > 1.5 * before + kNoiseLevels);
-  const int detailed = cv::countNonZero(cv::min(tonight.texture, approved.texture) > 2 * kNoiseLevels);
-  const int in_place = cv::countNonZero((before <= 2 * kNoiseLevels) & (tonight.texture > 4 * kNoiseLevels));
-  if (out <= kLeastOut || 8 * better < detailed) return ViewPlace::kSame;
-  return 4 * better > detailed && better > 3 * worse && better > 2 * in_place ? ViewPlace::kOut : ViewPlace::kTorn;
+  const cv::Mat detailed = cv::min(tonight.texture, approved.texture) > 2 * kNoiseLevels;
+  const cv::Mat better = before > 1.5 * after + kNoiseLevels;
+  if (out <= kLeastOut || 8 * cv::countNonZero(better) < cv::countNonZero(detailed))
+    return ViewPlace::kSame;
+  return HasABandInPlace(detailed, ~better & (before < tonight.texture / 3 + kNoiseLevels))
+             ? ViewPlace::kTorn
+             : ViewPlace::kOut;
 }
 
 }  // namespace
@@ -138,7 +157,8 @@ Warped WarpOnto(const Sketch& tonight, const Sketch& approved, const Sketch* bes
   AddWarped(approved, Limited(flow, view, own, view_step), warped);
   warped.view = PlaceOfView(tonight, approved, warped.sketches.front(), MeanLength(view));
   warped.view_moves = view_step > kLeeway;
-  if (beside != nullptr) AddWarped(*beside, Limited(other_flow, other_view, own, view_step), warped);
+  if (beside != nullptr)
+    AddWarped(*beside, Limited(other_flow, other_view, own, view_step), warped);
   return warped;
 }
 

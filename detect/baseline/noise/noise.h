@@ -9,8 +9,9 @@
 
 namespace glitchwatch {
 
-// How a test differs from itself, as by clouds, water and particles: at which moment of the approved
-// run, in which part of the view, and between which two colours. Any other difference there counts.
+// How a test differs from itself, as by clouds, water and particles: at which moment of the
+// approved run, in which part of the view, and between which two colours. Any other difference
+// there counts.
 class Noise {
  public:
   static constexpr Size kCells = {8, 6};
@@ -32,7 +33,7 @@ class Noise {
     cv::Vec3b other;
     int least_texture = 0;
     int most_texture = 0;
-    int forth = 0;        // How many blocks went from `one` to `other`, and how many back.
+    int forth = 0;  // How many blocks went from `one` to `other`, and how many back.
     int back = 0;
   };
 
@@ -57,6 +58,10 @@ class Noise {
   // Such as "at the top, from 0:02 to 0:20". It must not be empty.
   std::string WhereAndWhen() const;
 
+  // Its play is not the same to the pixel.
+  bool loose() const { return loose_; }
+  void set_loose(bool loose) { loose_ = loose; }
+
   bool empty() const { return swings_.empty(); }
   const std::map<Place, std::vector<Swing>>& swings() const { return swings_; }
 
@@ -64,6 +69,7 @@ class Noise {
   std::vector<const Swing*> Around(const Place& place) const;
 
   std::map<Place, std::vector<Swing>> swings_;
+  bool loose_ = false;
 };
 
 }  // namespace glitchwatch

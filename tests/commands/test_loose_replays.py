@@ -1,0 +1,131 @@
+"""Comparing a test that is a tick out from its approved run."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+from conftest import by_input, clip, ffmpeg, glitchwatch, results, scan
+
+BAR = "drawbox=12:208:90:12:red:fill,drawbox=42:208:3:12:black:fill,drawbox=72:208:3:12:black:fill"
+LABEL = "drawbox=240:10:60:3:yellow:fill,drawbox=240:18:40:3:yellow:fill"
+BAD_LABEL = (
+    "drawbox=240:8:3:16:yellow:fill,drawbox=256:8:3:16:yellow:fill,drawbox=272:8:3:16:yellow:fill"
+)
+FLAT_WALL = "drawbox=330:100:90:70:0x806020:fill"
+
+
+@pytest.fixture(scope="module")
+def world(tmp_path_factory):
+    """A wide picture of three places under a plain sky, with a crate."""
+    places = "select='not(mod(n,100))',crop=240:150:40:50,scale=260:200,tile=3x1,eq=gamma=1.6"
+    more = "pad=iw:ih+70:0:70:0x60a0e0,drawbox=200:150:40:40:0x2030c0:fill"
+    return ffmpeg(
+        "-i",
+        clip("clean"),
+        "-vf",
+        f"{places},{more}",
+        "-frames:v",
+        1,
+        tmp_path_factory.mktemp("world") / "world.png",
+    )
+
+
+def fly(world, to, seed, scene="null", hud=f"{BAR},{LABEL}", clouds=False, wait=0):
+    """Six seconds over the world. Each run is its own part of a tick out."""
+    rng = random.Random(seed)
+    if clouds:
+        for left in range(0, 780, 130):
+            scene += (
+                f",drawbox={left + rng.randrange(80)}:{rng.randrange(30, 45)}:50:20:0xf0f0f8:fill"
+            )
+    out = (seed % 3) * 2
+    camera = f"crop=320:240:'5*max(n-{wait},0)+{out}':'10+{out}/2'"
+    filters = f"format=yuv444p,{scene},{camera},{hud},format=yuv420p"
+    source = "-loop", 1, "-r", 15, "-i", world, "-frames:v", 90 + wait
+    return ffmpeg(*source, "-vf", filters, "-preset", "ultrafast", "-crf", 22, to)
+
+
+def night(*options, status):
+    return scan("tonight", "--baseline", "kept", *options, status=status)
+
+
+def approve(*arguments):
+    glitchwatch("approve", "out", "fly.mp4", *arguments, "--baseline", "kept")
+
+
+def test_five_nights(world):
+    def history(build):
+        glitchwatch("history", "add", "bugs.db", "out", "--build", build)
+        glitchwatch("history", "report", "bugs.db", "-o", "site")
+        bugs = json.loads(Path("site/history.json").read_text())["bugs"]
+        assert len({bug["title"] for bug in bugs}) == len(bugs)
+        return [bug["status"] for bug in sorted(bugs, key=lambda bug: bug["id"])]
+
+    fly(world, "tonight/fly.mp4", 0)
+    night(status=2)
+    approve()
+
+    fly(world, "tonight/fly.mp4", 1)
+    assert night(status=0) == [] and results()["inputs"][0]["baseline"]["loose"]
+    assert history(1) == []
+
+    fly(world, "tonight/fly.mp4", 2, FLAT_WALL)
+    (wall,) = night(status=1)
+    assert wall["look"].startswith("flat, ") and history(2) == ["new"]
+
+    fly(world, "tonight/fly.mp4", 4, FLAT_WALL, f"{BAR},{BAD_LABEL}")
+    (label,) = [event for event in night(status=1) if not event["look"].startswith("flat, ")]
+    assert label["look"].endswith("top right, fixed to the screen")
+    assert label["region"]["left"] > 0.7 and label["region"]["bottom"] < 0.15
+    assert history(3) == ["open", "new"]
+
+    art = "drawbox=200:150:40:40:0x20c040:fill"
+    fly(world, "tonight/fly.mp4", 5, art)
+    (crate,) = night(status=1)
+    assert crate["look"].startswith("recoloured, ") and history(4) == ["fixed", "fixed", "new"]
+    approve()
+
+    fly(world, "tonight/fly.mp4", 7, art)
+    assert night(status=0) == [] and history(5) == ["fixed"] * 3
+
+
+def test_what_has_really_moved_or_gone_is_not_warped_away(world):
+    changes = {
+        "moved": dict(scene="split[a][b];[b]crop=80:80:170:130[b];[a][b]overlay=184:130"),
+        "gone": dict(hud=LABEL),
+    }
+    for name, change in changes.items():
+        fly(world, f"approved/{name}.mp4", 0)
+        fly(world, f"tonight/{name}.mp4", 1, **change)
+    looks = by_input(scan("tonight", "--baseline", "approved", status=1), "look")
+    assert looks["gone"] == ["gone, bottom left, fixed to the screen"] and looks["moved"]
+
+
+def test_clouds_are_learned_and_blind_nothing_and_outlive_an_approval(world):
+    for seed in range(3):
+        fly(world, "tonight/fly.mp4", seed, clouds=True)
+        night("--tag", "build=7", status=None)
+        if seed == 1:
+            assert "very same build" in "".join(results()["inputs"][0]["notes"])
+        approve("--add")
+    fly(world, "tonight/fly.mp4", 4, clouds=True)
+    assert night(status=0) == []
+    assert "differ from itself, mostly at the top" in results()["inputs"][0]["notes"][0]
+
+    sun = "drawbox=380:24:36:36:orange:fill"
+    fly(world, "tonight/fly.mp4", 5, sun, clouds=True)
+    assert len({event["bug"] for event in night(status=1)}) == 1
+    approve()
+    fly(world, "tonight/fly.mp4", 7, sun, clouds=True)
+    assert night(status=0) == []
+
+
+def test_a_regression_that_grows_a_little_each_night_is_not_learned(world):
+    fly(world, "tonight/fly.mp4", 0)
+    night(status=2)
+    approve()
+    for seed, side in enumerate((6, 10, 14, 18, 24, 32), 1):
+        fly(world, "tonight/fly.mp4", seed, f"drawbox=400:30:{side}:{side}:white:fill")
+        events = night(status=None)
+    assert events and all('"one"' not in file.read_text() for file in Path("kept").rglob("*noise*"))
