@@ -4,7 +4,7 @@ namespace glitchwatch {
 namespace {
 
 // A tick out is over in a moment, where a fault that looks like one stays a while.
-constexpr int kLeastLapses = 5;
+constexpr int kLeastLapses = 3;
 constexpr double kShortLapseSeconds = 0.35;
 constexpr double kPauseSeconds = 0.3;
 constexpr double kLongLapseSeconds = 3;
@@ -28,14 +28,15 @@ void Looseness::Add(const Match& match, const Warped* warped, bool explained) {
   if (view != ViewPlace::kSame) {
     if (lapse_.frames++ == 0) lapse_.first = time;
     lapse_.out += view == ViewPlace::kOut ? 1 : 0;
-    lapse_.last = time;
   }
-  sure_ |= lapses_ >= kLeastLapses ||
+  // It goes on while any part of the picture is a step out.
+  if (view != ViewPlace::kSame || (warped != nullptr && explained)) lapse_.last = time;
+  sure_ |= lapses_ >= 2 * kLeastLapses ||
            (lapse_.IsATickOut() && lapse_.last - lapse_.first > kLongLapseSeconds);
 }
 
 bool Looseness::IsLoose() const {
-  return sure_ || explained_seconds_ > kLeastExplainedShare * seconds_;
+  return sure_ || lapses_ >= kLeastLapses || explained_seconds_ > kLeastExplainedShare * seconds_;
 }
 
 }  // namespace glitchwatch

@@ -67,7 +67,7 @@ def test_five_nights(world):
     approve()
 
     fly(world, "tonight/fly.mp4", 1)
-    assert night(status=0) == [] and results()["inputs"][0]["baseline"]["loose"]
+    assert night(status=0) == []
     assert history(1) == []
 
     fly(world, "tonight/fly.mp4", 2, FLAT_WALL)
@@ -100,6 +100,7 @@ def test_what_has_really_moved_or_gone_is_not_warped_away(world):
         fly(world, f"tonight/{name}.mp4", 1, **change)
     looks = by_input(scan("tonight", "--baseline", "approved", status=1), "look")
     assert looks["gone"] == ["gone, bottom left, fixed to the screen"] and looks["moved"]
+    assert all(one["baseline"]["loose"] for one in results()["inputs"])
 
 
 def test_clouds_are_learned_and_blind_nothing_and_outlive_an_approval(world):

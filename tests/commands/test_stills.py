@@ -121,8 +121,6 @@ def test_approvals_say_who_and_fall_back_from_a_tag_to_the_general_one():
     stills(status=0)
     approve("a.png")
     assert len(list(Path("kept/general").glob("a.*.png"))) == 2
-    glitchwatch("approve", "--prune", 0, "--baseline", "kept")
-    assert len(list(Path("kept/general").glob("a.*.png"))) == 1
 
 
 def test_an_approval_can_be_taken_back_and_deletes_nothing():
@@ -141,6 +139,8 @@ def test_an_approval_can_be_taken_back_and_deletes_nothing():
     stills(status=0)
     glitchwatch("approve", "--undo", "--baseline", "kept")
     assert stills(status=1)[0]["look"] == "new screenshot, with no baseline"
+    glitchwatch("approve", "--prune", 0, "--baseline", "kept")
+    assert list(Path("kept").rglob("*.png")) == []
 
 
 def test_two_screenshots_with_one_name_stay_two_tests():

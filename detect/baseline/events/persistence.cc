@@ -7,12 +7,14 @@ namespace glitchwatch {
 namespace {
 
 constexpr int kFollowedBlocks = 2;
-constexpr double kForgotten = 0.1;
+constexpr double kForgotten = 0.002;  // Less than any one frame gives.
 constexpr double kRounding = 1e-3;
 
 }  // namespace
 
-Persistence::Lasting Persistence::Add(const cv::Mat& excess, absl::FunctionRef<double(const Spot&)> evidence_of, int64_t frame) {
+Persistence::Lasting Persistence::Add(const cv::Mat& excess,
+                                      absl::FunctionRef<double(const Spot&)> evidence_of,
+                                      int64_t frame) {
   const std::vector<Spot> spots = SpotsIn(excess);
   if (evidence_.empty()) {
     if (spots.empty()) return {};
@@ -28,7 +30,8 @@ Persistence::Lasting Persistence::Add(const cv::Mat& excess, absl::FunctionRef<d
 
   since_.setTo(static_cast<double>(frame), evidence_ < kForgotten);
   cv::Mat earliest;
-  cv::erode(since_, earliest, cv::Mat::ones(2 * kFollowedBlocks + 1, 2 * kFollowedBlocks + 1, CV_8U));
+  cv::erode(since_, earliest,
+            cv::Mat::ones(2 * kFollowedBlocks + 1, 2 * kFollowedBlocks + 1, CV_8U));
   earliest.copyTo(since_, wrong);
   more = cv::min(more, 1);
   evidence_ *= fading_;

@@ -24,25 +24,34 @@ bool AreOne(const Thing& greater, const Thing& lesser) {
   if ((greater.pinned.has_value() && ShareWithin(lesser.heat, *greater.pinned) > kMostly) ||
       (lesser.pinned.has_value() && ShareWithin(greater.heat, *lesser.pinned) > kMostly))
     return true;
-  if (greater.pinned.has_value()) return false;
+  if (greater.pinned.has_value()) {
+    // The parts of a bar change alike, and lie side by side.
+    return lesser.pinned.has_value() && greater.shift.Likeness(lesser.shift) > kSameThing &&
+           !(Grown(*greater.pinned, 3, greater.heat.size()) & *lesser.pinned).empty();
+  }
   if (greater.shift.Likeness(lesser.shift) > kSameThing) return true;
   const auto beside_greater = [&](const Glimpse& one) {
-    return std::ranges::any_of(greater.glimpses, [&one](const Glimpse& other) { return AtOnce(one, other); });
+    return std::ranges::any_of(greater.glimpses,
+                               [&one](const Glimpse& other) { return AtOnce(one, other); });
   };
   return lesser.weight < kFringe * greater.weight && !lesser.pinned.has_value() &&
-         greater.shift.Likeness(lesser.shift) > 0 && std::ranges::all_of(lesser.glimpses, beside_greater);
+         greater.shift.Likeness(lesser.shift) > 0 &&
+         std::ranges::all_of(lesser.glimpses, beside_greater);
 }
 
 void JoinPlacesOfWhatMoved(std::vector<Thing>& things) {
   for (size_t i = 0; i < things.size(); ++i) {
-    const std::optional<cv::Rect> to = things[i].best.has_value() ? MovedTo(*things[i].best) : std::nullopt;
+    const std::optional<cv::Rect> to =
+        things[i].best.has_value() ? MovedTo(*things[i].best) : std::nullopt;
     if (!to.has_value()) continue;
     things[i].moved = true;
     const Glimpse moment = {{things[i].best_frame}, {things[i].best_frame}};
     const auto there = std::ranges::find_if(things, [&](const Thing& other) {
       const cv::Rect within = *to & cv::Rect({}, other.heat.size());
-      return &other != &things[i] && !within.empty() && cv::countNonZero(other.heat(within)) > within.area() / 4 &&
-             std::ranges::any_of(other.glimpses, [&](const Glimpse& one) { return AtOnce(one, moment); });
+      return &other != &things[i] && !within.empty() &&
+             cv::countNonZero(other.heat(within)) > within.area() / 4 &&
+             std::ranges::any_of(other.glimpses,
+                                 [&](const Glimpse& one) { return AtOnce(one, moment); });
     });
     if (there == things.end()) continue;
     things[i].Absorb(std::move(*there));
@@ -73,7 +82,8 @@ void JoinThings(std::vector<Thing>& things) {
   std::ranges::stable_sort(things, std::greater(), &Thing::weight);
   std::vector<Thing> joined;
   for (Thing& thing : things) {
-    const auto same = std::ranges::find_if(joined, [&thing](const Thing& one) { return AreOne(one, thing); });
+    const auto same =
+        std::ranges::find_if(joined, [&thing](const Thing& one) { return AreOne(one, thing); });
     same != joined.end() ? same->Absorb(std::move(thing)) : joined.push_back(std::move(thing));
   }
   JoinPlacesOfWhatMoved(joined);

@@ -1,6 +1,7 @@
 #include "detect/baseline/events/thing_tracker.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
@@ -8,7 +9,6 @@
 #include "detect/description/frame_description.h"
 #include "detect/events/event_tracker.h"
 #include "media/mat.h"
-#include <array>
 #include "opencv2/imgproc.hpp"
 
 namespace glitchwatch {
@@ -41,7 +41,8 @@ double ExactEvidenceOf(const Match& match) {
 
 double LooseEvidenceOf(const Match& match, const Spot& spot) {
   const double share = spot.area / static_cast<double>(match.tonight.sketch->blocks.total());
-  const double needed = std::clamp(kLooseShareSeconds / share, kLeastLooseSeconds, kMostLooseSeconds);
+  const double needed =
+      std::clamp(kLooseShareSeconds / share, kLeastLooseSeconds, kMostLooseSeconds);
   return std::min(match.seconds / needed, 1 / kLeastLooseFrames);
 }
 
@@ -53,22 +54,26 @@ Spot SpotIn(const cv::Mat& excess, const cv::Rect& box) {
 
 }  // namespace
 
-ThingTracker::ThingTracker(bool loose, bool learns) : loose_(loose), learns_(learns), persistence_(loose ? kLooseFading : kExactFading) {}
+ThingTracker::ThingTracker(bool loose, bool learns)
+    : loose_(loose), learns_(learns), persistence_(loose ? kLooseFading : kExactFading) {}
 
 size_t ThingTracker::NewOrLikest(const Shift& shift) {
   if (things_.size() < kMostThings) {
     things_.emplace_back();
     return things_.size() - 1;
   }
-  return std::ranges::max_element(things_, {}, [&shift](const Followed& one) {
-           return one.thing.shift.Likeness(shift);
-         }) - things_.begin();
+  return std::ranges::max_element(
+             things_, {},
+             [&shift](const Followed& one) { return one.thing.shift.Likeness(shift); }) -
+         things_.begin();
 }
 
 size_t ThingTracker::PinnedThing(const cv::Rect& box, const Shift& shift) {
   for (size_t i = 0; i < things_.size(); ++i) {
-    const std::optional<cv::Rect>& pinned = things_[i].thing.pinned;
-    if (pinned.has_value() && !(*pinned & box).empty()) return i;
+    std::optional<cv::Rect>& pinned = things_[i].thing.pinned;
+    if (!pinned.has_value() || (*pinned & box).empty()) continue;
+    *pinned |= box;
+    return i;
   }
   const size_t number = NewOrLikest(shift);
   if (things_[number].thing.weight == 0) things_[number].thing.pinned = box;
@@ -77,14 +82,19 @@ size_t ThingTracker::PinnedThing(const cv::Rect& box, const Shift& shift) {
 
 // A spot goes on from a thing that was just there, or is one that has changed in the same way.
 size_t ThingTracker::ThingInTheScene(const Spot& spot, const Shift& shift, bool astray) {
-  const cv::Rect near = spot.box - cv::Point(kNearBlocks, kNearBlocks) + cv::Size(2 * kNearBlocks, 2 * kNearBlocks);
+  const cv::Rect near =
+      spot.box - cv::Point(kNearBlocks, kNearBlocks) + cv::Size(2 * kNearBlocks, 2 * kNearBlocks);
   std::optional<size_t> best;
   double best_likeness = -HUGE_VAL;
   for (size_t i = 0; i < things_.size(); ++i) {
     const Followed& one = things_[i];
     // It has no say over a spot that is much greater, such as a wall that passes behind it.
-    if (one.thing.pinned.has_value() && 2 * (*one.thing.pinned & spot.box).area() < spot.box.area()) continue;
-    const bool is_near = astray ? one.open.has_value() : std::ranges::any_of(one.boxes, [&near](const cv::Rect& box) { return !(box & near).empty(); });
+    if (one.thing.pinned.has_value() && 2 * (*one.thing.pinned & spot.box).area() < spot.box.area())
+      continue;
+    const bool is_near = astray ? one.open.has_value()
+                                : std::ranges::any_of(one.boxes, [&near](const cv::Rect& box) {
+                                    return !(box & near).empty();
+                                  });
     const double likeness = one.thing.shift.Likeness(shift) + (is_near ? 1 - kSameThing : 0);
     if (likeness > best_likeness && (is_near || likeness > kSameThing))
       std::tie(best, best_likeness) = std::pair(i, likeness);
@@ -92,7 +102,8 @@ size_t ThingTracker::ThingInTheScene(const Spot& spot, const Shift& shift, bool 
   return best.has_value() ? *best : NewOrLikest(shift);
 }
 
-void ThingTracker::Describe(Followed& followed, const Match& shown, const Leftover& left, const Spot& greatest) {
+void ThingTracker::Describe(Followed& followed, const Match& shown, const Leftover& left,
+                            const Spot& greatest) {
   Thing& thing = followed.thing;
   const SpotInPictures seen = {shown.tonight.sketch->rgb, left.approved->rgb, greatest, kBlockSide};
   if (!thing.best.has_value() || greatest.weight > thing.best->spot.weight) {
@@ -128,8 +139,10 @@ void ThingTracker::Extend(Followed& followed, const Match& match, const Leftover
     cv::minMaxLoc(since, &began, nullptr, nullptr, nullptr, shown.excess);
     const int64_t after = thing.glimpses.empty() ? 0 : thing.glimpses.back().last.frame + 1;
     const FrameTime first = *std::ranges::lower_bound(
-        recent_, std::min(match.tonight.index, std::max(after, static_cast<int64_t>(began))), {}, &FrameTime::frame);
-    followed.open = {{.first = first, .context = match.tonight.context}, lead_in_.From(first.frame)};
+        recent_, std::min(match.tonight.index, std::max(after, static_cast<int64_t>(began))), {},
+        &FrameTime::frame);
+    followed.open = {{.first = first, .context = match.tonight.context},
+                     lead_in_.From(first.frame)};
   }
   Glimpse& glimpse = followed.open->glimpse;
   glimpse.last = recent_.back();
@@ -144,7 +157,8 @@ void ThingTracker::Extend(Followed& followed, const Match& match, const Leftover
   thing.shift += sighting.shift;
   thing.weight += shown.change.weight;
   Describe(followed, shown, left, sighting.spots.front());
-  if (shown.change.weight > followed.open->worst.change.weight) followed.open->worst = std::move(shown);
+  if (shown.change.weight > followed.open->worst.change.weight)
+    followed.open->worst = std::move(shown);
 }
 
 void ThingTracker::End(Followed& followed) {
@@ -166,18 +180,23 @@ void ThingTracker::Add(const Match& match, const Leftover* left, bool astray) {
     if (!followed.open.has_value()) continue;
     followed.open->reel.Add(match);
     const double quiet = match.tonight.time - followed.open->glimpse.last.time;
-    if (quiet >= (loose_ ? kLooseQuietSeconds : kQuietSeconds) && ended_ < kMostGlimpses) End(followed);
+    if (quiet >= (loose_ ? kLooseQuietSeconds : kQuietSeconds) && ended_ < kMostGlimpses)
+      End(followed);
   }
-  const auto evidence = [&](const Spot& spot) { return loose_ ? LooseEvidenceOf(match, spot) : ExactEvidenceOf(match); };
-  Persistence::Lasting lasting = persistence_.Add(
-      left == nullptr ? cv::Mat() : (loose_ ? left->if_loose : left->if_exact), evidence, match.tonight.index);
+  const auto evidence = [&](const Spot& spot) {
+    return loose_ ? LooseEvidenceOf(match, spot) : ExactEvidenceOf(match);
+  };
+  Persistence::Lasting lasting =
+      persistence_.Add(left == nullptr ? cv::Mat() : (loose_ ? left->if_loose : left->if_exact),
+                       evidence, match.tonight.index);
   if (left == nullptr) return;
   if (things_.empty() && !match.lost) seen_.Learn(left->PairOf(match), lasting.nearly);
   if (lasting.excess.empty() || learns_) return;
 
   const Sketch& tonight = *match.tonight.sketch;
   const auto shift_of = [&](const Spot& spot) {
-    return Shift(spot, tonight.blocks, tonight.texture, left->approved->blocks, left->approved->texture);
+    return Shift(spot, tonight.blocks, tonight.texture, left->approved->blocks,
+                 left->approved->texture);
   };
   std::map<size_t, Sighting> sightings;
   const auto note = [&](size_t thing, const Spot& spot, const Shift& shift) {
@@ -195,7 +214,9 @@ void ThingTracker::Add(const Match& match, const Leftover* left, bool astray) {
   }
   for (const Spot& spot : SpotsIn(lasting.excess)) {
     const Shift shift = shift_of(spot);
-    note(astray && !sightings.empty() ? sightings.begin()->first : ThingInTheScene(spot, shift, astray), spot, shift);
+    note(astray && !sightings.empty() ? sightings.begin()->first
+                                      : ThingInTheScene(spot, shift, astray),
+         spot, shift);
   }
   for (auto& [thing, sighting] : sightings)
     Extend(things_[thing], match, *left, std::move(sighting), lasting.since, astray);

@@ -31,7 +31,7 @@ double ShareUnlikeRing(const cv::Mat& rgb, const cv::Mat& changed, const cv::Mat
   cv::Mat within;
   cv::calcHist(&rgb, 1, channels.data(), ring, around, 3, bins.data(), ranges.data());
   cv::calcHist(&rgb, 1, channels.data(), changed, within, 3, bins.data(), ranges.data());
-  const double rare = 0.01 * cv::countNonZero(ring);
+  const double rare = 0.005 * cv::countNonZero(ring);
   double unlike = 0;
   for (size_t i = 0; i < within.total(); ++i)
     unlike += around.ptr<float>()[i] <= rare ? within.ptr<float>()[i] : 0;
@@ -85,7 +85,8 @@ Verb VerbOf(const SpotInPictures& seen) {
   const cv::Mat changed = spot & (distance >= cv::mean(distance, spot)[0] / 2);
   const cv::Mat ring = Grown(spot, 2 * kRing) & ~Grown(spot, 2);
   cv::Mat inside;
-  cv::erode(spot, inside, cv::Mat(), {-1, -1}, 2);
+  cv::morphologyEx(changed, inside, cv::MORPH_CLOSE, cv::Mat::ones(5, 5, CV_8U));
+  cv::erode(inside, inside, cv::Mat(), {-1, -1}, 2);
   if (cv::countNonZero(inside) == 0) inside = spot;
   const Side now = SideOf(seen.tonight(area), changed, inside, ring);
   const Side then = SideOf(seen.approved(area), changed, inside, ring);
@@ -102,7 +103,7 @@ Verb VerbOf(const SpotInPictures& seen) {
   if (detail < 0.4 || (now.detail < 1.5 && then.detail > 3)) return Verb::kFlat;
   if (same_colour || (!same_pattern && std::max(now.detail, then.detail) > 15))
     return Verb::kDifferent;
-  if (SameHue(now.colour, then.colour) < 0.985 && std::abs(now.light - then.light) < 80)
+  if (SameHue(now.colour, then.colour) < 0.993 && std::abs(now.light - then.light) < 80)
     return Verb::kRecoloured;
   return now.light < then.light ? Verb::kDarker : Verb::kBrighter;
 }

@@ -80,8 +80,10 @@ cv::Mat FineDifference::FollowStreaks(const Side& tonight, const Side& approved,
     return (side.contrast >= kEdge) & (Distance(side.luma, began) <= kStillLevels) &
            (other.around.Outside(side.luma) > side.contrast / 4 + kStillLevels);
   };
-  const cv::Mat goes_on =
+  cv::Mat goes_on =
       own_edge(tonight, approved, tonight_began_) | own_edge(approved, tonight, approved_began_);
+  // A picture that is shifted by a pixel leaves a black line along its side.
+  cv::rectangle(goes_on, cv::Rect({}, goes_on.size()), 0, 3);
   const int step = std::max(1, cvRound(100 * std::min(seconds, 2 * kSecondsBetweenLooks)));
   const cv::Mat longer = streaks_ + step;
   streaks_ -= 2 * step;

@@ -5,11 +5,11 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <optional>
 
 #include "absl/strings/ascii.h"
-#include "detect/description/likeness.h"
-#include <optional>
 #include "absl/strings/match.h"
+#include "detect/description/likeness.h"
 
 namespace glitchwatch {
 namespace {
@@ -50,7 +50,9 @@ float DistanceUnseen(const Trace& a, const Trace& b, bool began_together) {
 }
 
 // What has changed, without where.
-std::string_view VerbOf(const Trace& change) { return std::string_view(change.look).substr(0, change.look.find(',')); }
+std::string_view VerbOf(const Trace& change) {
+  return std::string_view(change.look).substr(0, change.look.find(','));
+}
 
 bool Intersect(const Region& a, const Region& b) {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -64,10 +66,13 @@ std::optional<float> DistanceByPlace(const Trace& a, const Trace& b) {
   const bool pinned = a.look.ends_with(kPinnedWords);
   const bool alike = VerbOf(a) == VerbOf(b);
   const bool shares_place = Intersect(a.region, b.region);
-  if (pinned != b.look.ends_with(kPinnedWords)) return alike && shares_place ? std::nullopt : std::optional(HUGE_VALF);
-  const bool one_screenshot = a.test == b.test && a.end_time == 0 && b.end_time == 0;
+  if (pinned != b.look.ends_with(kPinnedWords))
+    return alike && shares_place ? std::nullopt : std::optional(HUGE_VALF);
+  const bool stills = a.end_time == 0 && b.end_time == 0;
+  const bool one_screenshot = stills && a.test == b.test;
   if (!shares_place && (pinned || one_screenshot || (a.Overlaps(b) && !alike))) return HUGE_VALF;
-  if (alike && SameBox(a.region, b.region) && (pinned || a.Overlaps(b))) return kSamePlace;
+  if (alike && SameBox(a.region, b.region) && (pinned || stills || a.Overlaps(b)))
+    return kSamePlace;
   return std::nullopt;
 }
 
