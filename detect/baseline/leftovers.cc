@@ -13,16 +13,19 @@ namespace {
 // A warp explains a frame if it leaves no more than this of the difference.
 constexpr double kMostLeft = 0.2;
 
+cv::Mat OutsideSurroundings(const Sketch& tonight, const Sketch& approved) {
+  return cv::max(Surroundings(tonight.luma).Outside(approved.luma),
+                 Surroundings(approved.luma).Outside(tonight.luma));
+}
+
 // Leaves that sway change a block's pixels. They leave its colour and its sharpness, and each pixel
 // is much like one beside it in the other picture.
 cv::Mat Unexplained(const Sketch& tonight, const Sketch& approved) {
   constexpr int kColourLevels = 10;
   constexpr int kPixelLevels = 4;
-  const cv::Mat outside = cv::max(Surroundings(tonight.luma).Outside(approved.luma),
-                                  Surroundings(approved.luma).Outside(tonight.luma));
   const cv::Mat contrast = cv::min(tonight.texture, approved.texture) / 2;
   return (approved.texture > 2 * tonight.texture + 1) |
-         (BlockMeans(outside) > contrast / 2 + kPixelLevels) |
+         (BlockMeans(OutsideSurroundings(tonight, approved)) > contrast / 2 + kPixelLevels) |
          (Distance(tonight.blocks, approved.blocks) > contrast + kColourLevels);
 }
 
@@ -62,7 +65,7 @@ void Leftovers::WarpAway(const Match& match, Leftover& left) {
     if (warped.view == ViewPlace::kOut && match.Differs()) left.if_exact = WithoutLines(least);
   }
   left.if_loose = least;
-  if (warped.view == ViewPlace::kOut)
+  if (warped.view != ViewPlace::kSame)
     left.approved = std::make_shared<Sketch>(std::move(warped.sketches.front()));
 }
 
@@ -75,6 +78,9 @@ Leftover Leftovers::Of(const Match& match) {
     left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
   FineDifference::Found fine =
       fine_.Add(*match.tonight.sketch, *match.approved, match.tone, match.tonight.time);
+  // A level horizon stands still too, and is in its place once the view is.
+  if (!fine.steady.empty() && left.approved != match.approved)
+    fine.steady &= BlockMeans(OutsideSurroundings(*match.tonight.sketch, *left.approved)) > 1;
   left.pinned = std::move(fine.pinned);
 
   const Noise::Pair pair = left.PairOf(match);

@@ -83,7 +83,8 @@ Verb VerbOf(const SpotInPictures& seen) {
   cv::resize(seen.spot.excess > 0, spot(box - area.tl()), box.size(), 0, 0, cv::INTER_NEAREST);
   const cv::Mat distance = Distance(seen.tonight(area), seen.approved(area));
   const cv::Mat changed = spot & (distance >= cv::mean(distance, spot)[0] / 2);
-  const cv::Mat ring = Grown(spot, 2 * kRing) & ~Grown(spot, 2);
+  const cv::Mat ring =
+      Grown(spot, 2 * kRing) & ~Grown(spot, 2) & (distance < cv::mean(distance, changed)[0] / 3);
   cv::Mat inside;
   cv::morphologyEx(changed, inside, cv::MORPH_CLOSE, cv::Mat::ones(5, 5, CV_8U));
   cv::erode(inside, inside, cv::Mat(), {-1, -1}, 2);

@@ -115,21 +115,9 @@ void AddWarped(const Sketch& approved, const cv::Mat& flow, Warped& warped) {
   warped.unknown.push_back(BlockMeans(inside) < 255);
 }
 
-// Whether the top or the bottom of the picture is in its place from side to side, further than a
-// HUD would be.
-bool HasABandInPlace(const cv::Mat& detailed, const cv::Mat& in_place) {
-  const int rows = detailed.rows * 3 / 10;
-  return std::ranges::any_of(std::array{0, detailed.rows - rows}, [&](int first) {
-    const cv::Mat band = detailed.rowRange(first, first + rows);
-    const int blocks = cv::countNonZero(band);
-    return 8 * blocks > band.size().area() &&
-           10 * cv::countNonZero(band & in_place.rowRange(first, first + rows)) > 9 * blocks;
-  });
-}
-
 // A fault elsewhere in the picture does not matter to this.
-ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketch& warped,
-                      float out) {
+ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketch& beside,
+                      const Sketch& warped, float out) {
   constexpr int kNoiseLevels = 2;
   const cv::Mat before = BlockMeans(Distance(tonight.luma, approved.luma));
   const cv::Mat after = BlockMeans(Distance(tonight.luma, warped.luma));
@@ -137,9 +125,10 @@ ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketc
   const cv::Mat better = before > 1.5 * after + kNoiseLevels;
   if (out <= kLeastOut || 8 * cv::countNonZero(better) < cv::countNonZero(detailed))
     return ViewPlace::kSame;
-  return HasABandInPlace(detailed, ~better & (before < tonight.texture / 3 + kNoiseLevels))
-             ? ViewPlace::kTorn
-             : ViewPlace::kOut;
+  // Each part of a torn frame is one of the two approved ones as it stands, and needs no warp.
+  const cv::Mat unwarped = cv::min(before, BlockMeans(Distance(tonight.luma, beside.luma)));
+  const int need_the_warp = cv::countNonZero(unwarped > 1.5 * after + kNoiseLevels);
+  return 3 * need_the_warp < cv::countNonZero(better) ? ViewPlace::kTorn : ViewPlace::kOut;
 }
 
 }  // namespace
@@ -155,7 +144,8 @@ Warped WarpOnto(const Sketch& tonight, const Sketch& approved, const Sketch* bes
 
   Warped warped;
   AddWarped(approved, Limited(flow, view, own, view_step), warped);
-  warped.view = PlaceOfView(tonight, approved, warped.sketches.front(), MeanLength(view));
+  warped.view = PlaceOfView(tonight, approved, beside != nullptr ? *beside : approved,
+                            warped.sketches.front(), MeanLength(view));
   warped.view_moves = view_step > kLeeway;
   if (beside != nullptr)
     AddWarped(*beside, Limited(other_flow, other_view, own, view_step), warped);

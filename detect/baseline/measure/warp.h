@@ -10,7 +10,7 @@ namespace glitchwatch {
 // Of the camera as a whole.
 enum class ViewPlace : uint8_t {
   kSame,
-  kTorn,  // A good part of the picture is elsewhere, and another is not.
+  kTorn,  // A part of the picture is of one moment, and a part of the next.
   kOut,
 };
 
