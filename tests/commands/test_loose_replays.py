@@ -40,7 +40,7 @@ def fly(world, to, seed, scene="null", hud=f"{BAR},{LABEL}", clouds=False, wait=
                 f",drawbox={left + rng.randrange(80)}:{rng.randrange(30, 45)}:50:20:0xf0f0f8:fill"
             )
     out = (seed % 3) * 2
-    camera = f"crop=320:240:'5*max(n-{wait},0)+{out}':'10+{out}/2'"
+    camera = f"crop=320:240:'5*max(n-{wait},0)+{out}':10"
     filters = f"format=yuv444p,{scene},{camera},{hud},format=yuv420p"
     source = "-loop", 1, "-r", 15, "-i", world, "-frames:v", 90 + wait
     return ffmpeg(*source, "-vf", filters, "-preset", "ultrafast", "-crf", 22, to)
