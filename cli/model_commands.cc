@@ -34,8 +34,8 @@ absl::StatusOr<Evaluation> Try(Engine& engine, const TrialOptions& trial, Consol
   return EvaluateModel(engine, clips, scoring, console.progress());
 }
 
-absl::StatusOr<Evaluation> TryFindings(const std::filesystem::path& folder, const TrialOptions& trial,
-                                       Console& console) {
+absl::StatusOr<Evaluation> TryFindings(const std::filesystem::path& folder,
+                                       const TrialOptions& trial, Console& console) {
   GW_ASSIGN_OR_RETURN(const std::vector<LabelledClip> clips,
                       FindDataSet(trial.data_set, trial.most_per_kind));
   std::optional<StoredScan> scan;

@@ -146,7 +146,8 @@ void AddApprove(Parser& parser) {
   app->add_flag("--add", options.add, "Keep the runs that are approved already, as equally right");
   app->add_option("--by", options.by, "Who approves; by default, the user's login name");
   app->add_option("--build", options.build, "Which build it is; by default, the run's build tag");
-  app->add_option("--bug", options.bugs, "Approve this change in each test that shows it and no other")
+  app->add_option("--bug", options.bugs,
+                  "Approve this change in each test that shows it and no other")
       ->type_name("NUMBER")
       ->allow_extra_args(false)
       ->excludes("TEST");

@@ -2,15 +2,16 @@
 
 #include <algorithm>
 
+#include "absl/strings/str_cat.h"
 #include "base/status.h"
+#include "base/text/text.h"
 #include "detect/baseline/alignment/shape.h"
 #include "detect/baseline/events/one_event.h"
-#include "absl/strings/str_cat.h"
-#include "base/text/text.h"
 
 namespace glitchwatch {
 
-absl::Status BaselineCheck::Start(const std::filesystem::path& path, ReadOptions& reading, const Progress& progress) {
+absl::Status BaselineCheck::Start(const std::filesystem::path& path, ReadOptions& reading,
+                                  const Progress& progress) {
   const InputSummary& input = record_.summary();
   use_.folder = baselines_.folder();
   std::error_code ignored;
@@ -47,19 +48,23 @@ absl::Status BaselineCheck::Add(const DecodedFrame& decoded, const Frame& frame)
   return comparison_ == nullptr ? absl::OkStatus() : comparison_->Add(decoded, frame);
 }
 
-void BaselineCheck::NoteNoise(const Coverage& coverage, bool whole, std::vector<std::string>& notes) const {
+void BaselineCheck::NoteNoise(const Coverage& coverage, bool whole,
+                              std::vector<std::string>& notes) const {
   const InputSummary& input = record_.summary();
   std::ranges::copy(noise_notes_, std::back_inserter(notes));
   if (whole && input.events.empty() && coverage.unseen.empty() && !baselines_.stills()) {
     const absl::Status kept = LearnFromPassingRun(baseline_.runs, coverage.noise);
-    if (!kept.ok()) notes.push_back(absl::StrCat("showed noise that could not be kept: ", kept.message()));
+    if (!kept.ok())
+      notes.push_back(absl::StrCat("showed noise that could not be kept: ", kept.message()));
   }
   const auto build = input.tags.find("build");
-  if (!HasChanged(input) || build == input.tags.end() || std::ranges::count(baseline_.builds, build->second) == 0)
+  if (!HasChanged(input) || build == input.tags.end() ||
+      std::ranges::count(baseline_.builds, build->second) == 0)
     return;
   const Event& first = *std::ranges::min_element(input.events, {}, &Event::first_frame);
   notes.push_back(absl::StrCat(
-      "differs from the approved run of the very same build (first at ", ClockTime(first.start_time), ", ", PlaceName(first.region),
+      "differs from the approved run of the very same build (first at ",
+      ClockTime(first.start_time), ", ", PlaceName(first.region),
       "), so the test does not repeat. If this run is right too, 'approve --add' it, and that "
       "difference is learned as noise; or else fix the game's seed and clock, or mask the place"));
 }

@@ -20,7 +20,8 @@ class BaselineCheck {
       : baselines_(baselines), config_(config), record_(record) {}
 
   // Call before the input is opened with `reading`, which it may change. `path` may be empty.
-  absl::Status Start(const std::filesystem::path& path, ReadOptions& reading, const Progress& progress);
+  absl::Status Start(const std::filesystem::path& path, ReadOptions& reading,
+                     const Progress& progress);
   absl::Status Add(const DecodedFrame& decoded, const Frame& frame);
 
   // Call once the record has every other result but the incidents, of which it removes those that

@@ -85,9 +85,8 @@ const std::string* Baselines::Source::PlainNameOf(const std::string& test, bool 
   return by_stem.count(stem) == 1 ? &by_stem.find(stem)->second : nullptr;
 }
 
-absl::StatusOr<Baseline> Baselines::Of(const std::string& test,
-                                                                     bool is_file,
-                                                                     const Context& tags) const {
+absl::StatusOr<Baseline> Baselines::Of(const std::string& test, bool is_file,
+                                       const Context& tags) const {
   Baseline baseline;
   std::vector<std::filesystem::path>& runs = baseline.runs.files;
   for (const Source& source : sources_) {

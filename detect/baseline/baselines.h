@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "detect/baseline/store/approval.h"
 #include "detect/baseline/noise_learning.h"
+#include "detect/baseline/store/approval.h"
 
 namespace glitchwatch {
 
@@ -28,10 +28,9 @@ class Baselines {
 
   // Tests are named as by AsTestName.
 
-  // It has no run if the test has no baseline. In a kept folder, the approval that has the most of `tags`
-  // and no other tag is taken. `is_file` says that the test's name ends in an extension.
-  absl::StatusOr<Baseline> Of(const std::string& test, bool is_file,
-                                                            const Context& tags) const;
+  // It has no run if the test has no baseline. In a kept folder, the approval that has the most of
+  // `tags` and no other tag is taken. `is_file` says that the test's name ends in an extension.
+  absl::StatusOr<Baseline> Of(const std::string& test, bool is_file, const Context& tags) const;
   // The tests that have a baseline, and that none of these files stands for.
   std::vector<std::string> Missing(std::span<const std::string> tests, const Context& tags) const;
 

@@ -20,8 +20,8 @@ class Comparison {
     ReadOptions reading;
     const Config* config = nullptr;  // For its masks and screens. It must outlive the comparison.
     FindingCallback emit;
-    Noise noise;  // Of a recording.
-    bool learns = false;  // The recording is approved too, so all that differs is noise.
+    Noise noise;                  // Of a recording.
+    bool learns = false;          // The recording is approved too, so all that differs is noise.
     std::filesystem::path still;  // Tonight's screenshot.
   };
 

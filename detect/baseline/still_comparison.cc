@@ -1,18 +1,18 @@
 #include <algorithm>
+#include <array>
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "detect/baseline/comparison.h"
 #include "detect/baseline/events/review_pictures.h"
+#include "detect/baseline/events/shift.h"
+#include "detect/baseline/events/words.h"
 #include "detect/baseline/measure/still_difference.h"
 #include "detect/clustering/features.h"
 #include "detect/report/baseline_use.h"
-#include <array>
-#include "media/pictures/screenshot.h"
 #include "media/mat.h"
+#include "media/pictures/screenshot.h"
 #include "opencv2/imgproc.hpp"
-#include "detect/baseline/events/shift.h"
-#include "detect/baseline/events/words.h"
 
 namespace glitchwatch {
 namespace {
@@ -38,7 +38,8 @@ cv::Mat Over(int background, const Screenshot::Picture& picture) {
   cv::Mat weights;
   picture.alpha.convertTo(weights, CV_32F, 1 / 255.0);
   cv::Mat shown;
-  cv::blendLinear(picture.rgb, cv::Mat(picture.rgb.size(), CV_8UC3, cv::Scalar::all(background)), weights, 1 - weights, shown);
+  cv::blendLinear(picture.rgb, cv::Mat(picture.rgb.size(), CV_8UC3, cv::Scalar::all(background)),
+                  weights, 1 - weights, shown);
   return shown;
 }
 
@@ -49,12 +50,15 @@ struct ShownDifference {
 };
 
 // In the first picture that has one. All have the same size and as many pictures.
-ShownDifference FirstDifference(const Screenshot& tonight, std::span<const Screenshot> approved, std::span<const Region> masks) {
+ShownDifference FirstDifference(const Screenshot& tonight, std::span<const Screenshot> approved,
+                                std::span<const Region> masks) {
   for (size_t i = 0; i < tonight.pictures.size(); ++i) {
     const Screenshot::Picture& now = tonight.pictures[i];
     const bool transparent = ShowsTransparency(now) || ShowsTransparency(approved[0].pictures[i]);
     for (const int background : transparent ? std::vector{0, 255} : std::vector{0}) {
-      const auto shown = [&](const Screenshot::Picture& picture) { return transparent ? Over(background, picture) : picture.rgb; };
+      const auto shown = [&](const Screenshot::Picture& picture) {
+        return transparent ? Over(background, picture) : picture.rgb;
+      };
       std::vector<cv::Mat> others;
       others.reserve(approved.size());
       for (const Screenshot& one : approved) others.push_back(shown(one.pictures[i]));
@@ -74,7 +78,8 @@ std::vector<std::vector<Spot>> GroupSpots(const ShownDifference& difference) {
   std::vector<Shift> shifts;
   for (const Spot& spot : difference.found.spots) {
     const Shift shift(spot, now, steps[0], then, steps[1]);
-    const auto like = std::ranges::find_if(shifts, [&shift](const Shift& one) { return one.Likeness(shift) > kSameThing; });
+    const auto like = std::ranges::find_if(
+        shifts, [&shift](const Shift& one) { return one.Likeness(shift) > kSameThing; });
     if (like != shifts.end()) {
       groups[like - shifts.begin()].push_back(spot);
       continue;
@@ -114,7 +119,8 @@ class StillComparison final : public Comparison {
     coverage = {.compared = 1};
     ShownDifference difference = Compare(tonight, approved);
     if (!difference.found.spots.empty() && ConvertAll(tonight, approved)) {
-      coverage.notes.emplace_back("or its baseline has another colour space, and was compared in sRGB");
+      coverage.notes.emplace_back(
+          "or its baseline has another colour space, and was compared in sRGB");
       difference = Compare(tonight, approved);
     }
     if (!difference.found.spots.empty()) ReportChanges(difference);
@@ -123,7 +129,8 @@ class StillComparison final : public Comparison {
 
  private:
   static bool CanBeCompared(const Screenshot& a, const Screenshot& b) {
-    return a.pictures.size() == b.pictures.size() && a.pictures[0].rgb.size() == b.pictures[0].rgb.size();
+    return a.pictures.size() == b.pictures.size() &&
+           a.pictures[0].rgb.size() == b.pictures[0].rgb.size();
   }
 
   // Returns whether there is no approved screenshot to compare with.
@@ -132,25 +139,32 @@ class StillComparison final : public Comparison {
     const cv::Mat then = approved.empty() ? cv::Mat() : approved[0].pictures[0].rgb;
     if (now.empty() || then.empty()) {
       Report(then.empty() ? "new screenshot, with no baseline" : "missing screenshot", now, then);
-    } else if (std::ranges::any_of(approved, [&](const Screenshot& one) { return CanBeCompared(tonight, one); })) {
+    } else if (std::ranges::any_of(
+                   approved, [&](const Screenshot& one) { return CanBeCompared(tonight, one); })) {
       return false;
     } else if (now.size() != then.size()) {
-      Report(absl::StrFormat("another size, %dx%d and not %dx%d", now.cols, now.rows, then.cols, then.rows), now, then);
+      Report(absl::StrFormat("another size, %dx%d and not %dx%d", now.cols, now.rows, then.cols,
+                             then.rows),
+             now, then);
     } else {
-      Report(absl::StrFormat("another number of frames, %d and not %d", tonight.pictures.size(), approved[0].pictures.size()), now, then);
+      Report(absl::StrFormat("another number of frames, %d and not %d", tonight.pictures.size(),
+                             approved[0].pictures.size()),
+             now, then);
     }
     return true;
   }
 
   ShownDifference Compare(const Screenshot& tonight, std::vector<Screenshot> approved) const {
-    std::erase_if(approved, [&tonight](const Screenshot& one) { return !CanBeCompared(tonight, one); });
+    std::erase_if(approved,
+                  [&tonight](const Screenshot& one) { return !CanBeCompared(tonight, one); });
     return FirstDifference(tonight, approved, options_.config->masks);
   }
 
   // Returns whether any was not in sRGB.
   bool ConvertAll(Screenshot& tonight, std::span<Screenshot> approved) const {
     bool any = ConvertToSrgb(options_.still, tonight);
-    for (size_t i = 0; i < approved.size(); ++i) any |= ConvertToSrgb(options_.runs[i], approved[i]);
+    for (size_t i = 0; i < approved.size(); ++i)
+      any |= ConvertToSrgb(options_.runs[i], approved[i]);
     return any;
   }
 
@@ -162,20 +176,25 @@ class StillComparison final : public Comparison {
       const SpotInPictures seen = {now, then, groups[i].front()};
       const std::optional<cv::Rect> to = MovedTo(seen);
       // Its new place is no second change.
-      const auto there = std::find_if(groups.begin() + static_cast<ptrdiff_t>(i) + 1, groups.end(), [&to](const std::vector<Spot>& other) {
-        return to.has_value() && !(other.front().box & *to).empty();
-      });
+      const auto there = std::find_if(groups.begin() + static_cast<ptrdiff_t>(i) + 1, groups.end(),
+                                      [&to](const std::vector<Spot>& other) {
+                                        return to.has_value() && !(other.front().box & *to).empty();
+                                      });
       if (there != groups.end()) {
         std::ranges::copy(*there, std::back_inserter(groups[i]));
         groups.erase(there);
       }
-      Report(absl::StrCat(ChangeInWords(to.has_value() ? Verb::kMoved : VerbOf(seen), RegionOf(seen.spot.box, now.size()), /*pinned=*/false),
-                          difference.picture > 0 ? absl::StrCat(", from frame ", difference.picture, " of the animation") : ""),
+      Report(absl::StrCat(ChangeInWords(to.has_value() ? Verb::kMoved : VerbOf(seen),
+                                        RegionOf(seen.spot.box, now.size()), /*pinned=*/false),
+                          difference.picture > 0 ? absl::StrCat(", from frame ", difference.picture,
+                                                                " of the animation")
+                                                 : ""),
              now, then, groups[i]);
     }
   }
 
-  void Report(std::string look, const cv::Mat& tonight, const cv::Mat& approved, std::span<const Spot> spots = {}) const {
+  void Report(std::string look, const cv::Mat& tonight, const cv::Mat& approved,
+              std::span<const Spot> spots = {}) const {
     const Change change = Change::Of(spots, tonight.size());
     cv::Mat changed = spots.empty() ? cv::Mat() : cv::Mat::zeros(tonight.size(), CV_8U);
     for (const Spot& spot : spots) changed(spot.box) |= spot.excess;
@@ -189,7 +208,9 @@ class StillComparison final : public Comparison {
                    .look = std::move(look),
                    .curve = std::vector(kEventCurveLength, static_cast<float>(1 - severity)),
                    .region = change.Bounds()};
-    options_.emit(std::move(event), PicturesOf(tonight.empty() ? nullptr : &now, approved.empty() ? nullptr : &then, change, changed));
+    options_.emit(std::move(event),
+                  PicturesOf(tonight.empty() ? nullptr : &now, approved.empty() ? nullptr : &then,
+                             change, changed));
   }
 
   const Options options_;

@@ -54,9 +54,9 @@ int64_t InsertSighting(Database& store, const NewSighting& sighting) {
       .Integer(
           "INSERT INTO sightings VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING "
           "id",
-          {sighting.run, *sighting.bug, event.inspector, TitleOf(event.Kind(), sighting.trace), event.look,
-           sighting.trace.start_time, sighting.trace.end_time, event.severity, region.left,
-           region.top, region.right, region.bottom, Describe(event.context),
+          {sighting.run, *sighting.bug, event.inspector, TitleOf(event.Kind(), sighting.trace),
+           event.look, sighting.trace.start_time, sighting.trace.end_time, event.severity,
+           region.left, region.top, region.right, region.bottom, Describe(event.context),
            sighting.trace.description.Text()})
       .value_or(0);
 }

@@ -72,7 +72,8 @@ void ReadBaselineFields(const OrderedJson& about, const fs::path& folder, InputS
   input.still = about.value("still", false);
   if (!about.contains("baseline")) return;
   const OrderedJson& use = about.at("baseline");
-  input.baseline = {use.at("folder"), use.at("runs"), use.at("frames_compared"), use.value("loose", false)};
+  input.baseline = {use.at("folder"), use.at("runs"), use.at("frames_compared"),
+                    use.value("loose", false)};
 }
 
 // Results of releases up to 0.2.0 have no gaps, but tell of most of them in other fields.

@@ -5,20 +5,20 @@
 #include <map>
 #include <string_view>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/text/text.h"
 #include "detect/events/event_tracker.h"
-#include "absl/strings/match.h"
 
 namespace glitchwatch {
 
 std::string_view PlaceName(const Region& region) {
   if ((region.right - region.left) * (region.bottom - region.top) > 0.6)
     return "most of the picture";
-  constexpr std::array<std::string_view, 9> kPlaces = {"top left", "top",    "top right",
-                                                       "left",       "middle", "right",
+  constexpr std::array<std::string_view, 9> kPlaces = {"top left",    "top",    "top right",
+                                                       "left",        "middle", "right",
                                                        "bottom left", "bottom", "bottom right"};
   const auto third = [](double from, double to) {
     return std::clamp(static_cast<int>(1.5 * (from + to)), 0, 2);
@@ -94,7 +94,7 @@ std::string Describe(const Event& event) {
                                                        event.confidence.value_or(0))
                                      : event.look;
   const bool placed = (event.inspector == kRegularityInspector || event.region != Region()) &&
- !absl::StrContains(text, PlaceName(event.region));
+                      !absl::StrContains(text, PlaceName(event.region));
   return absl::StrFormat("%s%s%s, severity %.2f", text, placed ? ", " : "",
                          placed ? PlaceName(event.region) : "", event.severity);
 }

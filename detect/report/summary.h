@@ -31,7 +31,7 @@ struct KeptEvent : Event {
   bool fails = true;   // It makes the run fail.
   std::vector<std::string> also_seen_by;  // Inspectors whose events became part of it.
 
-  int bug = 0;  // From 1, through one output folder. Events with one cause have one number.
+  int bug = 0;        // From 1, through one output folder. Events with one cause have one number.
   std::string title;  // Of that bug, and of no other.
   std::string built_in_kind;  // Empty unless it is plainly of one.
 

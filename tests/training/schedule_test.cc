@@ -22,7 +22,8 @@ TEST(Schedule, WithNoDeadlineABusyMachineDoesNoLessWork) {
 }
 
 TEST(Schedule, ADeadlineOnABusyMachineFailsUntilRunsHaveAddedUp) {
-  const Schedule::Options options = {.seconds = 240, .deadline = true, .fewest_steps = kFewestSteps, .cores = 2};
+  const Schedule::Options options = {
+      .seconds = 240, .deadline = true, .fewest_steps = kFewestSteps, .cores = 2};
   Schedule idle(options, 0, 0);
   RunSchedule(idle, 1);
   Must(idle.CheckEnough());

@@ -1,5 +1,6 @@
 #include "training/train.h"
 
+#include <array>
 #include <cmath>
 #include <set>
 #include <utility>
@@ -14,7 +15,6 @@
 #include "training/loop/checkpoint.h"
 #include "training/loop/trainer.h"
 #include "training/suspects.h"
-#include <array>
 
 namespace glitchwatch {
 namespace {
@@ -70,8 +70,9 @@ TEST_F(TrainTest, AStoppedRunResumesToTheSameFile) {
   EXPECT_FALSE(fs::exists(folder_ / "broken.gwm"));
   EXPECT_TRUE(Contains(Notes(Options("broken.gwm")), "Resuming from step 5"));
   EXPECT_TRUE(Contents(folder_ / "broken.gwm") == Contents(folder_ / "whole.gwm"));
-  EXPECT_EQ(Names(folder_.path()), (std::vector<std::string>{"broken.gwm", "broken.gwm.html", "broken.gwm.pictures",
-                                                             "whole.gwm", "whole.gwm.html", "whole.gwm.pictures"}));
+  EXPECT_EQ(Names(folder_.path()),
+            (std::vector<std::string>{"broken.gwm", "broken.gwm.html", "broken.gwm.pictures",
+                                      "whole.gwm", "whole.gwm.html", "whole.gwm.pictures"}));
 }
 
 TEST_F(TrainTest, AdaptingTakesSmallerStepsThanTraining) {
@@ -266,7 +267,8 @@ TEST(AcceptMoments, APauseIsOnePictureAndWhatAGameDoesEverywhereIsAHabit) {
   Random random(2);
   std::vector<RuleMoment> moments;
   const auto add = [&](double seconds) {
-    moments.push_back({"frozen", "play.mp4", 0, seconds, MakeView(RandomImage(kViewSize, 1, random).View())});
+    moments.push_back(
+        {"frozen", "play.mp4", 0, seconds, MakeView(RandomImage(kViewSize, 1, random).View())});
   };
   const auto accepted = [&moments] {
     Allowances allowances;

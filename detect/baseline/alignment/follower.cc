@@ -184,7 +184,8 @@ std::shared_ptr<const Sketch> Follower::Beside(const Match& match) {
     for (int64_t by = 1; by <= static_cast<int64_t>(kNeighbours); ++by) {
       const std::shared_ptr<const Sketch> other = run_->SketchOf(match.approved_frame + way * by);
       if (other == nullptr || Apart(*other, *match.approved) < apart / 2) continue;
-      if (best == nullptr || Apart(*other, *match.tonight.sketch) < Apart(*best, *match.tonight.sketch))
+      if (best == nullptr ||
+          Apart(*other, *match.tonight.sketch) < Apart(*best, *match.tonight.sketch))
         best = other;
       break;
     }

@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "detect/baseline/alignment/aligner.h"
-#include "detect/baseline/measure/frame_difference.h"
 #include "detect/baseline/alignment/match.h"
+#include "detect/baseline/measure/frame_difference.h"
 
 namespace glitchwatch {
 

@@ -30,14 +30,14 @@ struct Match {
   double approved_time = 0;
   ToneCurve tone;  // Takes the approved run's levels to tonight's.
   Change change;
-  cv::Mat excess;      // Of each block, if there is a change.
-  double seconds = 0;  // Since tonight's frame before.
-  double slip = 0;     // How much more time than that has passed in the approved run.
-  bool exact = false;  // Lately, every frame has had its twin.
+  cv::Mat excess;             // Of each block, if there is a change.
+  double seconds = 0;         // Since tonight's frame before.
+  double slip = 0;            // How much more time than that has passed in the approved run.
+  bool exact = false;         // Lately, every frame has had its twin.
   bool out_of_phase = false;  // Lately, frames have fallen between the approved run's.
-  bool lost = false;   // The view moves, and not as the approved run's does.
-  bool still = false;  // The view as a whole does not move in the second to come,
-  bool calm = false;   // or has not since the frame before.
+  bool lost = false;          // The view moves, and not as the approved run's does.
+  bool still = false;         // The view as a whole does not move in the second to come,
+  bool calm = false;          // or has not since the frame before.
   bool relocated = false;
   bool resting = false;  // It is stalled where the approved run stood still too.
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "detect/report/evidence/evidence.h"
 #include "detect/baseline/noise/noise.h"
+#include "detect/report/evidence/evidence.h"
 
 namespace glitchwatch {
 
@@ -30,9 +30,9 @@ struct Coverage {
   int64_t compared = 0;
   std::vector<FrameRange> unsure;  // In order. Every other frame is as it was approved.
   bool reached_end = false;        // Of the approved run.
-  bool loose = false;  // As a BaselineUse has it.
-  std::vector<Moment> timeline;  // A few for each second.
-  Noise noise;  // How the runs differed, beyond the noise that was known.
+  bool loose = false;              // As a BaselineUse has it.
+  std::vector<Moment> timeline;    // A few for each second.
+  Noise noise;                     // How the runs differed, beyond the noise that was known.
   std::vector<std::string> notes;
   std::vector<std::string> unseen;  // What was not compared, though no event says so.
 

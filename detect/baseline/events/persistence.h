@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "detect/baseline/measure/spots.h"
 #include "absl/functional/function_ref.h"
+#include "detect/baseline/measure/spots.h"
 
 namespace glitchwatch {
 
@@ -23,7 +23,8 @@ class Persistence {
   explicit Persistence(double fading) : fading_(fading) {}
 
   // `excess` may be empty. A block has lasted once its evidence sums to 1.
-  Lasting Add(const cv::Mat& excess, absl::FunctionRef<double(const Spot&)> evidence_of, int64_t frame);
+  Lasting Add(const cv::Mat& excess, absl::FunctionRef<double(const Spot&)> evidence_of,
+              int64_t frame);
 
  private:
   const double fading_;

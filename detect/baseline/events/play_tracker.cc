@@ -60,7 +60,8 @@ void PlayTracker::Add(const Match& match) {
   if (stretch_.has_value() && Ends(match, suspect)) Close(/*resumed=*/true);
   if (drifted_) return;
 
-  if (coverage_.timeline.empty() || match.tonight.time - coverage_.timeline.back().tonight >= kTimelineStep)
+  if (coverage_.timeline.empty() ||
+      match.tonight.time - coverage_.timeline.back().tonight >= kTimelineStep)
     coverage_.timeline.push_back({match.tonight.time, match.approved_time});
   if (!stretch_.has_value()) {
     compared_before_stretch_ = coverage_.compared;
@@ -114,8 +115,9 @@ void PlayTracker::ReportDrift(std::string look, const Match& first, const Match&
 void PlayTracker::ReportOutside(const Match& first, const Match& last, bool early) {
   const double seconds = last.tonight.time - first.tonight.time;
   if (!early && IsMuchOf(seconds, compared_seconds_)) {
-    ReportDrift(absl::StrCat("went on after the approved run's end, at frame ", first.tonight.index),
-           first, last, first);
+    ReportDrift(
+        absl::StrCat("went on after the approved run's end, at frame ", first.tonight.index), first,
+        last, first);
   } else if (early && last.tonight.time > kLeastSlipSeconds) {
     coverage_.unseen = {absl::StrFormat(
         "frames 0-%d, before the approved run's start, were not compared", last.tonight.index)};
@@ -152,7 +154,8 @@ void PlayTracker::Close(bool resumed) {
     coverage_.compared = std::max<int64_t>(
         0, coverage_.compared - (stretch.last.tonight.index - from.tonight.index + 1));
     coverage_.unsure.push_back({from.tonight.index, INT64_MAX});
-    return ReportDrift(absl::StrFormat("play went another way at frame %d, and the rest was not compared",
+    return ReportDrift(
+        absl::StrFormat("play went another way at frame %d, and the rest was not compared",
                         from.tonight.index),
         from, from, *stretch.lost);
   }
@@ -162,11 +165,13 @@ void PlayTracker::Close(bool resumed) {
 
 bool PlayTracker::SlippedOver(double from, double to) const {
   const auto offset = [this](double time) {
-    const auto after = std::ranges::lower_bound(coverage_.timeline, time, {}, &Coverage::Moment::tonight);
+    const auto after =
+        std::ranges::lower_bound(coverage_.timeline, time, {}, &Coverage::Moment::tonight);
     if (after == coverage_.timeline.begin()) return 0.0;
     return std::prev(after)->approved - std::prev(after)->tonight;
   };
-  return IsMuchOfASlip(offset(to + kLoadingQuietSeconds) - offset(from - kLoadingQuietSeconds), to - from);
+  return IsMuchOfASlip(offset(to + kLoadingQuietSeconds) - offset(from - kLoadingQuietSeconds),
+                       to - from);
 }
 
 Coverage PlayTracker::Finish(double seconds_left) {
@@ -177,8 +182,8 @@ Coverage PlayTracker::Finish(double seconds_left) {
   coverage_.reached_end = seconds_left <= 1;
   if (IsMuchOf(seconds_left, compared_seconds_)) {
     ReportDrift(absl::StrFormat("ended at frame %d, %.0f seconds before the approved run",
-                           last.tonight.index, seconds_left),
-           last, last, last);
+                                last.tonight.index, seconds_left),
+                last, last, last);
   } else if (!coverage_.reached_end) {
     coverage_.notes.push_back(
         absl::StrFormat("ends %.1f seconds before the approved run", seconds_left));

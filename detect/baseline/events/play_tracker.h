@@ -9,8 +9,8 @@
 
 namespace glitchwatch {
 
-// Follows whether tonight's run is the same play as the approved one, and reports where it is not. A
-// stretch of frames that differ is judged once it has ended, since only what follows tells a bug
+// Follows whether tonight's run is the same play as the approved one, and reports where it is not.
+// A stretch of frames that differ is judged once it has ended, since only what follows tells a bug
 // from an early start or from other play.
 class PlayTracker {
  public:
@@ -36,9 +36,9 @@ class PlayTracker {
     Match first;
     Match last;
     double slip = 0;
-    int64_t compared = 0;  // Up to its last frame.
-    int64_t frames = 0;   // That differ, and of those,
-    int64_t outside = 0;  // how many are outside the approved run.
+    int64_t compared = 0;       // Up to its last frame.
+    int64_t frames = 0;         // That differ, and of those,
+    int64_t outside = 0;        // how many are outside the approved run.
     std::optional<Match> lost;  // Since when it has been mostly out of step,
     double lost_seconds = 0;    // and for how much of that time.
   };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/escaping.h"
 #include "frame/image.h"
@@ -9,7 +10,6 @@
 #include "media/mat.h"
 #include "media/pictures/jpeg.h"
 #include "opencv2/imgproc.hpp"
-#include <utility>
 
 namespace glitchwatch {
 namespace {
@@ -76,13 +76,16 @@ void ComparisonReel::Roll(const Match& match) {
 ComparisonReel ComparisonReel::From(int64_t frame) const {
   ComparisonReel reel = *this;
   reel.first_frame_ = frame;
-  std::erase_if(reel.pairs_, [frame](const Pair& pair) { return pair.at.frame < frame - kLeadInPairs; });
+  std::erase_if(reel.pairs_,
+                [frame](const Pair& pair) { return pair.at.frame < frame - kLeadInPairs; });
   return reel;
 }
 
 void ComparisonReel::Add(const Match& match) {
   if (encoded_.has_value() || match.approved == nullptr) return;
-  pairs_.push_back({{match.tonight.index, match.tonight.time}, match.tonight.sketch->picture, match.approved->picture});
+  pairs_.push_back({{match.tonight.index, match.tonight.time},
+                    match.tonight.sketch->picture,
+                    match.approved->picture});
   if (pairs_.size() == kMostPairs) Encode();
 }
 
@@ -94,14 +97,16 @@ void ComparisonReel::Encode() {
   double last_time = 0;
   for (const Pair& pair : std::exchange(pairs_, {})) {
     both.push_back(SideBySide(*pair.approved, *pair.tonight));
-    const double gap = std::clamp(pair.at.time - std::exchange(last_time, pair.at.time), 0.004, 1.0);
+    const double gap =
+        std::clamp(pair.at.time - std::exchange(last_time, pair.at.time), 0.004, 1.0);
     clip.push_back({&both.back(), clip.empty() ? 0 : clip.back().time + gap});
     const int64_t since = pair.at.frame - first_frame_;
     if (since == -1) pictures.before = EncodeJpeg(*pair.tonight, kLongestPictureSide);
     if (since < -kCatalogFramesBefore) continue;
     if (since % 5 == 0) pictures.views.push_back(MakeView(pair.approved->View()));
     if (since < kCatalogFrames)
-      pictures.frames.push_back({pair.at.time, since < 0 ? 1.0 : 0.0, EncodeJpeg(*pair.tonight, kLongestClipSide)});
+      pictures.frames.push_back(
+          {pair.at.time, since < 0 ? 1.0 : 0.0, EncodeJpeg(*pair.tonight, kLongestClipSide)});
   }
   if (clip.size() > 1) {
     pictures.clip =

@@ -1,12 +1,12 @@
 #ifndef GLITCHWATCH_DETECT_BASELINE_EVENTS_REVIEW_PICTURES_H_
 #define GLITCHWATCH_DETECT_BASELINE_EVENTS_REVIEW_PICTURES_H_
 
-
-#include "detect/description/description.h"
-#include "detect/report/evidence/evidence.h"
 #include <deque>
 #include <optional>
+
 #include "detect/baseline/alignment/match.h"
+#include "detect/description/description.h"
+#include "detect/report/evidence/evidence.h"
 
 namespace glitchwatch {
 

@@ -31,11 +31,11 @@ struct Thing {
   std::vector<Glimpse> glimpses;  // In order.
   Shift shift;
   double weight = 0;
-  std::optional<cv::Rect> pinned;  // In blocks, if it is fixed to the screen.
-  cv::Mat heat;                    // Its excess in each block, summed over time.
+  std::optional<cv::Rect> pinned;             // In blocks, if it is fixed to the screen.
+  cv::Mat heat;                               // Its excess in each block, summed over time.
   std::array<double, kVerbCount> verbs = {};  // The weight of the frames that each one fits.
   DescriptionSum description;
-  std::optional<SpotInPictures> best;  // Its greatest spot,
+  std::optional<SpotInPictures> best;                         // Its greatest spot,
   std::shared_ptr<const Sketch> best_tonight, best_approved;  // whose pixels these keep alive.
   int64_t best_frame = 0;
   bool moved = false;

@@ -19,7 +19,9 @@ void KeepSamePlay(const PlayTracker& play, Thing& thing) {
            (IsMostly(one.waiting, one.frames) && play.SlippedOver(one.first.time, one.last.time));
   });
   for (Glimpse& one : thing.glimpses) {
-    const double seconds_each = (one.last.time - one.first.time) / std::max(1.0, static_cast<double>(one.last.frame - one.first.frame));
+    const double seconds_each =
+        (one.last.time - one.first.time) /
+        std::max(1.0, static_cast<double>(one.last.frame - one.first.frame));
     for (FrameTime* end : {&one.first, &one.last}) {
       const int64_t within = std::clamp(end->frame, first, last);
       *end = {within, end->time + seconds_each * static_cast<double>(within - end->frame)};
@@ -69,19 +71,25 @@ void ReportThings(std::vector<Thing> things, const PlayTracker& play, const Find
   std::vector<std::pair<Event, Pictures>> events;
   for (Thing& thing : things) {
     std::vector<Glimpse> glimpses = OneAtATime(std::move(thing.glimpses));
-    const Glimpse& worst = *std::ranges::max_element(glimpses, {}, [](const Glimpse& one) { return one.change.weight; });
+    const Glimpse& worst = *std::ranges::max_element(
+        glimpses, {}, [](const Glimpse& one) { return one.change.weight; });
     const Event shown = EventFor(worst);
-    const std::string look = IsMostly(worst.stalled, worst.frames)
-                                 ? "stood still where the approved run went on"
-                                 : ChangeInWords(thing.verb(), shown.region, thing.pinned.has_value());
+    const std::string look =
+        IsMostly(worst.stalled, worst.frames)
+            ? "stood still where the approved run went on"
+            : ChangeInWords(thing.verb(), shown.region, thing.pinned.has_value());
     const std::string description =
-        thing.description.Finish(Description::Source::kApproved, shown, !worst.pictures.before.empty()).Text();
+        thing.description
+            .Finish(Description::Source::kApproved, shown, !worst.pictures.before.empty())
+            .Text();
     for (Glimpse& one : glimpses) {
       Event event = EventFor(one);
       event.look = look;
       event.description = description;
-      std::erase_if(one.pictures.frames, [&event](const TimedJpeg& frame) { return frame.time > event.end_time; });
-      for (TimedJpeg& frame : one.pictures.frames) frame.regularity = std::max(frame.regularity, 1 - event.severity);
+      std::erase_if(one.pictures.frames,
+                    [&event](const TimedJpeg& frame) { return frame.time > event.end_time; });
+      for (TimedJpeg& frame : one.pictures.frames)
+        frame.regularity = std::max(frame.regularity, 1 - event.severity);
       events.emplace_back(std::move(event), std::move(one.pictures));
     }
   }

@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_DETECT_BASELINE_EVENTS_THING_TRACKER_H_
 #define GLITCHWATCH_DETECT_BASELINE_EVENTS_THING_TRACKER_H_
 
+#include <cmath>
 #include <deque>
 #include <optional>
 #include <vector>
@@ -8,7 +9,6 @@
 #include "detect/baseline/events/persistence.h"
 #include "detect/baseline/events/thing.h"
 #include "detect/baseline/leftovers.h"
-#include <cmath>
 
 namespace glitchwatch {
 
@@ -53,7 +53,8 @@ class ThingTracker {
   size_t NewOrLikest(const Shift& shift);
   void Extend(Followed& followed, const Match& match, const Leftover& left, Sighting sighting,
               const cv::Mat& since, bool astray);
-  static void Describe(Followed& followed, const Match& shown, const Leftover& left, const Spot& greatest);
+  static void Describe(Followed& followed, const Match& shown, const Leftover& left,
+                       const Spot& greatest);
   void End(Followed& followed);
 
   const bool loose_;

@@ -33,7 +33,8 @@ struct SpotInPictures {
 // Never kMoved, which takes a search.
 Verb VerbOf(const SpotInPictures& seen);
 
-// If what the approved picture shows at the spot is somewhere else tonight: where, on the spot's map.
+// If what the approved picture shows at the spot is somewhere else tonight: where, on the spot's
+// map.
 std::optional<cv::Rect> MovedTo(const SpotInPictures& seen);
 
 // Such as "gone, bottom left, fixed to the screen".

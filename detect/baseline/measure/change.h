@@ -1,9 +1,9 @@
 #ifndef GLITCHWATCH_DETECT_BASELINE_MEASURE_CHANGE_H_
 #define GLITCHWATCH_DETECT_BASELINE_MEASURE_CHANGE_H_
 
+#include <span>
 #include <vector>
 
-#include <span>
 #include "detect/baseline/measure/spots.h"
 
 namespace glitchwatch {

@@ -40,10 +40,10 @@ class Outline {
 // A frame as it is compared, with the masked parts painted over.
 struct Sketch {
   std::shared_ptr<const Image> picture;  // RGB, and not masked.
-  cv::Mat rgb;  // Masked, and padded to whole blocks.
+  cv::Mat rgb;                           // Masked, and padded to whole blocks.
   cv::Mat luma;
-  cv::Mat blocks;                        // The mean RGB of each.
-  cv::Mat texture;                       // The mean step between neighbouring pixels in each.
+  cv::Mat blocks;   // The mean RGB of each.
+  cv::Mat texture;  // The mean step between neighbouring pixels in each.
   Outline outline;
 
   // `rgb` is in whole blocks. It gets no picture and no outline.

@@ -8,8 +8,8 @@
 
 namespace glitchwatch {
 
-// Where a screenshot differs from the nearest of the approved ones, which are RGB of its size. It is
-// compared pixel by pixel, and as strictly as the rest of the picture allows. Where the approved
+// Where a screenshot differs from the nearest of the approved ones, which are RGB of its size. It
+// is compared pixel by pixel, and as strictly as the rest of the picture allows. Where the approved
 // ones differ from each other, it may have any colour between theirs.
 struct StillDifference {
   std::vector<Spot> spots;  // None if it is the same.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 #include <vector>
 
 #include "opencv2/core.hpp"
-#include <span>
 
 namespace glitchwatch {
 namespace {
@@ -87,7 +87,9 @@ std::optional<ToneCurve> ToneCurve::Fit(const cv::Mat& from, const cv::Mat& to) 
   const auto fitting = std::ranges::count_if(samples, [&curve](const auto& sample) {
     return std::abs(sample.second - curve.ChangeAt(sample.first)) < 4;
   });
-  return 2 * fitting > std::ssize(samples) && ShowsAtManyLevels(curve, samples) ? std::optional(curve) : std::nullopt;
+  return 2 * fitting > std::ssize(samples) && ShowsAtManyLevels(curve, samples)
+             ? std::optional(curve)
+             : std::nullopt;
 }
 
 }  // namespace glitchwatch

@@ -14,8 +14,8 @@ namespace glitchwatch {
 // back and pruned with it. docs/formats.md describes the file.
 std::filesystem::path NoisePath(const std::filesystem::path& run);
 
-// Its times are those of `first`, the test's first approved run. Nothing if there is no such file, or
-// if it was written beside another first run.
+// Its times are those of `first`, the test's first approved run. Nothing if there is no such file,
+// or if it was written beside another first run.
 absl::StatusOr<std::optional<Noise>> LoadNoise(const std::filesystem::path& run,
                                                const std::filesystem::path& first);
 absl::Status SaveNoise(const Noise& noise, const std::filesystem::path& run,

@@ -7,12 +7,12 @@
 #include "absl/time/clock.h"
 #include "base/files/atomic_file.h"
 #include "base/status.h"
+#include "detect/baseline/noise_learning.h"
 #include "detect/baseline/store/fitness.h"
 #include "detect/report/judged/judged.h"
 #include "detect/report/judged/machine_kind.h"
 #include "detect/report/stored_scan.h"
 #include "detect/report/test_name.h"
-#include "detect/baseline/noise_learning.h"
 
 namespace glitchwatch {
 namespace {
@@ -84,7 +84,8 @@ absl::Status Plan(const InputSummary& input, const ApproveOptions& options,
 
 ApprovedRuns RunsBeside(const Approval& approval, std::span<const Approval::Run> runs) {
   ApprovedRuns beside = {.kept = true};
-  for (const Approval::Run& run : runs) beside.files.push_back(approval.path.parent_path() / run.file);
+  for (const Approval::Run& run : runs)
+    beside.files.push_back(approval.path.parent_path() / run.file);
   return beside;
 }
 
@@ -106,7 +107,8 @@ absl::StatusOr<std::string> Apply(PlannedApproval plan, const ApproveOptions& op
   }
   if (runs.size() > kMostApprovedRuns) runs.erase(runs.begin(), runs.end() - kMostApprovedRuns);
   if (!approval.still && !runs.empty())
-    GW_RETURN_IF_ERROR(CarryNoiseOver(RunsBeside(approval, approval.runs), RunsBeside(approval, runs), progress));
+    GW_RETURN_IF_ERROR(
+        CarryNoiseOver(RunsBeside(approval, approval.runs), RunsBeside(approval, runs), progress));
   approval.Replace(std::move(runs), now);
   GW_RETURN_IF_ERROR(MakeFolder(approval.path.parent_path()));
   GW_RETURN_IF_ERROR(approval.Save());
@@ -128,18 +130,24 @@ absl::Status CheckAreInResults(std::span<const InputSummary> inputs,
 }
 
 // Names the tests that show those bugs. One that has changed in another way too is passed over.
-absl::Status NameTestsOfBugs(std::span<const InputSummary> inputs, ApproveOptions& options, Approved& approved) {
+absl::Status NameTestsOfBugs(std::span<const InputSummary> inputs, ApproveOptions& options,
+                             Approved& approved) {
   std::set<int> unseen(options.bugs.begin(), options.bugs.end());
-  const auto chosen = [&options](const KeptEvent& event) { return std::ranges::count(options.bugs, event.bug) > 0; };
+  const auto chosen = [&options](const KeptEvent& event) {
+    return std::ranges::count(options.bugs, event.bug) > 0;
+  };
   for (const InputSummary& input : inputs) {
     if (std::ranges::none_of(input.events, chosen)) continue;
     for (const KeptEvent& event : input.events) unseen.erase(event.bug);
     const auto other = std::ranges::find_if_not(input.events, chosen);
-    other == input.events.end() ? options.tests.push_back(input.input)
-                                : approved.passed_over.push_back(absl::StrCat(input.test_name, ": it also shows bug ", other->bug, " (", other->look, ")"));
+    other == input.events.end()
+        ? options.tests.push_back(input.input)
+        : approved.passed_over.push_back(absl::StrCat(input.test_name, ": it also shows bug ",
+                                                      other->bug, " (", other->look, ")"));
   }
   if (unseen.empty()) return absl::OkStatus();
-  return absl::NotFoundError(absl::StrCat(options.results.string(), ": has no bug ", *unseen.begin()));
+  return absl::NotFoundError(
+      absl::StrCat(options.results.string(), ": has no bug ", *unseen.begin()));
 }
 
 }  // namespace

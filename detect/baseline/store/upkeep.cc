@@ -5,9 +5,9 @@
 
 #include "absl/time/clock.h"
 #include "base/status.h"
+#include "detect/baseline/noise/noise_file.h"
 #include "detect/baseline/store/approval.h"
 #include "detect/report/test_name.h"
-#include "detect/baseline/noise/noise_file.h"
 
 namespace glitchwatch {
 

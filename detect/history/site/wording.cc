@@ -4,10 +4,10 @@
 #include <span>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/text/text.h"
-#include "absl/strings/match.h"
 
 namespace glitchwatch {
 namespace {

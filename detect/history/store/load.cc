@@ -34,7 +34,8 @@ void GiveEachItsOwnTitle(std::vector<Bug>& bugs) {
     if (bug.titled_by_tester) continue;
     const Sighting& best = bug.Best();
     untitled.push_back(&bug);
-    traces.push_back({.test = best.run->test, .start_time = best.start_time, .region = best.region});
+    traces.push_back(
+        {.test = best.run->test, .start_time = best.start_time, .region = best.region});
     titles.push_back(bug.title);
   }
   TellApart(traces, titles);

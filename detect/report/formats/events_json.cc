@@ -86,7 +86,7 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
   if (input.still) json["still"] = true;
   if (const std::optional<BaselineUse>& use = input.baseline) {
     json["baseline"] = {{"folder", use->folder},
-{"loose", use->loose},
+                        {"loose", use->loose},
                         {"runs", use->runs},
                         {"frames_compared", use->frames},
                         {"missing", IsMissing(input)}};

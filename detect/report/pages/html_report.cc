@@ -158,8 +158,11 @@ absl::Status WriteEvents(const Summary& summary, const std::filesystem::path& ev
   std::vector<std::pair<std::string, std::vector<std::string>>> groups;
   for (const auto& bug : std::span(bugs).first(std::min(bugs.size(), kMostCards))) {
     const KeptEvent& worst = *bug.front().event;
-    const std::string name =
-        worst.status == KeptEvent::Status::kKnown ? "known bugs" : (worst.inspector == kBaselineInspector ? absl::StrCat("Bug ", worst.bug, ": ", worst.Title()) : worst.Kind());
+    const std::string name = worst.status == KeptEvent::Status::kKnown
+                                 ? "known bugs"
+                                 : (worst.inspector == kBaselineInspector
+                                        ? absl::StrCat("Bug ", worst.bug, ": ", worst.Title())
+                                        : worst.Kind());
     const auto group =
         std::ranges::find_if(groups, [&name](const auto& other) { return other.first == name; });
     (group != groups.end() ? *group : groups.emplace_back(name, std::vector<std::string>()))

@@ -28,7 +28,8 @@ std::string TitleOf(const std::string& kind, const Trace& trace) {
 void TellApart(std::span<const Trace> traces, std::vector<std::string>& titles) {
   for (size_t detail = 0; detail < kDetails; ++detail) {
     std::map<std::string, std::set<std::string>> details;  // By title.
-    for (size_t i = 0; i < titles.size(); ++i) details[titles[i]].insert(DetailsOf(traces[i], i)[detail]);
+    for (size_t i = 0; i < titles.size(); ++i)
+      details[titles[i]].insert(DetailsOf(traces[i], i)[detail]);
     for (size_t i = 0; i < titles.size(); ++i) {
       if (details[titles[i]].size() > 1) titles[i] += DetailsOf(traces[i], i)[detail];
     }

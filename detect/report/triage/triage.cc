@@ -104,8 +104,7 @@ void Triage(const Policy& policy, Summary& summary) {
       const bool minor = event.severity < policy.least_severity;
       event.status = minor ? KeptEvent::Status::kMinor : KeptEvent::Status::kNew;
       for (const KnownBug& bug : policy.known) {
-        if (event.status == KeptEvent::Status::kKnown || !IsOrGoesWith(bug, input, event))
-          continue;
+        if (event.status == KeptEvent::Status::kKnown || !IsOrGoesWith(bug, input, event)) continue;
         event.ticket = bug.ticket;
         if (!ticket_of(bug.ticket)->expired) event.status = KeptEvent::Status::kKnown;
       }

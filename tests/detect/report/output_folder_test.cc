@@ -4,12 +4,12 @@
 
 #include "absl/strings/str_split.h"
 #include "detect/events/event_tracker.h"
+#include "detect/report/judged/verdict.h"
 #include "detect/report/stored_scan.h"
 #include "media/pictures/jpeg.h"
 #include "nlohmann/json.hpp"
 #include "tests/support/expect.h"
 #include "tests/support/paths.h"
-#include "detect/report/judged/verdict.h"
 
 namespace glitchwatch {
 namespace {
