@@ -82,8 +82,8 @@ absl::StatusOr<PlacedBuild> PlaceBuild(Database& store, std::string_view name,
   std::optional<int64_t> place;
   if (after.empty()) {
     place = FirstLaterBuild(store, NumberedName(name), branch);
-  } else if ((place = find(after)).has_value()) {
-    ++*place;
+  } else if (const std::optional<int64_t> earlier = find(after)) {
+    place = *earlier + 1;
   } else {
     GW_RETURN_IF_ERROR(store.status());
     return About(store.path().string(),

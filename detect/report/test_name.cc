@@ -7,7 +7,7 @@
 namespace glitchwatch {
 
 std::string AsTestName(std::string_view name) {
-  const std::string text = Printable(name);
+  std::string text = Printable(name);
   UErrorCode error = U_ZERO_ERROR;
   const icu::Normalizer2* composer = icu::Normalizer2::getNFCInstance(error);
   if (composer == nullptr) return text;

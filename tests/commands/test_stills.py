@@ -226,7 +226,8 @@ def test_transparency_animation_and_colour_space():
         ("approved", "0xff0000", "bt709"),
         ("tonight", "0xea3323", "smpte432"),
     ):
-        tagged = f"color={colour}:64x48,format=rgb24,setparams=color_primaries={primaries}:color_trc=iec61966-2-1"
+        tags = f"setparams=color_primaries={primaries}:color_trc=iec61966-2-1"
+        tagged = f"color={colour}:64x48,format=rgb24,{tags}"
         ffmpeg("-f", "lavfi", "-i", tagged, "-frames:v", 1, f"{folder}/wide.png")
     looks = by_input(stills(baseline="approved", status=1), "look")
     assert list(looks) == ["solid", "spinner"] and "from frame 2" in looks["spinner"][0]

@@ -10,7 +10,7 @@ get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 
 find_package(Torch CONFIG REQUIRED)
 file(GLOB_RECURSE sources "${root}/models/*.cc")
-list(FILTER sources EXCLUDE REGEX "/(layers_json|appearance_json|model_file|safetensors|cuda_queue)\\.cc$")
+list(FILTER sources EXCLUDE REGEX "/(layers_json|appearance_json|model_file|model_edits|pictures_file|safetensors|cuda_queue)\\.cc$")
 foreach(file eval/timing/network_speed.cc core/base/work_queue.cc core/frame/image.cc training/loop/optimizer.cc training/loop/trainer.cc
              tests/models/scorer_test.cc tools/gpu/main.cc tools/gpu/serve.cc)
   list(APPEND sources "${root}/${file}")

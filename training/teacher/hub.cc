@@ -208,7 +208,7 @@ absl::StatusOr<std::string> FetchFromHub(const HubFile& file, const Progress& pr
   }
   const std::filesystem::path partial = blob.string() + ".incomplete";
   Download download = {file, progress, ReadFile(partial, file.bytes - 1).value_or("")};
-  const absl::Status completed = Complete(download);
+  absl::Status completed = Complete(download);
   std::error_code ignored;
   std::filesystem::remove(partial, ignored);
   if (!completed.ok()) {

@@ -114,6 +114,7 @@ std::optional<cv::Rect> MovedTo(const SpotInPictures& seen) {
   constexpr double kLeastMatch = 0.85;
   const double shrink = std::min(
       1.0, kLongestSide / static_cast<double>(std::max(seen.tonight.cols, seen.tonight.rows)));
+  if (shrink * std::min(seen.tonight.cols, seen.tonight.rows) < 1) return std::nullopt;
   cv::Mat now;
   cv::Mat then;
   cv::resize(seen.tonight, now, {}, shrink, shrink, cv::INTER_AREA);

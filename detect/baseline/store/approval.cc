@@ -58,6 +58,7 @@ OrderedJson RunsJson(const std::vector<Approval::Run>& runs) {
 // Pruning deletes them.
 absl::Status CheckFilesAreBeside(const Approval& approval) {
   std::vector<std::string_view> files;
+  files.reserve(approval.runs.size() + approval.retired.size());
   for (const Approval::Run& run : approval.runs) files.push_back(run.file);
   for (const auto& [file, since] : approval.retired) files.push_back(file);
   for (const std::string_view file : files) {

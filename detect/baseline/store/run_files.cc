@@ -55,9 +55,9 @@ absl::StatusOr<Approval::Run> CopyBeside(const Approval& approval,
   // The test's whole name is in it, so no two tests share a file.
   std::string name = approval.path.filename();
   name.resize(name.size() - kApprovalSuffix.size());
-  const Approval::Run run = {absl::StrCat(name, ".", content.checksum.substr(0, 10),
-                                          is_series ? "" : recording.extension().string()),
-                             content.bytes};
+  Approval::Run run = {absl::StrCat(name, ".", content.checksum.substr(0, 10),
+                                    is_series ? "" : recording.extension().string()),
+                       content.bytes};
   const std::filesystem::path to = approval.path.parent_path() / run.file;
   const std::filesystem::path staged = HiddenBeside(to);
   std::error_code error;
