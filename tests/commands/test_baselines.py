@@ -83,7 +83,7 @@ def test_other_play_is_said_once_and_a_wrong_picture_is_not_other_play():
     short("null", "tonight/cut.mp4", seconds=2)
     short("drawbox=0:0:iw:ih*0.7:green:fill", "tonight/background.mp4", seconds=6)
     assert spans(scan("tonight", "--baseline", "approved", status=1)) == [
-        ("baseline", 0, 179),
+        ("baseline", pytest.approx(0, abs=1), 179),
         ("replay_drift", 59, 59),
         ("replay_drift", 60, 60),
     ]

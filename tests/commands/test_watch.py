@@ -286,7 +286,7 @@ def test_a_suite_with_assertions_a_controller_and_drift(tunnel):
     ]
     assert results()["events"][0]["start_time"] == pytest.approx(1.85, abs=0.2)
     cases = ElementTree.parse("out/junit.xml").iter("testcase")
-    assert [(case.get("name"), len(case)) for case in cases] == [
+    assert [(case.get("name"), len(case.findall("failure"))) for case in cases] == [
         ("right", 0),
         ("pad", 1),
         ("idle", 1),

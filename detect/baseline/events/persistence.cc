@@ -8,6 +8,7 @@ namespace {
 
 constexpr int kFollowedBlocks = 2;
 constexpr double kForgotten = 0.002;  // Less than any one frame gives.
+constexpr double kFaded = 0.3;        // What comes after this is not the same glimpse.
 constexpr double kRounding = 1e-3;
 
 }  // namespace
@@ -19,6 +20,7 @@ Persistence::Lasting Persistence::Add(const cv::Mat& excess,
   if (evidence_.empty()) {
     if (spots.empty()) return {};
     evidence_ = cv::Mat::zeros(excess.size(), CV_32F);
+    wrong_before_ = cv::Mat::zeros(excess.size(), CV_8U);
     since_.create(excess.size(), CV_32F);
   }
   cv::Mat wrong = cv::Mat::zeros(evidence_.size(), CV_8U);
@@ -28,7 +30,8 @@ Persistence::Lasting Persistence::Add(const cv::Mat& excess,
     cv::add(more(spot.box), evidence_of(spot), more(spot.box), spot.excess);
   }
 
-  since_.setTo(static_cast<double>(frame), evidence_ < kForgotten);
+  since_.setTo(static_cast<double>(frame), (evidence_ < kFaded) & (wrong_before_ == 0));
+  wrong_before_ = wrong;
   cv::Mat earliest;
   cv::erode(since_, earliest,
             cv::Mat::ones(2 * kFollowedBlocks + 1, 2 * kFollowedBlocks + 1, CV_8U));

@@ -30,6 +30,7 @@ class Persistence {
   const double fading_;
   cv::Mat evidence_;  // Empty while there is none.
   cv::Mat since_;
+  cv::Mat wrong_before_;
 };
 
 }  // namespace glitchwatch

@@ -12,6 +12,8 @@
 namespace glitchwatch {
 namespace {
 
+constexpr int kGreatestStep = 24;  // So that a few edges do not pass for a texture.
+
 // Of the pixels that changed, in one of the two pictures.
 struct Side {
   cv::Vec3d colour;
@@ -45,7 +47,7 @@ Side SideOf(const cv::Mat& rgb, const cv::Mat& changed, const cv::Mat& inside,
                .stands_out = ShareUnlikeRing(rgb, changed, ring)};
   cv::cvtColor(rgb, side.luma, cv::COLOR_RGB2GRAY);
   side.light = cv::mean(side.luma, changed)[0];
-  side.detail = cv::mean(Steps(side.luma), inside)[0];
+  side.detail = cv::mean(cv::min(Steps(side.luma), kGreatestStep), inside)[0];
   return side;
 }
 
@@ -87,7 +89,7 @@ Verb VerbOf(const SpotInPictures& seen) {
       Grown(spot, 2 * kRing) & ~Grown(spot, 2) & (distance < cv::mean(distance, changed)[0] / 3);
   cv::Mat inside;
   cv::morphologyEx(changed, inside, cv::MORPH_CLOSE, cv::Mat::ones(5, 5, CV_8U));
-  cv::erode(inside, inside, cv::Mat(), {-1, -1}, 2);
+  cv::erode(inside, inside, cv::Mat(), {-1, -1}, 3);
   if (cv::countNonZero(inside) == 0) inside = spot;
   const Side now = SideOf(seen.tonight(area), changed, inside, ring);
   const Side then = SideOf(seen.approved(area), changed, inside, ring);
@@ -101,8 +103,9 @@ Verb VerbOf(const SpotInPictures& seen) {
   if (stands_out < -0.4 && now.stands_out < 0.3 && !same_pattern) return Verb::kGone;
   if (detail < 0.7 && same_colour && same_pattern) return Verb::kBlurred;
   if (stands_out > 0.4 && then.stands_out < 0.3 && !same_pattern && detail > 0.5) return Verb::kNew;
-  if (detail < 0.4 || (now.detail < 1.5 && then.detail > 3)) return Verb::kFlat;
-  if (same_colour || (!same_pattern && std::max(now.detail, then.detail) > 15))
+  if ((detail < 0.4 && then.detail > 1.5) || (now.detail < 1.5 && then.detail > 3))
+    return Verb::kFlat;
+  if (same_colour || (!same_pattern && std::max(now.detail, then.detail) > 10))
     return Verb::kDifferent;
   if (SameHue(now.colour, then.colour) < 0.993 && std::abs(now.light - then.light) < 80)
     return Verb::kRecoloured;
