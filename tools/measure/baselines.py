@@ -184,6 +184,8 @@ def cost(command: Iterable[object]) -> tuple[float, float, float]:
 def speed(args: argparse.Namespace) -> None:
     large = "scale=1920:1080"
     pair = [encode(args.video, large, crf, args.cache / f"1080p_{crf}.mp4") for crf in (20, 23)]
+    if args.loose:
+        pair = [every_other(pair[0], first, args.cache) for first in (1, 0)]
     with tempfile.TemporaryDirectory() as folder:
         for times in args.repeats:
             long = [Path(folder, f"{times}_{video.name}") for video in pair]
@@ -221,6 +223,7 @@ def main() -> None:
     command = commands.add_parser("speed", help="time and memory at 1080p")
     command.add_argument("video", type=Path)
     command.add_argument("--repeats", type=int, nargs="+", default=[1, 4])
+    command.add_argument("--loose", action="store_true", help="of a replay that is a tick out")
     command.set_defaults(run=speed)
     args = parser.parse_args()
     args.run(args)
