@@ -188,7 +188,7 @@ def speed(args: argparse.Namespace) -> None:
         pair = [every_other(pair[0], first, args.cache) for first in (1, 0)]
     with tempfile.TemporaryDirectory() as folder:
         for times in args.repeats:
-            long = [Path(folder, f"{times}_{video.name}") for video in pair]
+            long = [Path(folder, f"{times}_{side}.mp4") for side in ("tonight", "approved")]
             for video, to in zip(pair, long, strict=True):
                 looping = "-stream_loop", times - 1, "-i", video, "-c", "copy", to
                 subprocess.run(ffmpeg(*looping), check=True)
