@@ -8,6 +8,7 @@
 #include "absl/time/clock.h"
 #include "base/status.h"
 #include "capture/link/monotonic_clock.h"
+#include "capture/raw_frames.h"
 #include "capture/replay/input_recorder.h"
 #include "capture/replay/replay_player.h"
 #include "capture/running_game.h"
@@ -51,6 +52,9 @@ class Game final : public Recording {
       GW_RETURN_IF_ERROR(PrepareToWrite(test_.record_input));
       clock_.mode = kGwRecording;
       input_recorder_.emplace(test_.record_input, test_.rate, clock_.date);
+    }
+    if (!test_.raw_frames.empty()) {
+      GW_ASSIGN_OR_RETURN(raw_frames_, RawFrames::Create(test_.raw_frames));
     }
     swap_timer_.emplace(clock_.mode);
     frame_timer_.emplace(clock_.mode);
@@ -231,6 +235,7 @@ class Game final : public Recording {
     frame.index = facts_.frames++;
     frame.after_cut = std::exchange(cut_, false);
     GW_RETURN_IF_ERROR(recorder_->AddFrame(frame.image, frame.time));
+    if (raw_frames_.has_value()) GW_RETURN_IF_ERROR(raw_frames_->Add(frame.image));
     return frame;
   }
 
@@ -243,6 +248,7 @@ class Game final : public Recording {
   std::optional<ReplayPlayer> player_;
   std::optional<InputRecorder> input_recorder_;
   std::unique_ptr<Recorder> recorder_;
+  std::optional<RawFrames> raw_frames_;
   std::unique_ptr<RunningGame> game_;  // Null once it has ended.
   std::optional<double> first_swap_;
   std::optional<FrameTimer> swap_timer_, frame_timer_;

@@ -19,6 +19,7 @@ struct PlayTest {
   std::filesystem::path folder;  // Where it runs. Empty for the current one.
   std::filesystem::path replay;  // At most one of these two.
   std::filesystem::path record_input;
+  std::filesystem::path raw_frames;  // Gets every frame too, with no loss. Empty for none.
   bool headless = false;
   CaptureWay capture = CaptureWay::kAuto;
   int rate = 30;       // The most frames a second that are taken; when recording, the step.

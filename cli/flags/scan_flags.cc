@@ -119,6 +119,9 @@ void AddWatch(Parser& parser) {
   CLI::Option* record =
       AddFile(*app, "--record-input", test.record_input, "Save what the player does")->needs(game);
   AddFile(*app, "--replay", test.replay, "Play saved input back")->needs(game)->excludes(record);
+  AddFile(*app, "--raw-frames", test.raw_frames,
+          "Also write every frame with no loss, as PPM pictures, to this file or pipe")
+      ->needs(game);
   app->add_flag("--must-pass", test.must_pass, "Fail unless the game asserts success");
   CLI::Option* suite =
       AddFile(*app, "--suite", command.suite, "Run the tests in this file instead")->excludes(game);
