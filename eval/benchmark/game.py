@@ -5,12 +5,15 @@ import pkgutil
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from pathlib import Path
 
 from benchmark import games
+from benchmark.replay import Replay
 
-RATE = 30  # Frames a second.
+RATE = 15  # Frames a second. Drawing them is most of what recording costs.
 MENU = "menu"  # In place of a level: the game's title screen.
+CURTAIN = (255, 0, 255)
 
 
 class RecordingError(Exception):
@@ -19,7 +22,7 @@ class RecordingError(Exception):
 
 @dataclass(frozen=True)
 class Scene:
-    """One launch of a game. The same scene always gives the same frames."""
+    """One launch of a game. The same scene always gives the same play."""
 
     level: str
     seed: int
@@ -27,49 +30,91 @@ class Scene:
     # A clip begins in mid-play. A scene of a long recording begins as the level does, and the
     # player opens a menu in it now and then.
     clip: bool = True
+    # Take 0 is the exact one. Any other is a loose replay of it, with other particles or weather.
+    take: int = 0
 
 
 @dataclass
 class Launch:
     command: list[str]
     home: Path  # Empty at first, and the place for settings and for files that override the game's.
+    # How often the game draws for each frame. A loose take needs 2, to be a tick out. So do all
+    # clips of a game whose play depends on the length of its ticks.
+    steps: int
     environment: dict[str, str] = field(default_factory=dict)
+    replay: Replay = field(default_factory=Replay)
     lead: int = 0  # Frames that are played unseen first.
-    keys: list[tuple[int, int, bool]] = field(default_factory=list)  # Frame, SDL key, down.
+    # For a game that loads for longer or less long: it shows CURTAIN, and frame 0 comes after that.
+    curtain: bool = False
+    replaced: dict[Path, Path] = field(default_factory=dict)
 
-    def hold(self, key: int, first: int, frames: int = 2) -> None:
-        self.keys += [(first, key, True), (first + frames, key, False)]
+    def replace(self, installed: Path) -> Path:
+        """Where to write what the game will find in place of one of its installed files."""
+        spare = self.home / f"replaced_{len(self.replaced)}{installed.suffix}"
+        return self.replaced.setdefault(installed.resolve(), spare)
+
+    def edit(self, file: Path, old: str, new: str) -> None:
+        """Changes a file in `home`, or what the game will find in an installed one."""
+        text = self.replaced.get(file.resolve(), file).read_text()
+        if old not in text:
+            raise RecordingError(f"{file} does not hold {old!r}: it is of another version")
+        edited = file if file.is_relative_to(self.home) else self.replace(file)
+        edited.write_text(text.replace(old, new))
+
+
+class Family(Enum):
+    """What a change hits. The values are the table's words."""
+
+    TEXTURE = "textures"
+    LIGHTING = "light, fog and shaders"
+    THING = "models and animations"
+    HUD = "the HUD"
+    TEXT = "text"
+
+
+Make = Callable[[Launch, random.Random], None]
 
 
 @dataclass(frozen=True)
-class Lasting:
-    """A way to break a build. It may change how the game looks, but not how it plays."""
+class Change:
+    """What a commit does to a build. It may change how the game looks, but not how it plays."""
 
-    make: Callable[[Launch, random.Random], None]
-    least: float = 0.005  # The share of the picture that must change for a frame to be buggy.
+    family: Family
+    make: Make
+
+    @property
+    def least(self) -> float:
+        """The share of the picture that must differ for a frame to show it."""
+        return {Family.THING: 0.002, Family.HUD: 0.002, Family.TEXT: 0.0005}.get(self.family, 0.005)
+
+
+def edit(file: Path | str, old: str, *choices: str) -> Make:
+    """Puts one of `choices` in place of `old`. A relative path is in the launch's home."""
+    return lambda run, rng: run.edit(run.home / file, old, rng.choice(choices))
+
+
+def any_of(*ways: Make) -> Make:
+    return lambda run, rng: rng.choice(ways)(run, rng)
 
 
 @dataclass(frozen=True)
 class Game:
     size: tuple[int, int]
     packages: Mapping[str, str]  # Debian's name for each, and a file that shows it is installed.
-    shims: Sequence[str]  # Files of shims/, besides harness.c.
     launch: Callable[[Scene, Path], Launch]
     levels: Sequence[str]  # Scenes with consecutive seeds take these in turn.
     new_levels: Sequence[str]  # Never shown to training.
-    passing: Sequence[str]  # The kinds that its shims make.
-    lasting: Mapping[str, Lasting]
-    scene_seconds: int = 30
-    further_minutes: int = 60
+    lasting: Mapping[str, Change]
+    intended: Mapping[str, Change]
+    # Faults that come and go. One with the name of a lasting kind is cut from a play of that build.
+    # Any other is made by the shims.
+    passing: Sequence[str]
+    shims: Sequence[str] = ()  # Files of shims/, besides harness.c.
+    has_menu: bool = True
+    slips: bool = False  # Its threads race, so that even take 0 is a frame out now and then.
+    kept_apart: bool = False  # No setting is chosen on it, and no shipped weights learn from it.
+    scene_seconds: int = 60
     encoding: Sequence[str] = ("-preset", "veryfast", "-crf", "23")
-
-
-class Key:
-    """SDL's codes."""
-
-    TAB, ENTER, ESCAPE, SPACE = 9, 13, 27, 32
-    RIGHT, LEFT, DOWN, UP = (1 << 30 | code for code in range(79, 83))
-    CONTROL = 1 << 30 | 224
 
 
 def game_names() -> list[str]:

@@ -1,25 +1,27 @@
-"""Runs a game with no screen, sound or network, and hands over its frames."""
+"""Plays a scene under `watch`, with no screen, sound or network, and hands over its frames."""
 
 import fcntl
+import json
 import os
 import random
-import select
 import subprocess
 import tempfile
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import dropwhile, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.game import Game, Lasting, RecordingError, Scene
+from benchmark.game import CURTAIN, RATE, Change, Game, Launch, RecordingError, Scene
 
-Picture = NDArray[np.uint8]  # [height, width, blue green red unused]
-SYSTEM = {"PATH": "/usr/bin"}  # The shim must fit Debian's libraries, not an environment's.
+Picture = NDArray[np.uint8]  # [height, width, red green blue]
+SYSTEM = {"PATH": "/usr/bin"}  # Shims and games must find Debian's libraries and programs.
 PATIENCE_SECONDS = 120  # For one frame, which may wait for a level to load on a busy machine.
+UNUSED_INSPECTORS = "frozen", "blank", "flashing", "hitch", "low_frame_rate"
 
 
 class Stretch(NamedTuple):
@@ -29,113 +31,156 @@ class Stretch(NamedTuple):
     salt: int
 
 
-class Frame(NamedTuple):
-    picture: Picture
-    fingerprint: bytes  # Of the game's state, whatever was drawn.
+class Play(NamedTuple):
+    frames: int  # Fewer than the scene's if the player finished the game.
+    log: str  # What the game printed.
+    states: bytes  # From the shims: the same for the same play, whatever was drawn.
+
+
+def read_pictures(pipe: BinaryIO) -> Iterator[Picture]:
+    while pipe.readline() == b"P6\n":
+        width, height = map(int, pipe.readline().split())
+        pipe.readline()
+        if len(data := pipe.read(width * height * 3)) == width * height * 3:
+            yield np.frombuffer(data, np.uint8).reshape(height, width, 3)
+
+
+def after_curtain(pictures: Iterator[Picture]) -> Iterator[Picture]:
+    def is_curtain(picture: Picture) -> bool:
+        return bool((picture[::16, ::16] == CURTAIN).all(2).mean() > 0.5)
+
+    return dropwhile(is_curtain, dropwhile(lambda one: not is_curtain(one), pictures))
+
+
+def one_step_of_each(pictures: Iterator[Picture], steps: int, scene: Scene) -> Iterator[Picture]:
+    """Take 0 has each frame's first step, take 1 its last, and others now one and now the other."""
+    rng, late = random.Random(f"{scene.seed} {scene.take}"), scene.take == 1
+    while len(drawn := list(islice(pictures, steps))) == steps:
+        late ^= scene.take > 1 and rng.random() < 0.2
+        yield drawn[-1 if late else 0]
 
 
 @dataclass(frozen=True)
 class Stage:
     game: Game
-    environment: dict[str, str]
+    program: Path
+    folder: Path  # For what plays share: the shim, and Mesa's compiled shaders.
 
     def play(
-        self, scene: Scene, plan: Sequence[Stretch] = (), fault: Lasting | None = None
-    ) -> Generator[Frame, None, None]:
-        """Yields fewer frames than the scene's if the player finishes the game."""
-        width, height = self.game.size
-        with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as log:
-            launch = self.game.launch(scene, Path(home))
-            if fault:
-                fault.make(launch, random.Random(f"fault {scene.seed}"))
-            source, sink = os.pipe()
-            with suppress(PermissionError):  # A small pipe is only slower.
-                fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, 1 << 20)
-            settings = {
-                "HOME": home,
-                "REC_FD": str(sink),
-                "REC_WIDTH": str(width),
-                "REC_HEIGHT": str(height),
-                "REC_SEED": str(scene.seed % 2**31),
-                "REC_LEAD": str(launch.lead),
-                "REC_PLAN": " ".join(str(word) for stretch in plan for word in stretch),
-                "REC_KEYS": " ".join(f"{a} {b} {c:d}" for a, b, c in sorted(launch.keys)),
-            }
-            process = subprocess.Popen(
-                launch.command,
-                env=self.environment | launch.environment | settings,
-                cwd=home,
-                pass_fds=[sink],
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-            )
-            os.close(sink)
+        self,
+        scene: Scene,
+        show: Callable[[Picture], object],
+        change: Change | None = None,
+        plan: Sequence[Stretch] = (),
+    ) -> Play:
+        with tempfile.TemporaryDirectory() as name:
+            work = Path(name)
+            (work / "home").mkdir()
+            launch = self.game.launch(scene, work / "home")
+            if change:
+                change.make(launch, random.Random(f"fault {scene.seed}"))
+            count = 0
+            with self.running(scene, launch, plan, work) as pictures:
+                pictures = after_curtain(pictures) if launch.curtain else pictures
+                pictures = one_step_of_each(pictures, launch.steps, scene)
+                for picture in islice(pictures, launch.lead, launch.lead + scene.frames):
+                    if picture.shape[1::-1] != self.game.size:
+                        raise RecordingError(f"the game's window is {picture.shape[1::-1]}")
+                    show(picture)
+                    count += 1
+            logs = work.glob("out/recordings/*.log")
+            log = "".join(one.read_text(errors="replace") for one in logs)
+            if count < scene.frames and (count == 0 or has_failed(work / "out")):
+                raise RecordingError(
+                    f"the game ended at frame {count} of {scene.level}, seed {scene.seed}:\n"
+                    + (log + (work / "errors").read_text(errors="replace"))[-900:]
+                )
+            states = (work / "states").read_bytes() if self.game.shims else b""
+            return Play(count, log, states[: 8 * (count - 1)])
+
+    @contextmanager
+    def running(
+        self, scene: Scene, launch: Launch, plan: Sequence[Stretch], work: Path
+    ) -> Iterator[Iterator[Picture]]:
+        """Everything that it starts is in one namespace, and ends with that."""
+        frames = range(-launch.lead, scene.frames + PATIENCE_SECONDS * RATE)
+        (work / "replay").write_text(
+            launch.replay.text(RATE, launch.steps, scene.seed % 2**31, frames)
+        )
+        source, sink = os.pipe()
+        with suppress(PermissionError):  # A small pipe is only slower.
+            fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, 1 << 20)
+        command: list[str | Path] = [*"bwrap --dev-bind / / --unshare-net --unshare-pid".split()]
+        command += "--proc /proc --die-with-parent --tmpfs /tmp/.X11-unix".split()
+        for installed, other in launch.replaced.items():
+            command += ["--ro-bind", other, installed]
+        command += [self.program, "watch", "--headless", "--capture", "hooks", "--threads", "1"]
+        command += ["-c", self.folder / "quiet.ini", "-o", work / "out", "--name", "scene"]
+        command += ["--replay", work / "replay", "--timeout", str(PATIENCE_SECONDS)]
+        command += ["--raw-frames", f"/dev/fd/{sink}", "--", "env"]
+        settings = launch.environment | self.shim_settings(scene, launch, plan, work)
+        command += [*(f"{name}={value}" for name, value in settings.items()), *launch.command]
+        environment = SYSTEM | {
+            "HOME": str(launch.home),
+            "LP_NUM_THREADS": "0",
+            "MESA_SHADER_CACHE_DIR": str(self.folder),
+            "SDL_AUDIODRIVER": "dummy",
+            "ALSOFT_DRIVERS": "null",
+        }
+        with open(source, "rb") as pipe, (work / "errors").open("wb") as errors:
             try:
-                for index in range(scene.frames):
-                    data = read_exactly(source, 8 + width * height * 4)
-                    if data is None:
-                        if process.wait() == 0 and index > 0:
-                            return
-                        log.seek(0)
-                        raise RecordingError(
-                            f"the game ended at frame {index} of {scene.level}, seed {scene.seed},"
-                            f" with status {process.returncode}:\n"
-                            + log.read()[-600:].decode(errors="replace")
-                        )
-                    yield Frame(data[8:].reshape(height, width, 4), data[:8].tobytes())
+                process = subprocess.Popen(
+                    command,
+                    env=environment,
+                    cwd=launch.home,
+                    pass_fds=[sink],
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.DEVNULL,
+                    stderr=errors,
+                )
+            finally:
+                os.close(sink)
+            try:
+                yield read_pictures(pipe)
             finally:
                 process.kill()
                 process.wait()
-                os.close(source)
+                pipe.read()  # The pipe closes when `watch` has gone, and writes to `work` no more.
+
+    def shim_settings(
+        self, scene: Scene, launch: Launch, plan: Sequence[Stretch], work: Path
+    ) -> dict[str, str]:
+        if not self.game.shims:
+            return {}
+        steps = launch.steps
+        words = (f"{s.kind} {s.first * steps} {(s.last + 1) * steps - 1} {s.salt}" for s in plan)
+        return {
+            "LD_PRELOAD": str(self.folder / "shim.so"),
+            "REC_SEED": str(scene.seed % 2**31),
+            "REC_LEAD": str(launch.lead * steps),
+            "REC_SEEN_EVERY": str(1 if scene.take else steps),
+            "REC_PLAN": " ".join(words),
+            "REC_STATES": str(work / "states"),
+        }
 
 
-def read_exactly(pipe: int, size: int) -> NDArray[np.uint8] | None:
-    data = np.empty(size, np.uint8)
-    left = data.data
-    while len(left):
-        if not select.select([pipe], [], [], PATIENCE_SECONDS)[0]:
-            raise RecordingError(f"the game drew nothing for {PATIENCE_SECONDS} seconds")
-        count = os.readv(pipe, [left])
-        if count == 0:
-            return None
-        left = left[count:]
-    return data
+def has_failed(results: Path) -> bool:
+    """Whether a game that ended early did not end well."""
+    if not (results / "events.json").exists():
+        return True
+    events = json.loads((results / "events.json").read_text())["events"]
+    return any(event["inspector"] in ("crash", "hang") for event in events)
 
 
 @contextmanager
-def open_stage(game: Game) -> Iterator[Stage]:
-    """Builds the game's shim, and starts a private X server."""
-    with tempfile.TemporaryDirectory() as folder:
-        shim = f"{folder}/shim.so"
-        sources = [Path(__file__).parent / "shims" / name for name in ("harness.c", *game.shims)]
-        flags = "-O2 -D_GNU_SOURCE -I/usr/include/SDL2 -shared -fPIC -lGL -ldl -lm".split()
-        subprocess.run(["/usr/bin/cc", *sources, *flags, "-o", shim], check=True, env=SYSTEM)
-        screen = "{}x{}x24".format(*(max(side, 640) for side in game.size))
-        with subprocess.Popen(
-            ["Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"],
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            text=True,
-            env=SYSTEM,
-        ) as server:
-            assert server.stdout is not None
-            try:
-                display = server.stdout.readline().strip()
-                if not display:
-                    raise RecordingError("Xvfb did not start")
-                yield Stage(
-                    game,
-                    {
-                        "DISPLAY": f":{display}",
-                        "LD_PRELOAD": shim,
-                        "LP_NUM_THREADS": "0",
-                        "MESA_SHADER_CACHE_DIR": folder,
-                        "SDL_RENDER_DRIVER": "software",
-                        "SDL_FRAMEBUFFER_ACCELERATION": "0",
-                        "SDL_AUDIODRIVER": "dummy",
-                        "ALSOFT_DRIVERS": "null",
-                    },
-                )
-            finally:
-                server.terminate()
+def open_stage(game: Game, program: Path) -> Iterator[Stage]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        quiet = "".join(f"[{inspector}]\nenabled = false\n" for inspector in UNUSED_INSPECTORS)
+        (folder / "quiet.ini").write_text(quiet)
+        if game.shims:
+            sources = [Path(__file__).parent / "shims" / one for one in ("harness.c", *game.shims)]
+            flags = "-O2 -D_GNU_SOURCE -shared -fPIC -lGL -ldl -lm -o".split()
+            command: list[str | Path] = ["/usr/bin/cc", *sources, *flags, folder / "shim.so"]
+            subprocess.run(command, check=True, env=SYSTEM)
+        yield Stage(game, program.resolve(), folder)

@@ -1,10 +1,10 @@
-"""The ways in which an image asset goes wrong. Each takes and gives RGBA, at one size."""
+"""The ways in which an image asset changes. Each takes and gives RGBA, at one size."""
 
 import random
 from collections.abc import Callable
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageEnhance, ImageFilter
 
 Change = Callable[[Image.Image], Image.Image]
 
@@ -18,6 +18,17 @@ def placeholder(rng: random.Random) -> Change:
     def change(image: Image.Image) -> Image.Image:
         y, x = np.indices((image.height, image.width))
         return Image.fromarray(np.array(colours, np.uint8)[(x // 16 + y // 16) % 2])
+
+    return change
+
+
+def repainted(rng: random.Random) -> Change:
+    """No fault: an artist has given it a warmer or cooler tone, and more contrast."""
+    gains = np.array(rng.choice([(1.3, 1.05, 0.75, 1), (0.75, 1.05, 1.3, 1)]))
+
+    def change(image: Image.Image) -> Image.Image:
+        pixels = np.asarray(ImageEnhance.Contrast(image).enhance(1.2)) * gains
+        return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
 
     return change
 

@@ -1,4 +1,4 @@
-"""Freedoom in dsda-doom's software renderer, played by the bot in shims/doom.c."""
+"""Freedoom in dsda-doom's software renderer, played by the bot in shims/doom_bot.c."""
 
 import random
 import struct
@@ -13,7 +13,8 @@ from PIL import Image
 
 from benchmark.assets import pictures
 from benchmark.assets.wad import Lump, Wad, name_of, thresholds, write_wad
-from benchmark.game import MENU, Game, Key, Lasting, Launch, Scene
+from benchmark.game import MENU, Change, Family, Game, Launch, Scene
+from benchmark.replay import Key
 
 ENGINE = "/usr/games/dsda-doom"
 DATA = Path("/usr/share/games/doom/freedoom2.wad")
@@ -22,7 +23,7 @@ PLACES = 8  # To start from, in each level.
 # No picture, or a frame of an animation, which the engine will not take by itself.
 UNTOUCHED = ("-", "F_SKY", "FWATER", "NUKAGE", "BLOOD", "LAVA", "SLIME", "RROCK0")
 EXITS = [11, 51, 52, 124]
-CONFIG = """videomode "Software"\nscreen_resolution "1280x720"\nuse_fullscreen 0\nrender_vsync 0
+CONFIG = """videomode "Software"\nscreen_resolution "640x360"\nuse_fullscreen 0\nrender_vsync 0
 uncapped_framerate 1\nuse_mouse 0\nautorun 0\nscreenblocks 10\nusegamma 1\nrender_stretch_hud 1
 dsda_auto_key_frame_depth 0\n"""
 Pick = Callable[[random.Random], pictures.Change]
@@ -65,22 +66,23 @@ def stand_ins() -> list[Lump]:
 def launch(scene: Scene, home: Path) -> Launch:
     rng = random.Random(scene.seed)
     (home / "doom.cfg").write_text(CONFIG)
-    run = Launch([ENGINE, "-iwad", str(DATA), *"-config doom.cfg -nosound -window".split()], home)
+    command = [ENGINE, "-iwad", str(DATA), *"-config doom.cfg -nosound -window".split()]
+    run = Launch(command, home, steps=2)  # The bot steers well only 30 times a second.
     if scene.level == MENU:
-        run.hold(Key.ESCAPE, 20)
-        for frame in range(40, scene.frames, 20):
-            run.hold(rng.choice([Key.UP, Key.DOWN]), frame)
+        run.replay.hold(Key.ESCAPE, 10)
+        for frame in range(20, scene.frames, 10):
+            run.replay.hold(rng.choice([Key.UP, Key.DOWN]), frame)
         return run
     write_wad(home / "level.wad", [*level_lumps(scene), *stand_ins()])
     run.command += ["-warp", scene.level[3:], "-skill", "2", "-file", "level.wad"]
-    run.lead = rng.randint(60, 90) if scene.clip else 0
-    if not scene.clip and scene.frames > 300:
+    run.lead = rng.randint(30, 45) if scene.clip else 0
+    if not scene.clip and scene.frames > 150:
         if key := {0: Key.ESCAPE, 1: Key.TAB}.get(scene.seed % 5):  # The menu, or the map.
-            start = rng.randint(60, scene.frames - 200)
-            run.hold(key, start)
-            run.hold(key, start + 40)
+            start = rng.randint(30, scene.frames - 100)
+            run.replay.hold(key, start)
+            run.replay.hold(key, start + 20)
         if scene.seed % 3 == 0:
-            run.environment["REC_WIN_AT"] = str(scene.frames - 75)
+            run.environment["REC_WIN_AT"] = str(scene.frames * run.steps - 75)
     return run
 
 
@@ -100,25 +102,25 @@ def changed(names: list[str], change: pictures.Change) -> list[Lump]:
     return [(name, wad().as_patch(change(wad().read_patch(name)), name)) for name in names]
 
 
-def walls(count: int, pick: Pick) -> Lasting:
+def walls(count: int, pick: Pick) -> Change:
     def make(run: Launch, rng: random.Random) -> None:
         patches = wad().patches_of_textures()
         textures = most_used(run, "SIDEDEFS", "<4x8s8s8s2x", rng, count)
         add_wad(run, changed(sorted({one for t in textures for one in patches[t]}), pick(rng)))
 
-    return Lasting(make)
+    return Change(Family.TEXTURE, make)
 
 
-def floors(count: int, pick: Pick) -> Lasting:
+def floors(count: int, pick: Pick) -> Change:
     def make(run: Launch, rng: random.Random) -> None:
         names, change = most_used(run, "SECTORS", "<4x8s8s6x", rng, count), pick(rng)
         flats = [(name, wad().as_flat(change(wad().read_flat(name)))) for name in names]
         add_wad(run, [("FF_START", b""), *flats, ("FF_END", b"")])
 
-    return Lasting(make)
+    return Change(Family.TEXTURE, make)
 
 
-def art(patterns: str, pick: Pick, least: float = 0.005) -> Lasting:
+def art(family: Family, patterns: str, pick: Pick) -> Change:
     def make(run: Launch, rng: random.Random) -> None:
         names = [n for n in wad().by_name if any(fnmatch(n, one) for one in patterns.split())]
         sprites, change = set(wad().between("S_START", "S_END")), pick(rng)
@@ -126,7 +128,7 @@ def art(patterns: str, pick: Pick, least: float = 0.005) -> Lasting:
         drawn = changed([name for name in names if name in sprites], change)
         add_wad(run, [*plain, ("SS_START", b""), *drawn, ("SS_END", b"")])
 
-    return Lasting(make, least)
+    return Change(family, make)
 
 
 def break_palette(run: Launch, rng: random.Random) -> None:
@@ -149,9 +151,9 @@ WEAPONS = "PIS[GF]?0 SHT[GF2]?0 CHG[GF]?0 PUNG?0"
 THINGS = "POSS[A-Z]* SPOS[A-Z]* TROO[A-Z]* SARG[A-Z]* BAR1?0 BON[12]?0 COLUA0 STIMA0 MEDIA0"
 
 GAME = Game(
-    size=(1280, 720),
+    size=(640, 360),
     packages={"freedoom": str(DATA), "dsda-doom": ENGINE},
-    shims=["sdl.c", "doom.c", "doom_bot.c"],
+    shims=["doom.c", "doom_bot.c"],
     launch=launch,
     levels=LEVELS,
     new_levels=["MAP03", "MAP05"],
@@ -161,13 +163,20 @@ GAME = Game(
         "wall_blurred": walls(12, lambda rng: pictures.blurred(16)),
         "wall_wrong_scale": walls(8, lambda rng: pictures.scaled(4)),
         "floor_swapped": floors(3, foreign),
-        "transparency": art(f"{WEAPONS} {THINGS}", lambda rng: pictures.on_colour((0, 255, 0))),
-        "weapon_gone": art(WEAPONS, lambda rng: pictures.gone, 0.002),
-        "font_missing": art("STTNUM? STYSNUM? STTPRCNT STCFN*", pictures.placeholder),
-        "face_missing": art("STF[SETOKGD]*", pictures.placeholder, 0.002),
-        "palette_wrong": Lasting(break_palette),
-        "lighting_wrong": Lasting(break_lighting),
+        "transparency": art(
+            Family.TEXTURE, f"{WEAPONS} {THINGS}", lambda rng: pictures.on_colour((0, 255, 0))
+        ),
+        "weapon_gone": art(Family.THING, WEAPONS, lambda rng: pictures.gone),
+        "font_missing": art(Family.TEXT, "STTNUM? STYSNUM? STTPRCNT STCFN*", pictures.placeholder),
+        "face_missing": art(Family.HUD, "STF[SETOKGD]*", pictures.placeholder),
+        "palette_wrong": Change(Family.LIGHTING, break_palette),
+        "lighting_wrong": Change(Family.LIGHTING, break_lighting),
     },
-    further_minutes=16,
-    encoding=("-preset", "ultrafast", "-crf", "26", "-sws_flags", "area"),
+    intended={
+        "new_art": walls(3, pictures.repainted),
+        "new_weapons": art(Family.THING, WEAPONS, pictures.repainted),
+    },
+    kept_apart=True,
+    scene_seconds=30,
+    encoding=("-preset", "superfast", "-crf", "25"),
 )

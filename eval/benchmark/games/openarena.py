@@ -13,32 +13,36 @@ from zipfile import ZipFile
 from PIL import Image
 
 from benchmark.assets import pictures
-from benchmark.game import MENU, Game, Lasting, Launch, Scene
+from benchmark.game import MENU, Change, Family, Game, Launch, Make, Scene
 
 ENGINE = "/usr/lib/ioquake3/ioquake3"
 DATA = Path("/usr/lib/openarena")
 LEVEL = "oa_dm1"
-LEAD_IN = 900, 2700  # So that clips start all over the level.
+LEAD_IN = 60, 200  # Frames at six times the speed, so that clips start all over the level.
 SETTINGS = """cl_renderer opengl1; r_mode -1; r_customwidth 320; r_customheight 240; r_fullscreen 0
 r_primitives 2; r_ext_compiled_vertex_array 0; r_ignorehwgamma 1; r_gamma 1.5; r_flares 0
+r_textureMode GL_LINEAR_MIPMAP_NEAREST
 s_initsound 0; net_enabled 0; com_maxfps 0; com_introplayed 1; sv_pure 0; in_nograb 1; fraglimit 0
 timelimit 0; g_doWarmup 0; bot_nochat 1; con_notifytime 0""".replace("\n", "; ").split("; ")
-MATCH = "devmap {}; wait 60; addbot Sarge 3; addbot Grism 3; team spectator; wait 160; follow Sarge"
+MATCH = "devmap {}; wait 30; addbot Sarge 3; addbot Grism 3; team spectator; wait 160; follow Sarge"
 
 
 def launch(scene: Scene, home: Path) -> Launch:
-    rng = random.Random(scene.seed)
-    script = "" if scene.level == MENU else MATCH.format(scene.level)
+    rng, steps = random.Random(scene.seed), 2 if scene.clip else 1
+    script, lead = "" if scene.level == MENU else MATCH.format(scene.level), 0
     # Power-ups come late in a match, so half of the clean play starts as late as the clips do.
-    lead = rng.randint(*LEAD_IN) if scene.clip or (script and scene.seed % 2) else 0
-    if lead and not scene.clip:  # A wait is half a frame.
-        script += f"; wait {2 * lead + rng.randint(300, 1500)}; togglemenu; wait 60; togglemenu"
+    if scene.clip or (script and scene.seed % 2):  # A wait is half a step.
+        lead = rng.randint(*LEAD_IN)
+        script += f"; timescale 6; wait {2 * lead * steps}; timescale 1"
+        lead += 120 // steps
+        if not scene.clip:
+            script += f"; wait {rng.randint(150, 750)}; togglemenu; wait 30; togglemenu"
     (home / "baseoa").mkdir()
     (home / "baseoa/autoexec.cfg").write_text("".join(f"seta {one}\n" for one in SETTINGS))
     (home / "baseoa/match.cfg").write_text(script + "\n")
     command = [ENGINE, *f"+set com_basegame baseoa +set fs_basepath {DATA}".split()]
     command += ["+set", "fs_homepath", str(home), *"+set net_enabled 0 +exec match.cfg".split()]
-    return Launch(command, home, lead=lead)
+    return Launch(command, home, steps, lead=lead)
 
 
 @cache
@@ -70,8 +74,7 @@ def walls(count: int) -> Callable[[random.Random], list[str]]:
 def images(
     patterns: Callable[[random.Random], list[str]] | str,
     pick: Callable[[random.Random], pictures.Change],
-    least: float = 0.005,
-) -> Lasting:
+) -> Make:
     """A loose file takes the place of the one in an archive."""
 
     def make(run: Launch, rng: random.Random) -> None:
@@ -84,15 +87,15 @@ def images(
                 image = change(read_image(name))
                 image.convert("RGB" if name.endswith(".jpg") else "RGBA").save(path, quality=95)
 
-    return Lasting(make, least)
+    return make
 
 
-def setting(*choices: str) -> Lasting:
+def setting(*choices: str) -> Make:
     def make(run: Launch, rng: random.Random) -> None:
         with (run.home / "baseoa/autoexec.cfg").open("a") as file:
             file.write(f"seta {rng.choice(choices)}\n")
 
-    return Lasting(make)
+    return make
 
 
 def foreign(rng: random.Random) -> pictures.Change:
@@ -118,16 +121,31 @@ GAME = Game(
         "z_fighting",
     ],
     lasting={
-        "texture_missing": images(walls(1), pictures.placeholder),
-        "texture_swapped": images(walls(2), foreign),
-        "texture_wrong_scale": images(walls(6), lambda rng: pictures.scaled(4)),
-        "colours_swapped": images(walls(3), lambda rng: pictures.red_and_blue_swapped),
-        "textures_blurred": setting("r_picmip 6"),
-        "lighting_wrong": setting("r_lightmap 1", "r_vertexLight 1"),
-        "weapon_wrong": images("models/weapons2/*", pictures.placeholder),
-        "font_missing": images("gfx/2d/bigchars.* gfx/2d/numbers/*", pictures.placeholder),
-        "transparency": images("gfx/2d/* icons/*", lambda rng: pictures.on_colour((0, 0, 0))),
-        "hud_gone": images("gfx/2d/numbers/* icons/*", lambda rng: pictures.gone, 0.002),
+        "texture_missing": Change(Family.TEXTURE, images(walls(1), pictures.placeholder)),
+        "texture_swapped": Change(Family.TEXTURE, images(walls(2), foreign)),
+        "texture_wrong_scale": Change(
+            Family.TEXTURE, images(walls(6), lambda rng: pictures.scaled(4))
+        ),
+        "colours_swapped": Change(
+            Family.TEXTURE, images(walls(3), lambda rng: pictures.red_and_blue_swapped)
+        ),
+        "textures_blurred": Change(Family.TEXTURE, setting("r_picmip 6")),
+        "lighting_wrong": Change(Family.LIGHTING, setting("r_lightmap 1", "r_vertexLight 1")),
+        "weapon_wrong": Change(Family.TEXTURE, images("models/weapons2/*", pictures.placeholder)),
+        "model_missing": Change(Family.THING, setting("cg_drawGun 0")),
+        "font_missing": Change(
+            Family.TEXT, images("gfx/2d/bigchars.* gfx/2d/numbers/*", pictures.placeholder)
+        ),
+        "transparency": Change(
+            Family.TEXTURE, images("gfx/2d/* icons/*", lambda rng: pictures.on_colour((0, 0, 0)))
+        ),
+        "hud_gone": Change(
+            Family.HUD, images("gfx/2d/numbers/* icons/*", lambda rng: pictures.gone)
+        ),
+    },
+    intended={
+        "new_art": Change(Family.TEXTURE, images(walls(2), pictures.repainted)),
+        "new_hud": Change(Family.HUD, setting("cg_drawTimer 1")),
     },
     scene_seconds=45,
 )

@@ -8,13 +8,15 @@ from pathlib import Path
 from PIL import Image
 
 from benchmark.assets import pictures
-from benchmark.game import MENU, Game, Key, Lasting, Launch, Scene
+from benchmark.game import MENU, Change, Family, Game, Launch, Make, Scene
+from benchmark.replay import Key
 
 DATA = Path("/usr/share/games/supertux2")
 LEVELS = ["welcome_antarctica", "journey_begins", "entrance_cave"]
 PLACES = 8  # To start from, in each level.
 WALKER = r"\((?:snowball|smartball|mriceblock|mrbomb|poisonivy|snail)\s[^x]*\(x (\d+)\)\s*\(y (\d+)\)\s*\)"  # noqa: E501
 CONFIG = """(supertux-config (locale "en") (pause_on_focusloss #f) (custom_mouse_cursor #f)
+  (random_seed {})
   (video (video "opengl20") (vsync #f) (window_width 480) (window_height 360)))"""
 
 
@@ -34,37 +36,37 @@ def write_level(scene: Scene, path: Path, rng: random.Random) -> None:
 
 def launch(scene: Scene, home: Path) -> Launch:
     rng = random.Random(scene.seed)
-    (home / "config").write_text(CONFIG)
+    (home / "config").write_text(CONFIG.format(scene.seed % 2**31 + 1))
     command = ["/usr/games/supertux2", "--userdir", str(home), "--datadir", str(DATA)]
-    run = Launch([*command, "--disable-sound", "--disable-music"], home)
+    run = Launch([*command, "--disable-sound", "--disable-music"], home, 2 if scene.clip else 1)
+    run.replay.date += scene.take  # It seeds the snow and the other particles.
+    hold = run.replay.hold
     if scene.level == MENU:
-        for frame in range(20, scene.frames, 25):
-            run.hold(rng.choice([Key.UP, Key.DOWN]), frame)
+        for frame in range(10, scene.frames, 12):
+            hold(rng.choice([Key.UP, Key.DOWN]), frame)
         return run
     write_level(scene, home / "level.stl", rng)
     run.command.append(str(home / "level.stl"))
-    run.lead = rng.randint(90, 150) if scene.clip else 0
-    run.hold(Key.SPACE, 30 - run.lead)  # Leaves the level's title card.
-    frame = 60 - run.lead
+    run.lead = rng.randint(45, 75) if scene.clip else 0
+    hold(Key.SPACE, 15 - run.lead)  # Leaves the level's title card.
+    frame = 30 - run.lead
     while frame < scene.frames:
-        length = rng.randint(30, 90)
+        length = rng.randint(15, 45)
         if not scene.clip and rng.random() < 0.04:
-            run.hold(Key.ESCAPE, frame)
-            run.hold(Key.DOWN, frame + 12)
-            run.hold(Key.ESCAPE, frame + length - 4)
+            hold(Key.ESCAPE, frame)
+            hold(Key.DOWN, frame + 6)
+            hold(Key.ESCAPE, frame + length - 2)
         else:
             way = Key.RIGHT if rng.random() < 0.8 else Key.LEFT
-            run.hold(way, frame, length if way == Key.RIGHT else length // 2)
-            for start in range(frame + rng.randint(0, 8), frame + length - 12, rng.randint(24, 34)):
-                run.hold(Key.SPACE, start, rng.randint(8, 18))
-                run.hold(Key.CONTROL, start + 3, rng.choice([2, 2, 20]))
+            hold(way, frame, length if way == Key.RIGHT else length // 2)
+            for start in range(frame + rng.randint(0, 4), frame + length - 6, rng.randint(12, 17)):
+                hold(Key.SPACE, start, rng.randint(4, 9))
+                hold(Key.CONTROL, start + 2, rng.choice([1, 1, 10]))
         frame += length + 1
     return run
 
 
-def images(
-    patterns: str, pick: Callable[[random.Random], pictures.Change], least: float = 0.005
-) -> Lasting:
+def images(patterns: str, pick: Callable[[random.Random], pictures.Change]) -> Make:
     """A file in the user's folder takes the place of the game's own."""
 
     def make(run: Launch, rng: random.Random) -> None:
@@ -75,7 +77,17 @@ def images(
                 path.parent.mkdir(parents=True, exist_ok=True)
                 change(Image.open(source).convert("RGBA")).save(path, compress_level=1)
 
-    return Lasting(make, least)
+    return make
+
+
+def textures(patterns: str, pick: Callable[[random.Random], pictures.Change]) -> Change:
+    return Change(Family.TEXTURE, images(patterns, pick))
+
+
+def tint_light(run: Launch, rng: random.Random) -> None:
+    level, colour = run.home / "level.stl", rng.choice(["1 0.6 0.6", "0.6 1 0.6", "0.9 0.6 1"])
+    pattern = r"\(ambient-light\s[^x]*?\d\)(\s*\))??(?=\s*\([a-z])"
+    level.write_text(re.sub(pattern, f"(ambient-light (color {colour}))", level.read_text()))
 
 
 def one_of(*names: str) -> Callable[[random.Random], pictures.Change]:
@@ -92,7 +104,7 @@ KEYS = [(0, 0, 0), (255, 0, 255), (0, 255, 0)]
 GAME = Game(
     size=(480, 360),
     packages={"supertux": "/usr/games/supertux2"},
-    shims=["gl.c", "sdl.c", "sprites.c"],
+    shims=["gl.c", "sprites.c"],
     launch=launch,
     levels=LEVELS,
     new_levels=["frosted_fields", "welcome_forest"],
@@ -105,25 +117,30 @@ GAME = Game(
         "wrong_blending",
     ],
     lasting={
-        "tiles_missing": images(f"{GROUND} or {THINGS}", pictures.placeholder),
-        "tiles_swapped": images(
+        "tiles_missing": textures(f"{GROUND} or {THINGS}", pictures.placeholder),
+        "tiles_swapped": textures(
             GROUND, one_of("tiles/forest/foresttiles-1.png", "tiles/castle/grey_brick.png")
         ),
-        "tiles_blurred": images(f"{GROUND} {THINGS}", lambda rng: pictures.blurred(16)),
-        "tiles_wrong_scale": images(GROUND, lambda rng: pictures.scaled(rng.choice([0.5, 2]))),
-        "background_wrong": images(
+        "tiles_blurred": textures(f"{GROUND} {THINGS}", lambda rng: pictures.blurred(16)),
+        "tiles_wrong_scale": textures(GROUND, lambda rng: pictures.scaled(rng.choice([0.5, 2]))),
+        "background_wrong": textures(
             BACKDROP, one_of("background/misc/oiltux.jpg", "background/forest/nighthills.png")
         ),
-        "background_missing": images(BACKDROP, lambda rng: pictures.gone),
-        "transparency": images(
+        "background_missing": textures(BACKDROP, lambda rng: pictures.gone),
+        "transparency": textures(
             f"{TUX} {THINGS} {ENEMIES} or {GROUND}",
             lambda rng: pictures.on_colour(rng.choice(KEYS)),
         ),
-        "colours_swapped": images(
+        "colours_swapped": textures(
             f"{GROUND} {BACKDROP} or {GROUND} {THINGS}", lambda rng: pictures.red_and_blue_swapped
         ),
-        "player_wrong": images(TUX, pictures.placeholder, 0.002),
-        "player_gone": images(TUX, lambda rng: pictures.gone, 0.002),
+        "player_wrong": Change(Family.THING, images(TUX, pictures.placeholder)),
+        "player_gone": Change(Family.THING, images(TUX, lambda rng: pictures.gone)),
+        "light_wrong_colour": Change(Family.LIGHTING, tint_light),
+    },
+    intended={
+        "new_art": textures(THINGS, pictures.repainted),
+        "new_backdrop": textures(BACKDROP, pictures.repainted),
     },
     scene_seconds=25,
 )

@@ -1,6 +1,6 @@
-// For dsda-doom's software renderer: takes its pictures, and makes passing faults in the tables
-// that it draws from. The program exports their names.
-#include <SDL_render.h>
+// For dsda-doom's software renderer: makes passing faults in the tables that it draws from. The
+// program exports their names.
+#include <dlfcn.h>
 
 #include "doom_bot.h"
 #include "harness.h"
@@ -8,9 +8,6 @@
 extern int *texturetranslation, *flattranslation, numtextures, numflats, projectiony;
 int R_TextureNumForName(const char* name);
 int R_FlatNumForName(const char* name);
-
-static const uint8_t* picture;
-static int picture_pitch;
 
 // With no stretch, every texture is itself again. games/freedoom.py makes the stand-ins.
 static void translate(const Stretch* s) {
@@ -25,35 +22,17 @@ static void break_next_frame(void) {
   static int true_projection;
   const Stretch *s = stretch_at(frame), *before = stretch_at(frame - 1);
   const Stretch* either = s ? s : before;
-  if (!either || is(either, "screen_tear") || is(either, "black_screen")) return;
+  if (!either) return;
   if (!is(either, "geometry_corruption")) return translate(s);
   // Walls are drawn to another scale than floors, and than they were a moment ago.
   if (!before) true_projection = projectiony;
   projectiony = s ? true_projection * between(0.45f, 1.7f, s->salt, frame / 4) : true_projection;
 }
 
-int SDL_UpdateTexture(SDL_Texture* texture, const SDL_Rect* part, const void* pixels, int pitch) {
-  (void)texture, (void)part;
-  picture = pixels;
-  picture_pitch = pitch;
-  return 0;
-}
-
-int SDL_RenderClear(SDL_Renderer* renderer) {
-  (void)renderer;
-  return 0;
-}
-
-int SDL_RenderCopy(SDL_Renderer* renderer, SDL_Texture* texture, const SDL_Rect* from,
-                   const SDL_Rect* to) {
-  (void)renderer, (void)texture, (void)from, (void)to;
-  return 0;
-}
-
-void SDL_RenderPresent(SDL_Renderer* renderer) {
-  (void)renderer;
-  if (!picture || picture_pitch != width * 4) return;
+void SDL_RenderPresent(void* renderer) {
+  void (*real)(void*) = dlsym(RTLD_NEXT, "SDL_RenderPresent");
   play_frame();
-  end_frame(picture, picture_pitch);
+  end_frame();
+  real(renderer);
   break_next_frame();
 }

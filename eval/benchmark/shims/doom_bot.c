@@ -2,8 +2,8 @@
 // It wins the level at the frame in REC_WIN_AT.
 #include "doom_bot.h"
 
-#include <SDL_keycode.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 #include "harness.h"
@@ -18,17 +18,21 @@ typedef struct {
   int fraction, is_line;
   const Line* line;
 } Crossing;
+typedef struct {
+  int is_release, key, unused[2];
+} KeyEvent;
 extern int viewx, viewy, viewz, gamestate, menuactive, openbottom, openrange;
 extern unsigned viewangle;
 extern void *players[], *linetarget;  // A player begins with a pointer to its body.
 int P_PathTraverse(int x1, int y1, int x2, int y2, int flags, int (*visit)(Crossing*));
 void P_LineOpening(const Line* line);
 int P_AimLineAttack(void* body, unsigned angle, int distance, uint64_t mask);
+void D_PostEvent(KeyEvent* event);
 void G_ExitLevel(int position);
 
 enum { kUnit = 1 << 16, kDegree = 11930465, kSight = 384, kCell = 64, kCells = 256 };
 enum { kEyes = 41, kStep = 28, kBody = 56, kReach = 60 };  // A step is 24, and the eyes bob.
-enum { kLinesOnly = 1, kBlocks = 1, kDoor = 1, kFastDoor = 117 };
+enum { kLinesOnly = 1, kBlocks = 1, kDoor = 1, kFastDoor = 117, kControlKey = 0x9D };
 
 static float visits[kCells][kCells];
 static unsigned heading;
@@ -93,7 +97,7 @@ static int aim(void) {
 }
 
 static void steer(int playing, int fighting) {
-  static const int kKeys[] = {SDLK_e, SDLK_q, SDLK_w, SDLK_RCTRL, SDLK_SPACE};
+  static const int kKeys[] = {'e', 'q', 'w', kControlKey, ' '};
   static int held[5];
   const int off = (int)(heading - viewangle) / kDegree;
   at_door = 0;
@@ -105,7 +109,8 @@ static void steer(int playing, int fighting) {
   for (int i = 0; i < 5; ++i) {
     const int down = playing && wanted[i];
     // The game forgets what is held when it loads a level.
-    if (down || held[i]) set_key(kKeys[i], held[i] = down);
+    if (down || held[i]) D_PostEvent(&(KeyEvent){!down, kKeys[i]});
+    held[i] = down;
   }
 }
 

@@ -1,19 +1,10 @@
 // For games that draw with OpenGL.
 #include <GL/gl.h>
-#include <stdlib.h>
+#include <stdint.h>
 
 #include "harness.h"
 
 enum { kSpareTexture = 4095 };
-
-void end_gl_frame(void) {
-  static uint8_t* pixels;
-  const ptrdiff_t pitch = width * 4;
-  if (!pixels) pixels = calloc(height, pitch);
-  if (!pixels) abort();
-  if (frame >= 0) glReadPixels(0, 0, width, height, GL_BGRA, GL_UNSIGNED_BYTE, pixels);
-  end_frame(pixels + (height - 1) * pitch, -pitch);
-}
 
 void bind_made_up_texture(const Stretch* s) {
   static uint8_t texels[32][32][3];

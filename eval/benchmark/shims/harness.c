@@ -1,23 +1,18 @@
 #include "harness.h"
 
-#include <errno.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 enum { kMaxStretches = 4096 };
 
-int frame, width, height;
+int frame;
 unsigned seed;
-int64_t now_us = 1000000000LL * 1000000;
 
 static Stretch plan[kMaxStretches];
-static int stretches;
+static int stretches, seen_every;
 static uint64_t fingerprint;
-static FILE* out;
 
 static int setting(const char* name) {
   const char* text = getenv(name);
@@ -27,8 +22,7 @@ static int setting(const char* name) {
 // REC_PLAN holds the stretches to break, each "kind first last salt".
 __attribute__((constructor)) static void read_settings(void) {
   frame = -setting("REC_LEAD");
-  width = setting("REC_WIDTH");
-  height = setting("REC_HEIGHT");
+  seen_every = setting("REC_SEEN_EVERY");
   seed = setting("REC_SEED");
   const char* text = getenv("REC_PLAN");
   for (int used; text && stretches < kMaxStretches; text += used, ++stretches) {
@@ -37,17 +31,7 @@ __attribute__((constructor)) static void read_settings(void) {
   }
 }
 
-// Whatever its settings say, a game can reach the X server and no network.
-int socket(int domain, int type, int protocol) {
-  if (domain == AF_UNIX) return (int)syscall(SYS_socket, domain, type, protocol);
-  errno = EAFNOSUPPORT;
-  return -1;
-}
-
-void srand(unsigned ignored) {
-  (void)ignored;
-  srandom(seed);
-}
+int is_seen(void) { return frame >= 0 && frame % seen_every == 0; }
 
 const Stretch* stretch_at(int index) {
   for (int i = 0; i < stretches; ++i)
@@ -78,21 +62,12 @@ void note_state(const void* bytes, size_t size) {
   fingerprint += hash;
 }
 
-static void send_frame(const uint8_t* top_row, ptrdiff_t pitch) {
-  static char buffer[1 << 18];
-  if (!out) {
-    out = fdopen(setting("REC_FD"), "wb");
-    if (!out || setvbuf(out, buffer, _IOFBF, sizeof buffer)) _exit(1);
-  }
-  int sent = fwrite(&fingerprint, sizeof fingerprint, 1, out) == 1;
-  for (int y = 0; sent && y < height; ++y)
-    sent = fwrite(top_row + y * pitch, (size_t)width * 4, 1, out) == 1;
-  if (!sent || fflush(out)) _exit(0);  // The recorder has all that it wants.
-}
-
-void end_frame(const uint8_t* top_row, ptrdiff_t pitch) {
-  if (frame >= 0) send_frame(top_row, pitch);
+void end_frame(void) {
+  static FILE* states;
+  if (!states) states = fopen(getenv("REC_STATES"), "wbe");
+  if (!states) abort();
+  if (is_seen() && (fwrite(&fingerprint, sizeof fingerprint, 1, states) != 1 || fflush(states)))
+    abort();
   fingerprint = 0;
-  now_us += 33333;
   ++frame;
 }

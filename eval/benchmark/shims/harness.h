@@ -1,10 +1,9 @@
-// What every game's shim has: a clock that moves by frames, the faults to make, and a way out for
-// pictures. stage.py sets the REC_ variables that it reads.
+// What every shim has: the faults to make, and a way to tell whether two plays are the same.
+// stage.py sets the REC_ variables that it reads.
 #ifndef GLITCHWATCH_EVAL_BENCHMARK_SHIMS_HARNESS_H_
 #define GLITCHWATCH_EVAL_BENCHMARK_SHIMS_HARNESS_H_
 
 #include <stddef.h>
-#include <stdint.h>
 
 // A game may export names of its own, which would take the place of these.
 #pragma GCC visibility push(hidden)
@@ -15,11 +14,10 @@ typedef struct {
   unsigned salt;
 } Stretch;
 
-extern int frame;  // The one being drawn. Below zero in the lead-in, which nobody sees.
-extern int width, height;
+extern int frame;  // The one being drawn. Below zero in the lead-in.
 extern unsigned seed;
-extern int64_t now_us;
 
+int is_seen(void);  // Whether the recorder keeps this frame. If not, it need not be drawn.
 const Stretch* stretch_at(int index);  // Null where nothing is to be broken.
 int is(const Stretch* s, const char* kind);
 
@@ -32,16 +30,11 @@ int chosen(const Stretch* s, unsigned texture);
 // no fault changes, such as where the camera is. The order of calls does not matter.
 void note_state(const void* bytes, size_t size);
 
-// Sends the fingerprint and the picture (BGRX, `pitch` bytes from one row to the one below), and
-// moves on a thirtieth of a second.
-void end_frame(const uint8_t* top_row, ptrdiff_t pitch);
+// Writes down the fingerprint, and counts the frame.
+void end_frame(void);
 
-// In gl.c: end_frame with what OpenGL drew, and a stand-in for a missing or corrupt texture.
-void end_gl_frame(void);
+// In gl.c: a stand-in for a missing or corrupt texture.
 void bind_made_up_texture(const Stretch* s);
-
-// In sdl.c: a key goes down or up.
-void set_key(int key, int down);
 
 #pragma GCC visibility pop
 

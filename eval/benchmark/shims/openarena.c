@@ -1,32 +1,17 @@
-// For OpenArena: makes a match repeatable, and breaks chosen draw calls.
+// For OpenArena: breaks chosen draw calls.
 #define GL_GLEXT_PROTOTYPES
 #include <GL/gl.h>
 #include <GL/glext.h>
 #include <dlfcn.h>
 #include <string.h>
-#include <sys/select.h>
-#include <sys/time.h>
 
 #include "harness.h"
 
-enum { kMaxTextures = 4096, kMaxVertices = 4096 };
+enum { kMaxTextures = 4096, kMaxVertices = 4096, kScreenWidth = 320 };
 
 static unsigned coverage[kMaxTextures];  // pixels drawn per texture, just before a stretch
 static GLuint target, other;             // the material to break, and one to mix it with
 static int camera_noted;
-
-// The clock moves only when the game shows a frame or waits.
-int gettimeofday(struct timeval* restrict time, void* restrict zone) {
-  (void)zone;
-  *time = (struct timeval){now_us / 1000000, now_us % 1000000};
-  return 0;
-}
-int select(int n, fd_set* r, fd_set* w, fd_set* e, struct timeval* wait) {
-  int (*real)(int, fd_set*, fd_set*, fd_set*, struct timeval*) = dlsym(RTLD_NEXT, "select");
-  if (n > 0) return real(n, r, w, e, wait);
-  now_us += 1000;
-  return 0;
-}
 
 // False for the HUD, the held weapon and the sky.
 static int drawing_scene(void) {
@@ -35,7 +20,7 @@ static int drawing_scene(void) {
   glGetFloatv(GL_PROJECTION_MATRIX, projection);
   glGetFloatv(GL_DEPTH_RANGE, range);
   glGetIntegerv(GL_VIEWPORT, viewport);
-  return projection[15] == 0 && range[0] == 0 && range[1] == 1 && viewport[2] == width;
+  return projection[15] == 0 && range[0] == 0 && range[1] == 1 && viewport[2] == kScreenWidth;
 }
 
 static void break_camera(const Stretch* s) {
@@ -101,10 +86,10 @@ static void note_camera(void) {
 }
 
 static void draw_elements(GLenum mode, GLsizei count, GLenum type, const void* indices) {
-  if (frame < 0) return;
-  if (!camera_noted && drawing_scene()) note_camera();
   const Stretch* s = stretch_at(frame);
   const int measuring = !s && stretch_at(frame + 1);
+  if (!is_seen() && !measuring) return;
+  if (!camera_noted && drawing_scene()) note_camera();
   if (!(s || measuring) || !drawing_scene()) return glDrawElements(mode, count, type, indices);
 
   glPushAttrib(GL_ALL_ATTRIB_BITS);
@@ -150,8 +135,9 @@ void* SDL_GL_GetProcAddress(const char* name) {
 }
 
 void SDL_GL_SwapWindow(void* window) {
-  (void)window;
-  end_gl_frame();
+  void (*real)(void*) = dlsym(RTLD_NEXT, "SDL_GL_SwapWindow");
+  end_frame();
+  real(window);
   camera_noted = 0;
   const Stretch* s = stretch_at(frame);
   if (s && s->first == frame) {

@@ -24,7 +24,7 @@ static void move_vertices(const Stretch* s, const float (*given)[2], GLsizei cou
 }
 
 void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
-  if (frame < 0) return;
+  if (!is_seen()) return;
   float (*vertices)[2];
   glGetPointerv(GL_VERTEX_ARRAY_POINTER, (void**)&vertices);
   note_state(vertices, count * sizeof *vertices);
@@ -56,6 +56,7 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) {
 }
 
 void SDL_GL_SwapWindow(void* window) {
-  (void)window;
-  end_gl_frame();
+  void (*real)(void*) = dlsym(RTLD_NEXT, "SDL_GL_SwapWindow");
+  end_frame();
+  real(window);
 }
