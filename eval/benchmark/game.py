@@ -11,8 +11,10 @@ from pathlib import Path
 from benchmark import games
 from benchmark.replay import Replay
 
+PROGRAM = Path(__file__).resolve().parents[2] / "build/bin/glitchwatch"
 RATE = 15  # Frames a second. Drawing them is most of what recording costs.
 MENU = "menu"  # In place of a level: the game's title screen.
+LASTING = "lasting_"  # How the name of a lasting kind begins, which is how `eval` knows it.
 CURTAIN = (255, 0, 255)
 
 
@@ -106,8 +108,8 @@ class Game:
     new_levels: Sequence[str]  # Never shown to training.
     lasting: Mapping[str, Change]
     intended: Mapping[str, Change]
-    # Faults that come and go. One with the name of a lasting kind is cut from a play of that build.
-    # Any other is made by the shims.
+    # Faults that come and go, as the shims know them. In a game with no shims they are lasting
+    # kinds, of whose plays some stretches are cut into the clean one.
     passing: Sequence[str]
     shims: Sequence[str] = ()  # Files of shims/, besides harness.c.
     has_menu: bool = True

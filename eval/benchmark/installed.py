@@ -7,15 +7,15 @@ from pathlib import Path
 from benchmark.game import RecordingError
 
 FOR_EVERY_GAME = {
+    "bubblewrap": "/usr/bin/bwrap",
     "ffmpeg": "/usr/bin/ffmpeg",
     "fonts-dejavu-core": "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
     "gcc": "/usr/bin/cc",
     "libgl-dev": "/usr/include/GL/gl.h",
     "libgl1-mesa-dri": "/usr/share/doc/libgl1-mesa-dri",
-    "libsdl2-dev": "/usr/include/SDL2/SDL.h",
     "xvfb": "/usr/bin/Xvfb",
 }
-MODULES = {"python3-numpy": "numpy", "python3-pil": "PIL"}
+MODULES = {"python3-fonttools": "fontTools", "python3-numpy": "numpy", "python3-pil": "PIL"}
 
 
 def ask_for(packages: list[str]) -> None:
@@ -30,10 +30,10 @@ def absent(packages: Mapping[str, str]) -> list[str]:
     return [name for name, path in packages.items() if not Path(path).exists()]
 
 
-def check_modules(game: str) -> None:
-    """A game's own file cannot be read without these. Its main package has its name."""
+def check_modules() -> None:
+    """A game's own file cannot be read without these."""
     if modules := [name for name, module in MODULES.items() if not find_spec(module)]:
-        ask_for([game, *absent(FOR_EVERY_GAME), *modules])
+        ask_for([*absent(FOR_EVERY_GAME), *modules])
 
 
 def check_packages(packages: Mapping[str, str]) -> None:

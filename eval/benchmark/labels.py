@@ -1,56 +1,68 @@
 """Labels, computed by comparing a broken play with a clean one of the same scene."""
 
 import csv
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
-from benchmark.files import write_text
+from benchmark.files import part_of, write_text
 from benchmark.stage import Picture
 
 COLUMNS = ["frame", "bug", "changed_share", "left", "top", "right", "bottom"]
 CHANGED, PLAIN = 16, 32  # Levels by which a pixel must differ to count, and to be plain to see.
 SAMPLES_ACROSS = 320
+MASK_SIZE = 32, 24
 
 
 class Label(NamedTuple):
     share: float
     box: tuple[int, int, int, int] | None = None  # Only a buggy frame has one.
     plain: bool = False
+    mask: Picture | None = None  # Of a buggy frame: how much of each cell changed, from 0 to 255.
 
 
 def spacing(width: int) -> int:
     return -(-width // SAMPLES_ACROSS)
 
 
-def sample(picture: Picture) -> Picture:
-    """[colour, height, width]: evenly spaced pixels, which are all that labels are made from."""
-    step = spacing(picture.shape[1])
-    return np.ascontiguousarray(picture[::step, ::step, :3].transpose(2, 0, 1))
+def difference(shown: Picture, clean: Picture) -> Picture:
+    """Of evenly spaced pixels, which are all that labels are made from."""
+    step = spacing(shown.shape[1])
+    one, other = (np.moveaxis(each[::step, ::step], 2, 0).copy() for each in (shown, clean))
+    levels: Picture = (np.maximum(one, other) - np.minimum(one, other)).max(0)
+    return levels
 
 
-def label(shown: Picture, clean: Picture, size: tuple[int, int], least: float) -> Label:
-    """Of two samples of pictures of `size`. `least` is the share that makes a frame buggy."""
-    difference = (np.maximum(shown, clean) - np.minimum(shown, clean)).max(0)
-    changed = difference > CHANGED
-    share = np.count_nonzero(changed) / changed.size
+def differences(shown: Iterable[Picture], clean: Sequence[Picture], slips: bool) -> Iterator[Picture]:
+    """A play that slips is compared with whichever clean frame, of the nearest three, is most alike."""
+    for index, picture in enumerate(shown):
+        near = clean[max(0, index - slips) : index + slips + 1]
+        yield min((difference(picture, one) for one in near), key=lambda one: (one > CHANGED).sum())
+
+
+def label(levels: Picture, size: tuple[int, int], least: float) -> Label:
+    """Of the `difference` of pictures of `size`. `least` is the share that makes a frame buggy."""
+    changed = levels > CHANGED
+    share = float(np.count_nonzero(changed) / changed.size)
     if share <= least:
-        return Label(float(share))
+        return Label(share)
     step = spacing(size[0])
     left, right = np.flatnonzero(changed.any(0))[[0, -1]] * step
     top, bottom = np.flatnonzero(changed.any(1))[[0, -1]] * step
     box = left, top, min(right + step, size[0]) - 1, min(bottom + step, size[1]) - 1
-    plain = np.count_nonzero(difference > PLAIN) / changed.size > least
-    return Label(float(share), box, bool(plain))
+    plain = np.count_nonzero(levels > PLAIN) / changed.size > least
+    mask = Image.fromarray(changed).convert("L").resize(MASK_SIZE, Image.Resampling.BOX)
+    return Label(share, box, bool(plain), np.asarray(mask))
 
 
 def write_labels(path: Path, labels: Iterable[Label]) -> None:
     lines = [",".join(COLUMNS)]
-    for frame, (share, box, _) in enumerate(labels):
-        sides = ",".join(map(str, box)) if box else ",,,"
-        lines.append(f"{frame},{box is not None:d},{share:.4f},{sides}")
+    for frame, one in enumerate(labels):
+        sides = ",".join(map(str, one.box)) if one.box else ",,,"
+        lines.append(f"{frame},{one.box is not None:d},{one.share:.4f},{sides}")
     write_text(path, "\n".join(lines) + "\n")
 
 
@@ -62,3 +74,10 @@ def read_labels(path: Path) -> list[Label]:
             box = (left, top, right, bottom) if row["bug"] == "1" else None
             labels.append(Label(float(row["changed_share"]), box))
     return labels
+
+
+def write_masks(path: Path, labels: Iterable[Label]) -> None:
+    empty = np.zeros(MASK_SIZE[::-1], np.uint8)
+    with part_of(path).open("wb") as file:
+        np.save(file, [empty if one.mask is None else one.mask for one in labels])
+    part_of(path).replace(path)

@@ -86,8 +86,8 @@ def textures(patterns: str, pick: Callable[[random.Random], pictures.Change]) ->
 
 def tint_light(run: Launch, rng: random.Random) -> None:
     level, colour = run.home / "level.stl", rng.choice(["1 0.6 0.6", "0.6 1 0.6", "0.9 0.6 1"])
-    pattern = r"\(ambient-light\s[^x]*?\d\)(\s*\))??(?=\s*\([a-z])"
-    level.write_text(re.sub(pattern, f"(ambient-light (color {colour}))", level.read_text()))
+    pattern = r"\(ambient-light\s*\(color[^)]*\)"
+    level.write_text(re.sub(pattern, f"(ambient-light (color {colour})", level.read_text()))
 
 
 def one_of(*names: str) -> Callable[[random.Random], pictures.Change]:
