@@ -136,9 +136,9 @@ GW_EXPORT int usleep(useconds_t wait) {
 
 GW_EXPORT int select(int count, fd_set* restrict reading, fd_set* restrict writing,
                      fd_set* restrict failing, struct timeval* restrict wait) {
-  const bool slept =
+  const bool is_over =
       count == 0 && wait && GW_FOR_GAME && sleep_for(wait->tv_sec * second + wait->tv_usec * 1000);
-  return slept ? 0 : GW_REAL(select)(count, reading, writing, failing, wait);
+  return is_over ? 0 : GW_REAL(select)(count, reading, writing, failing, wait);
 }
 
 GW_EXPORT void srand(unsigned seed) { GW_REAL(srand)(gw_mode() == kGwFreely ? seed : gw_seed()); }
