@@ -12,6 +12,7 @@ from benchmark import games
 from benchmark.replay import Replay
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build/bin/glitchwatch"
+SCENES = Path(__file__).parent / "scenes"
 RATE = 15  # Frames a second. Drawing them is most of what recording costs.
 MENU = "menu"  # In place of a level: the game's title screen.
 LASTING = "lasting_"  # How the name of a lasting kind begins, which is how `eval` knows it.
@@ -74,7 +75,7 @@ class Family(Enum):
     TEXT = "text"
 
 
-Make = Callable[[Launch, random.Random], None]
+Make = Callable[[Launch, random.Random], object]
 
 
 @dataclass(frozen=True)
