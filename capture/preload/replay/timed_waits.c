@@ -13,7 +13,7 @@
 // The body of a hook that has `deadline`. `timed_out` is a test of the `result` of `call`.
 #define GW_WAIT(call, timed_out)     \
   struct GwTimedWait wait = {0};     \
-  if (deadline && GW_FOR_GAME) {     \
+  if (GW_FOR_GAME) {                 \
     wait = gw_begin_wait(deadline);  \
     deadline = &wait.real_deadline;  \
   }                                  \
