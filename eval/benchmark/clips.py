@@ -3,12 +3,11 @@
 import random
 import tempfile
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from benchmark.game import Change, Game, RecordingError, Scene
+from benchmark.game import Change, RecordingError, Scene
 from benchmark.labels import Label, differences, label
 from benchmark.stage import Picture, Stage, Stretch
 
@@ -65,40 +64,44 @@ def break_scanout(kind: str, pictures: Sequence[Picture], index: int, salt: int)
     return np.concatenate([pictures[index][:row], pictures[index - rng.randint(1, 2)][row:]])
 
 
-def play_passing(stage: Stage, twin: Clip, plan: Sequence[Stretch]) -> Clip:
-    """All stretches are of one kind."""
-    kind, pictures = plan[0].kind, list(twin.pictures)
-    if kind not in SCANOUT_KINDS and stage.game.shims:
-        return play(stage, twin.scene, plan=plan)
-    broken = twin if kind in SCANOUT_KINDS else play(stage, twin.scene, stage.game.lasting[kind])
-    for _, first, last, salt in plan:
-        for index in range(first, last + 1):
-            pictures[index] = broken.pictures[index]
-            if kind in SCANOUT_KINDS:
-                pictures[index] = break_scanout(kind, twin.pictures, index, salt)
-    return twin._replace(pictures=pictures)
-
-
-def labels_of(game: Game, clip: Clip, twin: Clip, least: float, least_plain: int) -> list[Label]:
-    """Raises if the plays differ in more than the fault, or it shows too little."""
+def label_all(clip: Clip, twin: Clip, least: float, slips: bool) -> list[Label]:
     if clip.states != twin.states:
         raise UnlikePlaysError("it is not the same play as its twin")
-    found = differences(clip.pictures, twin.pictures, game.slips)
-    labels = [label(levels, game.size, least) for levels in found]
-    if (plain := sum(one.plain for one in labels)) < least_plain:
+    height, width, _ = twin.pictures[0].shape
+    found = differences(clip.pictures, twin.pictures, slips)
+    return [label(levels, (width, height), least) for levels in found]
+
+
+def check_plain(labels: Sequence[Label], least_frames: int) -> None:
+    if (plain := sum(one.plain for one in labels)) < max(1, least_frames):
         raise UnfitClipError(f"the change is plain to see in only {plain} frames")
-    return labels
 
 
-def lasting_labels(game: Game, clip: Clip, twin: Clip, change: Change) -> list[Label]:
-    return labels_of(game, clip, twin, change.least, twin.scene.frames // 5)
+def lasting(stage: Stage, twin: Clip, change: Change) -> tuple[Clip, list[Label]]:
+    clip = play(stage, twin.scene, change)
+    labels = label_all(clip, twin, change.least, stage.game.slips)
+    check_plain(labels, len(labels) // 5)
+    return clip, labels
 
 
-def passing_labels(game: Game, clip: Clip, twin: Clip, plan: Sequence[Stretch]) -> list[Label]:
-    broken = {index for one in plan for index in range(one.first, one.last + 1)}
-    # What is put into the twin's own pictures does not slip, and a tear would pass for a slip.
-    exact = replace(game, slips=game.slips and plan[0].kind not in SCANOUT_KINDS)
-    labels = labels_of(exact, clip, twin, LEAST_PASSING, max(1, len(broken) // 3))
-    if any(one.share > 0.001 for index, one in enumerate(labels) if index not in broken):
-        raise UnlikePlaysError("it differs from its twin where nothing was broken")
-    return labels
+def passing(stage: Stage, twin: Clip, plan: Sequence[Stretch]) -> tuple[Clip, list[Label]]:
+    """All stretches are of one kind."""
+    game, kind = stage.game, plan[0].kind
+    salts = {index: one.salt for one in plan for index in range(one.first, one.last + 1)}
+    if kind in SCANOUT_KINDS:
+        torn = {i: break_scanout(kind, twin.pictures, i, salt) for i, salt in salts.items()}
+        clip = twin._replace(pictures=[torn.get(i, one) for i, one in enumerate(twin.pictures)])
+        labels = label_all(clip, twin, LEAST_PASSING, slips=False)
+    elif game.shims:
+        clip = play(stage, twin.scene, plan=plan)
+        labels = label_all(clip, twin, LEAST_PASSING, slips=False)
+        if any(one.share > 0.001 for index, one in enumerate(labels) if index not in salts):
+            raise UnlikePlaysError("it differs from its twin where nothing was broken")
+    else:
+        build = play(stage, twin.scene, game.lasting[kind])
+        found = label_all(build, twin, game.lasting[kind].least, game.slips)
+        labels = [one if index in salts else Label(0) for index, one in enumerate(found)]
+        plays = (build if index in salts else twin for index in range(len(labels)))
+        clip = twin._replace(pictures=[one.pictures[index] for index, one in enumerate(plays)])
+    check_plain(labels, len(salts) // 3)
+    return clip, labels

@@ -212,11 +212,8 @@ class DataSet:
         game = self.stage.game
         if part == "intended" or kind.startswith(LASTING):
             changes = game.intended if part == "intended" else game.lasting
-            change = changes[kind.removeprefix(LASTING)]
-            clip = clips.play(self.stage, twin.scene, change)
-            return clip, clips.lasting_labels(game, clip, twin, change)
+            return clips.lasting(self.stage, twin, changes[kind.removeprefix(LASTING)])
         rng = random.Random(f"{twin.scene.seed} {part} {kind}")
         lengths, period = ((1, 1), 45) if part == "one_frame" else ((10, 30), 90)
         plan = clips.pick_stretches(kind, rng, twin.scene.frames, lengths, period)
-        clip = clips.play_passing(self.stage, twin, plan)
-        return clip, clips.passing_labels(game, clip, twin, plan)
+        return clips.passing(self.stage, twin, plan)

@@ -1,7 +1,7 @@
 """Labels, computed by comparing a broken play with a clean one of the same scene."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ COLUMNS = ["frame", "bug", "changed_share", "left", "top", "right", "bottom"]
 CHANGED, PLAIN = 16, 32  # Levels by which a pixel must differ to count, and to be plain to see.
 SAMPLES_ACROSS = 320
 MASK_SIZE = 32, 24
+LONGEST_SLIP = 2  # Frames.
 
 
 class Label(NamedTuple):
@@ -36,11 +37,22 @@ def difference(shown: Picture, clean: Picture) -> Picture:
     return levels
 
 
-def differences(shown: Iterable[Picture], clean: Sequence[Picture], slips: bool) -> Iterator[Picture]:
-    """A play that slips is compared with whichever clean frame, of the nearest three, is most alike."""
-    for index, picture in enumerate(shown):
-        near = clean[max(0, index - slips) : index + slips + 1]
-        yield min((difference(picture, one) for one in near), key=lambda one: (one > CHANGED).sum())
+def least_of(differences: Iterable[Picture]) -> Picture:
+    return min(differences, key=lambda levels: np.count_nonzero(levels > CHANGED))
+
+
+def differences(shown: Sequence[Picture], clean: Sequence[Picture], slips: bool) -> list[Picture]:
+    """In a play that slips, each frame is compared with the most alike of the clean ones near it.
+
+    The clean play may have skipped that very moment, so it then takes its neighbours' least.
+    """
+    reach = LONGEST_SLIP if slips else 0
+    spans = [slice(max(0, index - reach), index + reach + 1) for index in range(len(shown))]
+    found = [
+        least_of(difference(picture, other) for other in clean[span])
+        for picture, span in zip(shown, spans, strict=True)
+    ]
+    return [least_of(found[span]) for span in spans]
 
 
 def label(levels: Picture, size: tuple[int, int], least: float) -> Label:

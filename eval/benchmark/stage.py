@@ -143,9 +143,11 @@ class Stage:
             try:
                 yield read_pictures(pipe)
             finally:
+                pipe.close()  # At its next frame, `watch` ends the game and saves the log.
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(PATIENCE_SECONDS)
                 process.kill()
                 process.wait()
-                pipe.read()  # The pipe closes when `watch` has gone, and writes to `work` no more.
 
     def shim_settings(
         self, scene: Scene, launch: Launch, plan: Sequence[Stretch], work: Path

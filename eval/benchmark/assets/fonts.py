@@ -11,7 +11,7 @@ SERIF = SANS.with_name("DejaVuSerif.ttf")
 
 
 def lose_glyphs(source: Path, to: Path, rng: random.Random) -> None:
-    """As if it had been cut down with the wrong list: a third of its letters are drawn as boxes."""
+    """As if it had been cut down with the wrong list: it lacks a third of its letters."""
     with TTFont(source, recalcTimestamp=False) as font:
         codes = sorted(font.getBestCmap())
         letters = [code for code in codes if unicodedata.category(chr(code)).startswith("L")]

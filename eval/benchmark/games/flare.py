@@ -76,7 +76,7 @@ def lose_glyphs(run: Launch, rng: random.Random) -> None:
 
 
 GROUND = "tilesets/tileset_grassland tilesets/tileset_cave"
-HERO = "avatar/male/default_* avatar/male/cloth_* avatar/male/head_short"
+CHARACTERS = "avatar/male/* enemies/zombie enemies/goblin enemies/skeleton* enemies/antlion*"
 PANELS = "menus/character menus/inventory menus/log menus/minimap"
 
 GAME = Game(
@@ -95,7 +95,7 @@ GAME = Game(
         "transparency": Change(
             Family.TEXTURE, images(GROUND, lambda rng: pictures.on_colour((0, 0, 0)))
         ),
-        "player_gone": Change(Family.THING, images(HERO, lambda rng: pictures.gone)),
+        "characters_gone": Change(Family.THING, images(CHARACTERS, lambda rng: pictures.gone)),
         "hud_gone": Change(
             Family.HUD,
             any_of(

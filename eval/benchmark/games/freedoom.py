@@ -23,7 +23,7 @@ PLACES = 8  # To start from, in each level.
 # No picture, or a frame of an animation, which the engine will not take by itself.
 UNTOUCHED = ("-", "F_SKY", "FWATER", "NUKAGE", "BLOOD", "LAVA", "SLIME", "RROCK0")
 EXITS = [11, 51, 52, 124]
-CONFIG = """videomode "Software"\nscreen_resolution "640x360"\nuse_fullscreen 0\nrender_vsync 0
+CONFIG = """videomode "Software"\nuse_fullscreen 0\nrender_vsync 0
 uncapped_framerate 1\nuse_mouse 0\nautorun 0\nscreenblocks 10\nusegamma 1\nrender_stretch_hud 1
 dsda_auto_key_frame_depth 0\n"""
 Pick = Callable[[random.Random], pictures.Change]
@@ -66,7 +66,7 @@ def stand_ins() -> list[Lump]:
 def launch(scene: Scene, home: Path) -> Launch:
     rng = random.Random(scene.seed)
     (home / "doom.cfg").write_text(CONFIG)
-    command = [ENGINE, "-iwad", str(DATA), *"-config doom.cfg -nosound -window".split()]
+    command = [ENGINE, "-iwad", str(DATA), *"-config doom.cfg -nosound -geom 640x480w".split()]
     run = Launch(command, home, steps=2)  # The bot steers well only 30 times a second.
     if scene.level == MENU:
         run.replay.hold(Key.ESCAPE, 10)
@@ -151,7 +151,7 @@ WEAPONS = "PIS[GF]?0 SHT[GF2]?0 CHG[GF]?0 PUNG?0"
 THINGS = "POSS[A-Z]* SPOS[A-Z]* TROO[A-Z]* SARG[A-Z]* BAR1?0 BON[12]?0 COLUA0 STIMA0 MEDIA0"
 
 GAME = Game(
-    size=(640, 360),
+    size=(640, 480),
     packages={"freedoom": str(DATA), "dsda-doom": ENGINE},
     shims=["doom.c", "doom_bot.c"],
     launch=launch,

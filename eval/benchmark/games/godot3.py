@@ -75,7 +75,7 @@ GAME = Game(
         ),
         "shadows_off": switched_off("shadow_enabled"),
         "fog_off": switched_off("fog_enabled"),
-        "bloom_off": switched_off("glow_enabled"),
+        "bloom_off": Change(Family.LIGHTING, edit("hud.gd", "add_child(bloom)", "")),
         "light_wrong_colour": Change(
             Family.LIGHTING, edit("yard.gd", "Color(look.sun)", 'Color("80ff90")', 'Color("ff70e0")')
         ),
@@ -92,7 +92,7 @@ GAME = Game(
         **texts.TEXT_FAULTS,
     },
     intended={
-        "new_art": Change(Family.TEXTURE, stonework("bricks", pictures.repainted)),
+        "new_art": Change(Family.TEXTURE, stonework("bricks tiles", pictures.repainted)),
         "new_font": texts.NEW_FONT,
     },
     has_menu=False,

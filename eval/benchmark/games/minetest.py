@@ -23,7 +23,7 @@ mg_name = singlenode; time_speed = 0; world_start_time = 9000; dedicated_server_
 max_block_generate_distance = 0; active_block_range = 2; abm_interval = 10000; enable_damage = true
 viewing_range = 30; enable_fog = true; fog_start = 0.3; enable_shaders = true; tone_mapping = false
 smooth_lighting = true; leaves_style = simple; enable_3d_clouds = false; enable_minimap = false
-view_bobbing_amount = 0; arm_inertia = false; hud_scaling = 1; screen_dpi = 96; font_size = 14
+view_bobbing_amount = 0; arm_inertia = false; hud_scaling = 0.5; screen_dpi = 96; font_size = 14
 font_path = font.ttf; texture_path = textures; recent_chat_messages = 2; mesh_generation_interval = 0
 """.replace("; ", "\n")
 
@@ -45,8 +45,8 @@ def launch(scene: Scene, home: Path) -> Launch:
     (home / "minetest.conf").write_text(SETTINGS + switches)
     facts = {"level": scene.level, "seed": scene.seed, "ticks": RATE * steps, "weather": lively}
     (home / MOD / "scene.json").write_text(json.dumps(facts))
-    command = [ENGINE, *"--config minetest.conf --world . --go".split()]
-    run = Launch(command, home, steps, curtain=True, lead=3)
+    command = [ENGINE, "--config", "minetest.conf", "--world", str(home), "--go"]
+    run = Launch(command, home, steps, curtain=True, lead=8)
     run.replay.date += scene.take
     return run
 
@@ -119,7 +119,7 @@ GAME = Game(
                 edit(SCRIPT, "hotbar = true", "hotbar = false"),
             ),
         ),
-        "hud_moved": Change(Family.HUD, edit(SCRIPT, "{x = 8, y = 8}", "{x = 60, y = 40}")),
+        "hud_moved": Change(Family.HUD, edit(SCRIPT, "{x = 16, y = 16}", "{x = 120, y = 80}")),
         **texts.TEXT_FAULTS,
     },
     intended={

@@ -63,7 +63,10 @@ def launch(scene: Scene, home: Path) -> Launch:
     (home / "openttd.cfg").write_text(config)
     command = [ENGINE, "-c", str(home / "openttd.cfg"), *"-x -r 640x360 -s null -m null".split()]
     command += "-v sdl-opengl:no_threads -b 32bpp-sse4".split()
-    run = Launch(command, home, steps=2, lead=10)
+    # It refuses a renderer with the name of one in software, and takes any font that it can find.
+    (home / "fonts.conf").write_text("<fontconfig/>")
+    environment = {"force_gl_renderer": "Mesa", "FONTCONFIG_FILE": str(home / "fonts.conf")}
+    run = Launch(command, home, 2, environment, lead=10)
     if scene.level == MENU:
         return run
     run.command += ["-g", "-G", str(scene.seed)]
@@ -149,7 +152,7 @@ GAME = Game(
             Family.TEXTURE, edit("openttd.cfg", "parency_options = 0", "parency_options = 14")
         ),
         "models_missing": hidden(2, 12),
-        "hud_moved": Change(Family.HUD, edit("openttd.cfg", "gui_scale = 100", "gui_scale = 125")),
+        "hud_too_large": Change(Family.HUD, edit("openttd.cfg", "_scale = 100", "_scale = 125")),
         "glyphs_missing": Change(
             Family.TEXT, lambda run, rng: fonts.lose_glyphs(fonts.SANS, run.home / "font.ttf", rng)
         ),

@@ -1,4 +1,4 @@
-# A health bar, a map and a line of text in its box.
+# What lies over the scene: bloom, a health bar, a map and a line of text in its box.
 extends CanvasLayer
 
 const MAP = Rect2(342, 8, 50, 50)
@@ -18,6 +18,10 @@ func _init(lines: Array) -> void:
 	font.size = 14
 	line.add_font_override("font", font)
 	line.rect_position = BOX.position + Vector2(6, 4)
+	var bloom = panel(Rect2(0, 0, 400, 240), Color.white)
+	bloom.material = ShaderMaterial.new()
+	bloom.material.shader = load("res://bloom.shader")
+	add_child(bloom)
 	var bar = [panel(Rect2(8, 8, 104, 13), Color("301818")), health]
 	var map = [panel(MAP, Color("d0204030")), marker]
 	for node in bar + map + [panel(BOX, Color("181820")), line, curtain]:

@@ -1,4 +1,4 @@
-# The courtyard: its stonework, sun, fog, bloom, lamps, banners and embers.
+# The courtyard: its stonework, sun, fog, lamps, banners and embers.
 extends Spatial
 
 const LEVELS = {
@@ -47,12 +47,6 @@ func light() -> void:
 	air.fog_color = Color(look.sky)
 	air.fog_depth_begin = 4
 	air.fog_depth_end = 34
-	air.glow_enabled = true
-	air.glow_blend_mode = Environment.GLOW_BLEND_MODE_SCREEN
-	air.glow_hdr_threshold = 0.8
-	air.glow_intensity = 2.5
-	air.set("glow_levels/2", true)
-	air.set("glow_levels/5", false)
 	world.environment = air
 	var sun = DirectionalLight.new()
 	sun.light_color = Color(look.sun)

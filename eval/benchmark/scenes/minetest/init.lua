@@ -3,7 +3,7 @@ local here = minetest.get_modpath("valley")
 local function read(name) return minetest.parse_json(io.open(here .. "/" .. name):read("*a")) end
 local scene, texts = read("scene.json"), read("../../../texts.json")
 local land = dofile(here .. "/land.lua")(scene.level)
-local BOX_WIDTH, SETTLING_STEPS = 220, 24
+local BOX_WIDTH, SETTLING_STEPS = 440, 24
 
 local rng, phase = PcgRandom(scene.seed), {}
 for i = 1, 5 do phase[i] = rng:next(0, 6283) / 1000 end
@@ -49,15 +49,17 @@ local curtain, quest, steps, seconds
 minetest.register_on_joinplayer(function(player)
   curtain = player:hud_add({hud_elem_type = "image", text = fill("#ff00ff"), z_index = 1000,
     position = {x = 0.5, y = 0.5}, scale = {x = -100, y = -100}})
-  player:hud_add({hud_elem_type = "image", text = fill("#202838"), scale = {x = BOX_WIDTH, y = 26},
-    position = {x = 0, y = 0}, offset = {x = 8, y = 8}, alignment = {x = 1, y = 1}})
+  player:hud_add({hud_elem_type = "image", text = fill("#202838"), scale = {x = BOX_WIDTH, y = 52},
+    position = {x = 0, y = 0}, offset = {x = 16, y = 16}, alignment = {x = 1, y = 1}})
   quest = player:hud_add({hud_elem_type = "text", text = texts[1][2], number = 0xFFE890, z_index = 1,
-    position = {x = 0, y = 0}, offset = {x = 14, y = 21}, alignment = {x = 1, y = 0}})
+    position = {x = 0, y = 0}, offset = {x = 28, y = 42}, alignment = {x = 1, y = 0}})
   player:hud_set_flags({healthbar = true, hotbar = true, wielditem = true})
   player:set_physics_override({gravity = 0, speed = 0})
   player:set_properties({pointable = false, is_visible = false})
   player:get_inventory():set_list("main",
     {"default:sword_bronze", "default:shovel_steel", "default:torch 9", "default:wood 31"})
+  -- The usual sky takes on its colour slowly, so that it would tell how long the loading took.
+  player:set_sky({type = "plain", base_color = land.sky})
   player:override_day_night_ratio(land.daylight)
   walk(player, 0)
   minetest.emerge_area(land.centre, land.centre, function()

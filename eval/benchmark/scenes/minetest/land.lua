@@ -1,13 +1,13 @@
 -- The valley's levels. Each fills the one chunk of the map that lies around the origin.
 local LEVELS = {
   meadow = {top = "dirt_with_grass", wall = "brick", trunk = "tree", leaves = "leaves",
-    plant = "grass_4", daylight = 1},
+    plant = "grass_4", daylight = 1, sky = "#8cbcf0"},
   forest = {top = "dirt_with_coniferous_litter", wall = "stonebrick", trunk = "pine_tree",
-    leaves = "pine_needles", plant = "fern_2", daylight = 0.6},
+    leaves = "pine_needles", plant = "fern_2", daylight = 0.6, sky = "#687890"},
   dunes = {top = "desert_sand", wall = "sandstonebrick", trunk = "acacia_tree",
-    leaves = "acacia_leaves", plant = "dry_shrub", daylight = 1},
+    leaves = "acacia_leaves", plant = "dry_shrub", daylight = 1, sky = "#e8c898"},
   tundra = {top = "snowblock", wall = "aspen_wood", trunk = "aspen_tree", leaves = "ice",
-    plant = "dry_grass_3", daylight = 0.8},
+    plant = "dry_grass_3", daylight = 0.8, sky = "#c8d0dc"},
 }
 local CENTRE, REACH = vector.new(8, 0, 8), 39
 
@@ -66,5 +66,5 @@ return function(name)
     map:calc_lighting(least, most, false)
     map:write_to_map()
   end)
-  return {centre = CENTRE, height = height, daylight = level.daylight}
+  return {centre = CENTRE, height = height, daylight = level.daylight, sky = level.sky}
 end
