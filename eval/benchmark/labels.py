@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PIL import Image
 
 from benchmark.files import part_of, write_text
@@ -88,8 +89,12 @@ def read_labels(path: Path) -> list[Label]:
     return labels
 
 
+def write_array(path: Path, array: ArrayLike) -> None:
+    with part_of(path).open("wb") as file:
+        np.save(file, array)
+    part_of(path).replace(path)
+
+
 def write_masks(path: Path, labels: Iterable[Label]) -> None:
     empty = np.zeros(MASK_SIZE[::-1], np.uint8)
-    with part_of(path).open("wb") as file:
-        np.save(file, [empty if one.mask is None else one.mask for one in labels])
-    part_of(path).replace(path)
+    write_array(path, [empty if one.mask is None else one.mask for one in labels])

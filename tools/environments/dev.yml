@@ -10,6 +10,7 @@ dependencies:
   - mypy=2.3
   - numpy=2
   - pillow
+  - fonttools
   - libgl-devel=1.7
   - libegl-devel=1.7
   - pytest=8

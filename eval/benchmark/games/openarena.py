@@ -132,7 +132,6 @@ GAME = Game(
         "textures_blurred": Change(Family.TEXTURE, setting("r_picmip 6")),
         "lighting_wrong": Change(Family.LIGHTING, setting("r_lightmap 1", "r_vertexLight 1")),
         "weapon_wrong": Change(Family.TEXTURE, images("models/weapons2/*", pictures.placeholder)),
-        "model_missing": Change(Family.THING, setting("cg_drawGun 0")),
         "font_missing": Change(
             Family.TEXT, images("gfx/2d/bigchars.* gfx/2d/numbers/*", pictures.placeholder)
         ),

@@ -84,12 +84,6 @@ def textures(patterns: str, pick: Callable[[random.Random], pictures.Change]) ->
     return Change(Family.TEXTURE, images(patterns, pick))
 
 
-def tint_light(run: Launch, rng: random.Random) -> None:
-    level, colour = run.home / "level.stl", rng.choice(["1 0.6 0.6", "0.6 1 0.6", "0.9 0.6 1"])
-    pattern = r"\(ambient-light\s*\(color[^)]*\)"
-    level.write_text(re.sub(pattern, f"(ambient-light (color {colour})", level.read_text()))
-
-
 def one_of(*names: str) -> Callable[[random.Random], pictures.Change]:
     return lambda rng: pictures.swapped_for(Image.open(DATA / "images" / rng.choice(names)))
 
@@ -136,7 +130,6 @@ GAME = Game(
         ),
         "player_wrong": Change(Family.THING, images(TUX, pictures.placeholder)),
         "player_gone": Change(Family.THING, images(TUX, lambda rng: pictures.gone)),
-        "light_wrong_colour": Change(Family.LIGHTING, tint_light),
     },
     intended={
         "new_art": textures(THINGS, pictures.repainted),
