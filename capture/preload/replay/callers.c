@@ -19,17 +19,27 @@ static const char* const systems[] = {
     "libssl.so*", "libssl3.so", "libcrypto.so*", "libgnutls*.so*", "libmbedtls.so*",
     "libmbedx509.so*", "libwolfssl.so*", "libnss3.so", "libnspr4.so", "libcurl*.so*"};
 
-bool gw_is_game(void* caller) {
-  static _Thread_local void* last_caller;
-  static _Thread_local bool last_answer;
-  if (caller == last_caller) return last_answer;
+static bool is_in_game(void* caller) {
   Dl_info library;
-  last_caller = caller;
-  last_answer = true;
   if (!dladdr(caller, &library) || !library.dli_fname) return true;
   const char* name = basename(library.dli_fname);
   if (!strstr(name, ".so")) return true;
-  for (size_t i = 0; last_answer && i < sizeof systems / sizeof *systems; ++i)
-    last_answer = fnmatch(systems[i], name, 0) != 0;
-  return last_answer;
+  for (size_t i = 0; i < sizeof systems / sizeof *systems; ++i)
+    if (fnmatch(systems[i], name, 0) == 0) return false;
+  return true;
+}
+
+// dladdr reads all of a library's symbols, and a game that spins on the clock asks from several
+// places in turn, so the latest answers are kept.
+bool gw_is_game(void* caller) {
+  enum { kKept = 32 };
+  static _Thread_local void* callers[kKept];
+  static _Thread_local bool answers[kKept];
+  static _Thread_local unsigned asked;
+  for (int i = 0; i < kKept; ++i)
+    if (callers[i] == caller) return answers[i];
+  const bool answer = is_in_game(caller);
+  const unsigned oldest = asked++ % kKept;
+  callers[oldest] = caller;
+  return answers[oldest] = answer;
 }

@@ -20,9 +20,8 @@ Image FromScreen(const ImageView& screen, int longest_side) {
   Image image = Image::Black({pixels.cols, pixels.rows}, 3);
   const int code = screen.format == PixelFormat::kBgra ? cv::COLOR_BGRA2RGB : cv::COLOR_RGBA2RGB;
   const cv::Mat upright = AsMat(image);
-  // Row by row, which turns it over in the same pass.
-  for (int y = 0; y < pixels.rows; ++y)
-    cv::cvtColor(pixels.row(screen.bottom_up ? pixels.rows - 1 - y : y), upright.row(y), code);
+  cv::cvtColor(pixels, upright, code);
+  if (screen.bottom_up) cv::flip(upright, upright, 0);
   return image;
 }
 
