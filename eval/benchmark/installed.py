@@ -1,10 +1,11 @@
 """Says what to install, before anything fails for want of it."""
 
+import subprocess
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 
-from benchmark.game import RecordingError
+from benchmark.game import SANDBOX, RecordingError
 
 FOR_EVERY_GAME = {
     "bubblewrap": "/usr/bin/bwrap",
@@ -38,3 +39,8 @@ def check_modules() -> None:
 
 def check_packages(packages: Mapping[str, str]) -> None:
     ask_for(absent({**packages, **FOR_EVERY_GAME}))
+    trial = subprocess.run([*SANDBOX, "/bin/true"], capture_output=True, text=True)
+    if trial.returncode != 0:
+        raise RecordingError(
+            f"games are played with no network, in namespaces, which failed: {trial.stderr.strip()}"
+        )

@@ -16,7 +16,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.game import CURTAIN, RATE, Change, Game, Launch, RecordingError, Scene
+from benchmark.game import CURTAIN, RATE, SANDBOX, Change, Game, Launch, RecordingError, Scene
 
 Picture = NDArray[np.uint8]  # [height, width, red green blue]
 SYSTEM = {"PATH": "/usr/bin"}  # Shims and games must find Debian's libraries and programs.
@@ -110,8 +110,7 @@ class Stage:
         source, sink = os.pipe()
         with suppress(PermissionError):  # A small pipe is only slower.
             fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, 1 << 20)
-        command: list[str | Path] = [*"bwrap --dev-bind / / --unshare-net --unshare-pid".split()]
-        command += "--proc /proc --die-with-parent --tmpfs /tmp/.X11-unix".split()
+        command: list[str | Path] = [*SANDBOX]
         for installed, other in launch.replaced.items():
             command += ["--ro-bind", other, installed]
         command += [self.program, "watch", "--headless", "--capture", "hooks", "--threads", "1"]

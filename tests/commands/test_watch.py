@@ -72,6 +72,17 @@ def test_frames_are_taken_however_the_swap_is_found_and_state_is_kept():
         assert results()["model"] is None
 
 
+def test_raw_frames_are_every_frame_with_no_loss():
+    compile_c("tests/programs/swaps.c", "swaps")
+    watch("--raw-frames", "all.ppm", "--", "./swaps", "direct", status=0)
+    shape = "-vf", "scale=1:4:flags=neighbor", "-f", "rawvideo", "-pix_fmt", "rgb24"
+    pixels = ffmpeg("-f", "ppm_pipe", "-i", "all.ppm", *shape, "all.rgb").read_bytes()
+    assert len(pixels) == 20 * 12
+    assert list(pixels[-12:-9] + pixels[-3:]) == [255, 0, 0, 0, 255, 0]
+    told = watch("--raw-frames", "/dev/full", "--", "./swaps", "direct", status=2)
+    assert "/dev/full" in told.stderr
+
+
 def test_a_crash_an_exit_and_a_hang_come_with_the_last_frames():
     compile_c("tests/programs/swaps.c", "swaps")
     assert watch("--", "./swaps", "direct", "crash", status=1) == [

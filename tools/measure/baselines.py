@@ -16,7 +16,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("GLITCHWATCH_PROGRAM", ROOT / "build/bin/glitchwatch")
-FRAME_RATE = 30
+FRAME_RATE = 15  # The benchmark's.
 
 
 def ffmpeg(*arguments: object) -> list[str]:
@@ -48,7 +48,7 @@ def degrade(source: Path, to: Path) -> Path:
 def every_other(source: Path, first: int, cache: Path) -> Path:
     """Its even or its odd frames. The one is a replay of the other that is always a tick out."""
     to = cache / f"from_{first}" / source.resolve().relative_to("/")
-    filters = f"select='eq(mod(n,2),{first})',setpts=2*N/{FRAME_RATE}/TB,fps={FRAME_RATE / 2}"
+    filters = f"select='eq(mod(n,2),{first})',setpts=N/{FRAME_RATE}/TB,fps={FRAME_RATE}"
     return encode(source, filters, 23, to)
 
 
@@ -96,21 +96,18 @@ def bugs(args: argparse.Namespace) -> None:
     twins = [twin for kind in kinds for twin in sorted(kind.glob("*.mp4"))[: args.clips]]
     clips = [args.data / twin.relative_to(args.data / "baseline") for twin in twins]
     for name in args.twins:
-        pairs, step = zip(clips, twins, strict=True), 2 if name == "loose" else 1
+        pairs = zip(clips, twins, strict=True)
         if name == "degraded":
             copies = [degrade(twin, args.cache / args.data.name / twin.name) for twin in twins]
             pairs = zip(clips, copies, strict=True)
-        elif name == "loose":
-            odd = [every_other(clip, 1, args.cache) for clip in clips]
-            pairs = zip(odd, [every_other(twin, 0, args.cache) for twin in twins], strict=True)
         events, _ = compare(pairs)
         counts: Counter[tuple[str, bool]] = Counter()
         for number, clip in enumerate(clips):
             for bug in stretches(clip):
                 caught = any(
                     event["inspector"] == "baseline"
-                    and step * event["first_frame"] <= bug[-1][0] + 10
-                    and step * event["last_frame"] >= bug[0][0]
+                    and event["first_frame"] <= bug[-1][0] + 10
+                    and event["last_frame"] >= bug[0][0]
                     for event in events[number]
                 )
                 counts["all", caught] += 1
@@ -124,13 +121,6 @@ def bugs(args: argparse.Namespace) -> None:
             for part in ("all", "lasting", "under 5%")
         )
         print(f"{name} twin, {len(clips)} clips: {', '.join(parts)}; {drifts} taken for drift")
-        if name == "loose":
-            clean_runs = sorted({twin.resolve() for twin in twins})
-            events, _ = compare(
-                (every_other(run, 1, args.cache), every_other(run, 0, args.cache))
-                for run in clean_runs
-            )
-            print(f"  clean runs that fail: {len(events)} of {len(clean_runs)}")
 
 
 def clean(args: argparse.Namespace) -> None:
@@ -209,7 +199,7 @@ def main() -> None:
     command = commands.add_parser("bugs", help="a game's bugs, against their clean twins")
     command.add_argument("data", type=Path, help="what eval/benchmark/record wrote")
     command.add_argument("--clips", type=int, help="of each kind; by default all")
-    twins = ["exact", "degraded", "loose"]
+    twins = ["exact", "degraded"]
     command.add_argument("--twins", nargs="+", choices=twins, default=twins)
     command.set_defaults(run=bugs)
     command = commands.add_parser("clean", help="bug-free videos, against copies of themselves")

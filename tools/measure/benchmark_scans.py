@@ -19,10 +19,9 @@ from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "eval"))
-from benchmark.game import Scene, load_game  # noqa: E402
+from benchmark.game import LASTING, RATE, Scene, load_game  # noqa: E402
 
 PROGRAM = os.environ.get("GLITCHWATCH_PROGRAM", ROOT / "build/bin/glitchwatch")
-LASTING = "lasting_"
 MODES = "model", "baseline"
 Floats = NDArray[np.float64]
 
@@ -73,7 +72,7 @@ def causes(data: Path, work: Path) -> dict[str, str]:
         for clip in sorted(data.glob(f"test/{LASTING}*/*.mp4")):
             level, seed = clip.stem.rsplit("_", 1)
             with tempfile.TemporaryDirectory() as home:
-                run = game.launch(Scene(level, int(seed), 360), Path(home))
+                run = game.launch(Scene(level, int(seed), 12 * RATE), Path(home))
                 whole = files_in(run.home)
                 fault = game.lasting[clip.parent.name.removeprefix(LASTING)]
                 fault.make(run, random.Random(f"fault {seed}"))
