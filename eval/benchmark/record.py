@@ -45,7 +45,9 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--parts", help=f"only some of {','.join(PARTS)}")
     parser.add_argument("--clips", type=int, help="of each kind; 2 by default")
     parser.add_argument("--train-minutes", type=float, help="10 by default")
-    parser.add_argument("--further-minutes", type=float, help="of clean play, in hour/; 30 by default")
+    parser.add_argument(
+        "--further-minutes", type=float, help="of clean play, in hour/; 30 by default"
+    )
     arguments = parser.parse_args(words)
     default = QUICK_PARTS if arguments.quick else USUAL_PARTS
     arguments.parts = arguments.parts.split(",") if arguments.parts else default

@@ -49,7 +49,9 @@ def false_alarms(found: Findings) -> Rows:
         yield f"false alarms from `{name}`", Count(count)
 
 
-def by_model(game: Game, trial: Trial, model: Path, sets: Collection[str], every_kind: bool) -> Rows:
+def by_model(
+    game: Game, trial: Trial, model: Path, sets: Collection[str], every_kind: bool
+) -> Rows:
     def scan(name: str) -> Findings | None:
         return trial.by_model(trial.data / name, model) if name in sets else None
 
@@ -69,9 +71,17 @@ def by_model(game: Game, trial: Trial, model: Path, sets: Collection[str], every
     for folder in sorted(trial.data.glob("nuisances/*/")) if "nuisances" in sets else ():
         if found := trial.by_model(folder, model):
             name, figures = f"with the nuisance `{folder.name}`", found.figures
-            yield f"{name}, bugs caught", total([tally(figures["lasting"]), tally(figures["passing"])])
-            events = [one for one in found.scan["events"] if Path(one["input"]).parent.name == CLEAN]
-            yield f"{name}, false alarms an hour", Hourly(len(events), figures["clean_minutes"] / 60)
+            yield (
+                f"{name}, bugs caught",
+                total([tally(figures["lasting"]), tally(figures["passing"])]),
+            )
+            events = [
+                one for one in found.scan["events"] if Path(one["input"]).parent.name == CLEAN
+            ]
+            yield (
+                f"{name}, false alarms an hour",
+                Hourly(len(events), figures["clean_minutes"] / 60),
+            )
 
 
 def by_loose_run(game: Game, trial: Trial, sets: Collection[str], every_kind: bool) -> Rows:

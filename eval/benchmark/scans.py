@@ -42,7 +42,7 @@ def recordings(folder: Path) -> dict[Path, Path]:
 
 
 def gather(files: Files, folder: Path) -> Path:
-    """With their labels and logs. As copies, for a scan takes links to one file as one recording."""
+    """With their labels and logs. As copies, for a scan takes links to one file as one."""
     for name, file in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         for suffix in ".mp4", ".csv", ".log":
@@ -64,8 +64,8 @@ class Trial:
         model = self.work / f"model_{minutes:g}_minutes_{source}.gwm"
         if not model.exists():
             self.work.mkdir(parents=True, exist_ok=True)
-            options = "-o", model, "--minutes", str(minutes), *self.options
-            run(self.release, "train", self.data / "train", *options)
+            options = ["--minutes", str(minutes), *self.options]
+            run(self.release, "train", self.data / "train", "-o", model, *options)
         return model
 
     def by_model(self, folder: Path, model: Path) -> Findings | None:

@@ -18,7 +18,14 @@ sys.path.insert(0, str(ROOT / "eval"))
 
 from benchmark import cache, clips, figures, installed, labels, nuisances  # noqa: E402
 from benchmark.data_set import DataSet, Sizes  # noqa: E402
-from benchmark.game import Change, Family, RecordingError, Scene, game_names, load_game  # noqa: E402
+from benchmark.game import (  # noqa: E402
+    Change,
+    Family,
+    RecordingError,
+    Scene,
+    game_names,
+    load_game,
+)
 from benchmark.stage import Stretch, open_stage  # noqa: E402
 
 
@@ -29,7 +36,12 @@ def with_these_tools(monkeypatch):
 
 
 def record(*arguments, **options):
-    return run(ROOT / "eval/benchmark/record", *arguments, *["--program", PROGRAM] * bool(arguments), **options)
+    return run(
+        ROOT / "eval/benchmark/record",
+        *arguments,
+        *["--program", PROGRAM] * bool(arguments),
+        **options,
+    )
 
 
 def installed_game(name):
@@ -105,25 +117,23 @@ def test_stretches_are_never_joined_into_one():
 
 
 @pytest.mark.parametrize(
-    "name,lasting",
+    "name,seed,lasting",
     [
-        ("flare", "hud_moved"),
-        ("freedoom", "font_missing"),
-        ("godot3", "raw_key"),
-        ("minetest", "hud_gone"),
-        ("openarena", "hud_gone"),
-        ("openttd", "placeholder_unfilled"),
-        ("supertux", "player_wrong"),
+        ("flare", 0, "hud_moved"),
+        ("freedoom", 0, "font_missing"),
+        ("godot3", 0, "raw_key"),
+        ("minetest", 4, "hud_gone"),
+        ("openarena", 0, "hud_gone"),
+        ("openttd", 3, "placeholder_unfilled"),
+        ("supertux", 0, "player_wrong"),
     ],
 )
-def test_a_game_plays_the_same_with_and_without_a_fault(name, lasting):
+def test_a_game_plays_the_same_with_and_without_a_fault(name, seed, lasting):
     game = installed_game(name)
     with open_stage(game, PROGRAM) as stage:
-        twin = clips.play(stage, Scene(game.levels[0], 0, 24))
+        twin = clips.play(stage, Scene(game.levels[0], seed, 24))
         _, passing = clips.passing(stage, twin, [Stretch("texture_missing", 5, 9, 1)])
         _, broken = clips.lasting(stage, twin, game.lasting[lasting])
-        with pytest.raises(clips.UnfitClipError, match="plain to see in only 0"):
-            clips.lasting(stage, twin, Change(Family.TEXT, lambda *_: None))
         if game.shims:
             other = twin._replace(scene=replace(twin.scene, seed=6))
             with pytest.raises(clips.UnlikePlaysError):
@@ -163,6 +173,7 @@ def test_a_data_set_goes_on_where_it_stopped():
         "out/test/lasting_hud_gone",
         "out/baseline/test/lasting_hud_gone",
     }
+    assert "plain to see in only 0" in next(Path("out/left_out").rglob("*.txt")).read_text()
     assert "Godot Engine" in next(Path("out/twins").glob("*.log")).read_text()
     assert np.load(next(Path("out/masks").rglob("*.npy"))).shape == (15, 24, 32)
     takes = [next(Path("out", one).glob("*.mp4")).read_bytes() for one in ("twins", "loose/1")]

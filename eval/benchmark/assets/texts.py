@@ -1,4 +1,4 @@
-"""The text and font of the scenes that are the benchmark's own, and the ways in which they break."""
+"""The text and font of the benchmark's own scenes, and the ways in which they break."""
 
 import json
 import random

@@ -43,7 +43,9 @@ def launch(scene: Scene, home: Path) -> Launch:
         return run
     slot = home / ".local/share/flare/saves/empyrean/1"
     slot.mkdir(parents=True)
-    (slot / "avatar.txt").write_text(SAVE.format(scene.level, *rng.choice(open_ground(scene.level))))
+    (slot / "avatar.txt").write_text(
+        SAVE.format(scene.level, *rng.choice(open_ground(scene.level)))
+    )
     run.command.append("--load-slot=1")
     frame = 0
     while frame < scene.frames:

@@ -37,7 +37,9 @@ def launch(scene: Scene, home: Path) -> Launch:
     texts.write_texts(scene, home)
     facts = {"level": scene.level, "seed": scene.seed, "take": scene.take, "ticks": RATE * steps}
     (home / "scene.json").write_text(json.dumps(facts))
-    return Launch([ENGINE, "--path", str(home), "--audio-driver", "Dummy"], home, steps, curtain=True)
+    return Launch(
+        [ENGINE, "--path", str(home), "--audio-driver", "Dummy"], home, steps, curtain=True
+    )
 
 
 def stonework(names: str, pick: Callable[[random.Random], pictures.Change]) -> Make:
@@ -77,7 +79,8 @@ GAME = Game(
         "fog_off": switched_off("fog_enabled"),
         "bloom_off": Change(Family.LIGHTING, edit("hud.gd", "add_child(bloom)", "")),
         "light_wrong_colour": Change(
-            Family.LIGHTING, edit("yard.gd", "Color(look.sun)", 'Color("80ff90")', 'Color("ff70e0")')
+            Family.LIGHTING,
+            edit("yard.gd", "Color(look.sun)", 'Color("80ff90")', 'Color("ff70e0")'),
         ),
         "model_missing": Change(
             Family.THING,

@@ -1,4 +1,4 @@
-"""Minetest, a voxel game with shaders. The mod in scenes/minetest builds a valley and walks in it."""
+"""Minetest, a voxel game with shaders. The mod in scenes/minetest builds a valley and tours it."""
 
 import json
 import random
@@ -24,7 +24,8 @@ max_block_generate_distance = 0; active_block_range = 2; abm_interval = 10000; e
 viewing_range = 30; enable_fog = true; fog_start = 0.3; enable_shaders = true; tone_mapping = false
 smooth_lighting = true; leaves_style = simple; enable_3d_clouds = false; enable_minimap = false
 view_bobbing_amount = 0; arm_inertia = false; hud_scaling = 0.5; screen_dpi = 96; font_size = 14
-font_path = font.ttf; texture_path = textures; recent_chat_messages = 2; mesh_generation_interval = 0
+font_path = font.ttf; texture_path = textures; recent_chat_messages = 2
+mesh_generation_interval = 0
 """.replace("; ", "\n")
 
 
