@@ -48,11 +48,14 @@ bool Leftovers::MayBeOut(const Match& match) const {
           match.change.weight > (1 + kMostLeft) * in_vain_weight_);
 }
 
-void Leftovers::WarpAway(const Match& match, Leftover& left) {
+cv::Mat Leftovers::WarpAway(const Match& match, Leftover& left) {
   const Sketch& tonight = *match.tonight.sketch;
   Warped warped = WarpOnto(tonight, *match.approved, match.beside.get());
   cv::Mat least = match.excess.clone();
+  cv::Mat broad;
   for (size_t i = 0; i < warped.sketches.size(); ++i) {
+    const cv::Mat own = BroadExcess(tonight, warped.sketches[i], match.tone) & ~warped.unknown[i];
+    broad = i == 0 ? own : cv::min(broad, own);
     least = cv::min(least, FrameDifference(tonight, warped.sketches[i], match.tone).Excess() &
                                ~warped.unknown[i]);
     // Two frames between them would explain a tear, so only the first speaks for an exact test.
@@ -67,13 +70,19 @@ void Leftovers::WarpAway(const Match& match, Leftover& left) {
   left.if_loose = least;
   if (warped.view != ViewPlace::kSame)
     left.approved = std::make_shared<Sketch>(std::move(warped.sketches.front()));
+  return broad;
 }
 
 Leftover Leftovers::Of(const Match& match) {
   Leftover left = {.if_exact = match.Differs() ? match.excess : cv::Mat(),
                    .if_loose = match.excess,
                    .approved = match.approved};
-  MayBeOut(match) ? WarpAway(match, left) : looseness_.Add(match, nullptr, false);
+  cv::Mat broad;
+  if (MayBeOut(match)) {
+    broad = WarpAway(match, left);
+  } else {
+    looseness_.Add(match, nullptr, false);
+  }
   if (!left.if_loose.empty())
     left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
   FineDifference::Found fine =
@@ -98,6 +107,8 @@ Leftover Leftovers::Of(const Match& match) {
   left.if_loose = Greater(left.if_loose, steady);
   left.explained =
       match.Differs() && SpotsIn(looseness_.IsLoose() ? left.if_loose : left.if_exact).empty();
+  if (!broad.empty())
+    left.if_loose = Greater(left.if_loose, WithoutLines(noise_.Without(pair, broad)));
   return left;
 }
 

@@ -39,7 +39,8 @@ class Leftovers {
 
  private:
   bool MayBeOut(const Match& match) const;
-  void WarpAway(const Match& match, Leftover& left);
+  // Returns the broad excess that is left, which may be empty.
+  cv::Mat WarpAway(const Match& match, Leftover& left);
 
   const Noise& noise_;
   FineDifference fine_;

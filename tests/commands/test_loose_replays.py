@@ -103,6 +103,17 @@ def test_what_has_really_moved_or_gone_is_not_warped_away(world):
     assert all(one["baseline"]["loose"] for one in results()["inputs"])
 
 
+def test_one_blurred_wall_is_found_though_the_rest_is_sharp(world):
+    def wall(filters):
+        bricks = f"crop=150:100:270:110,drawgrid=w=5:h=4:c=white@0.15,{filters}"
+        return f"split[a][b];[b]{bricks}[b];[a][b]overlay=270:110"
+
+    fly(world, "approved/fly.mp4", 0, wall("null"))
+    fly(world, "tonight/fly.mp4", 1, wall("avgblur=2"))
+    events = scan("tonight", "--baseline", "approved", status=1)
+    assert all(event["region"]["top"] > 0.3 for event in events)
+
+
 def test_clouds_are_learned_and_blind_nothing_and_outlive_an_approval(world):
     for seed in range(3):
         fly(world, "tonight/fly.mp4", seed, clouds=True)

@@ -22,6 +22,7 @@ constexpr Tolerance kDetailTolerance = {6, 6, 6, 0.3, 2.5};
 
 // Compression leaves more of a picture's texture than this, so a blur past it is not noise.
 constexpr double kLeastSharpness = 0.55;
+constexpr int kCodecTexture = 2;  // What compression may add to a flat block, or take from one.
 
 // The sum over a region that makes it a change.
 constexpr double kLeastExcess = 5 * kUnitExcess;
@@ -98,7 +99,30 @@ void AllowForBorder(const Sketch& tonight, const Sketch& approved, cv::Mat& tole
   }
 }
 
+// Only its blocks and their texture.
+Sketch Broadened(const Sketch& sketch) {
+  Sketch broad;
+  cv::blur(sketch.blocks, broad.blocks, {3, 3});
+  cv::blur(sketch.texture, broad.texture, {3, 3});
+  return broad;
+}
+
+cv::Mat ExcessOver(const cv::Mat& levels, const cv::Mat& tolerated) {
+  cv::Mat excess;
+  cv::divide(cv::Mat(levels - tolerated), tolerated, excess, kUnitExcess);
+  return cv::min(excess, kMostExcess);
+}
+
 }  // namespace
+
+cv::Mat BroadExcess(const Sketch& tonight, const Sketch& approved, const ToneCurve& tone) {
+  const Sketch now = Broadened(tonight);
+  const Sketch then = Broadened(approved);
+  const cv::Mat contrast = cv::max(ColourContrast(now), ColourContrast(then));
+  const cv::Mat tolerated = kColourTolerance.levels + kColourTolerance.most * contrast;
+  return cv::max(ExcessOver(ColourDistance(now, then, tone), tolerated),
+                 ExcessOver(then.texture, now.texture / kLeastSharpness + kCodecTexture));
+}
 
 FrameDifference::FrameDifference(const Sketch& tonight, const Sketch& approved,
                                  const ToneCurve& tone) {

@@ -32,6 +32,10 @@ class FrameDifference {
   cv::Mat tolerated_;
 };
 
+// The excess of each block in the mean colour and the sharpness of the few blocks around it. A warp
+// that is a pixel or two out hardly changes those, so they show faint faults in a loose test.
+cv::Mat BroadExcess(const Sketch& tonight, const Sketch& approved, const ToneCurve& tone);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_DETECT_BASELINE_MEASURE_FRAME_DIFFERENCE_H_
