@@ -3,11 +3,10 @@
 namespace glitchwatch {
 namespace {
 
-// A tick out is over in a moment, where a fault that looks like one stays a while.
+// A fault may look like a tick out, though not so often, nor for so long in all.
 constexpr int kLeastLapses = 3;
-constexpr double kShortLapseSeconds = 0.35;
+constexpr double kLeastLapsedSeconds = 3;
 constexpr double kPauseSeconds = 0.3;
-constexpr double kLongLapseSeconds = 3;
 // Of the run. Under a camera that stands still, only the things in view can be out.
 constexpr double kLeastExplainedShare = 0.5;
 
@@ -15,24 +14,25 @@ constexpr double kLeastExplainedShare = 0.5;
 
 void Looseness::Add(const Match& match, const Warped* warped, bool explained) {
   seconds_ += match.seconds;
-  // A run that has lost a frame lacks the twin of another, and is no less exact for that.
-  if (match.kind == Match::Kind::kUnpaired && !match.out_of_phase) return;
   const ViewPlace view = warped != nullptr ? warped->view : ViewPlace::kSame;
-  if (view == ViewPlace::kOut || (warped != nullptr && explained && !warped->view_moves))
-    explained_seconds_ += match.seconds;
   const double time = match.tonight.time;
   if (lapse_.frames > 0 && time - lapse_.last > kPauseSeconds) {
-    if (lapse_.last - lapse_.first < kShortLapseSeconds) lapses_ += lapse_.IsATickOut() ? 1 : -1;
+    lapses_ += lapse_.IsATickOut() ? 1 : -1;
+    lapsed_seconds_ += lapse_.SecondsOut();
     lapse_ = {};
   }
+  // It goes on while any part of the picture is a step out.
+  if (view != ViewPlace::kSame || (warped != nullptr && explained)) lapse_.last = time;
+  // A run that has lost a frame lacks the twin of another, and is no less exact for that.
+  if (match.kind == Match::Kind::kUnpaired && !match.out_of_phase) return;
+  if (view == ViewPlace::kOut || (warped != nullptr && explained && !warped->view_moves))
+    explained_seconds_ += match.seconds;
   if (view != ViewPlace::kSame) {
     if (lapse_.frames++ == 0) lapse_.first = time;
     lapse_.out += view == ViewPlace::kOut ? 1 : 0;
   }
-  // It goes on while any part of the picture is a step out.
-  if (view != ViewPlace::kSame || (warped != nullptr && explained)) lapse_.last = time;
-  sure_ |= lapses_ >= 2 * kLeastLapses ||
-           (lapse_.IsATickOut() && lapse_.last - lapse_.first > kLongLapseSeconds);
+  sure_ |=
+      lapses_ >= 2 * kLeastLapses || lapsed_seconds_ + lapse_.SecondsOut() > kLeastLapsedSeconds;
 }
 
 bool Looseness::IsLoose() const {

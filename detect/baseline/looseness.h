@@ -31,10 +31,12 @@ class Looseness {
     double last = 0;
 
     bool IsATickOut() const { return frames > 0 && 10 * out >= 9 * frames; }
+    double SecondsOut() const { return IsATickOut() ? last - first : 0; }
   };
 
   Lapse lapse_;
   int lapses_ = 0;
+  double lapsed_seconds_ = 0;  // Of those that have ended.
   bool sure_;
   double seconds_ = 0;
   double explained_seconds_ = 0;

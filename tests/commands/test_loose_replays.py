@@ -31,7 +31,7 @@ def world(tmp_path_factory):
     )
 
 
-def fly(world, to, seed, scene="null", hud=f"{BAR},{LABEL}", clouds=False, wait=0):
+def fly(world, to, seed, scene="null", hud=f"{BAR},{LABEL}", clouds=False, wait=0, out=None):
     """Six seconds over the world. Each run is its own part of a tick out."""
     rng = random.Random(seed)
     if clouds:
@@ -39,7 +39,7 @@ def fly(world, to, seed, scene="null", hud=f"{BAR},{LABEL}", clouds=False, wait=
             scene += (
                 f",drawbox={left + rng.randrange(80)}:{rng.randrange(30, 45)}:50:20:0xf0f0f8:fill"
             )
-    out = (seed % 3) * 2
+    out = out or (seed % 3) * 2
     camera = f"crop=320:240:'5*max(n-{wait},0)+{out}':10"
     filters = f"format=yuv444p,{scene},{camera},{hud},format=yuv420p"
     source = "-loop", 1, "-r", 15, "-i", world, "-frames:v", 90 + wait
@@ -112,6 +112,13 @@ def test_one_blurred_wall_is_found_though_the_rest_is_sharp(world):
     fly(world, "tonight/fly.mp4", 1, wall("avgblur=2"))
     events = scan("tonight", "--baseline", "approved", status=1)
     assert all(event["region"]["top"] > 0.3 for event in events)
+
+
+def test_a_camera_that_is_out_for_a_second_now_and_then_is_loose(world):
+    fly(world, "approved/fly.mp4", 0)
+    fly(world, "tonight/fly.mp4", 0, out="2*lt(mod(n,24),12)")
+    assert scan("tonight", "--baseline", "approved", status=0) == []
+    assert results()["inputs"][0]["baseline"]["loose"]
 
 
 def test_clouds_are_learned_and_blind_nothing_and_outlive_an_approval(world):
