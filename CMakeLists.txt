@@ -55,8 +55,8 @@ endfunction()
 
 # Each folder depends only on those before it.
 foreach(folder core/base core/frame core/media models detect/clustering detect/description detect/events
-               detect/inspectors detect/pipeline detect/report detect/baseline detect/scan detect/categories detect/history
-               training proto server client capture eval cli examples)
+               detect/log detect/text detect/inspectors detect/pipeline detect/report detect/baseline detect/scan
+               detect/categories detect/history training proto server client capture eval cli examples)
   add_subdirectory(${folder})
 endforeach()
 

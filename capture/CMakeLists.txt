@@ -6,6 +6,6 @@ set_target_properties(glitchwatch_sender PROPERTIES
   C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 
 pkg_check_modules(Xcb REQUIRED IMPORTED_TARGET xcb xcb-composite xcb-damage xcb-res xcb-shm)
-glitchwatch_library(capture PUBLIC glitchwatch::events glitchwatch::media glitchwatch_sender
-  PRIVATE glitchwatch::inspectors PkgConfig::Xcb)
+glitchwatch_library(capture PUBLIC glitchwatch::events glitchwatch::log glitchwatch::media glitchwatch_sender
+  PRIVATE glitchwatch::inspectors PkgConfig::Xcb LibArchive::LibArchive)
 add_subdirectory(preload)

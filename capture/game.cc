@@ -15,6 +15,7 @@
 #include "capture/shots/shot_taker.h"
 #include "capture/timing/frame_timer.h"
 #include "capture/verdict.h"
+#include "media/pictures/gray_copy.h"
 #include "media/sources/from_screen.h"
 
 namespace glitchwatch {
@@ -31,8 +32,13 @@ constexpr double kSecondsAfterPass = kSecondsToSettle;
 // Takes each frame from the game to the recorders and the replay, and decides when the run is over.
 class Game final : public Recording {
  public:
-  Game(PlayTest test, RunSetup setup, const std::atomic<bool>* stop)
-      : test_(std::move(test)), setup_(std::move(setup)), stop_(stop), shots_(setup_.shots) {}
+  Game(PlayTest test, RunSetup setup, const ReadOptions& options)
+      : test_(std::move(test)),
+        setup_(std::move(setup)),
+        stop_(options.stop),
+        shots_(setup_.shots) {
+    if (options.details) detail_clock_.emplace();
+  }
   ~Game() override { Close().IgnoreError(); }
 
   absl::Status Start() {
@@ -60,8 +66,10 @@ class Game final : public Recording {
     frame_timer_.emplace(clock_.mode);
     GW_ASSIGN_OR_RETURN(recorder_, Recorder::Create(setup_.stem, player_.has_value()));
     setup_.shots->Clear();
-    GW_ASSIGN_OR_RETURN(game_, RunningGame::Start(test_, clock_, [this](std::string_view text) {
-                          recorder_->AddOutput(text);
+    GW_ASSIGN_OR_RETURN(game_,
+                        RunningGame::Start(test_, clock_, log_, [this](std::string_view line) {
+                          recorder_->AddOutput(line);
+                          log_.AddPrinted(line);
                         }));
     return absl::OkStatus();
   }
@@ -98,7 +106,7 @@ class Game final : public Recording {
     absl::Status saved = input_recorder_.has_value() ? input_recorder_->Finish() : absl::OkStatus();
     // What the game makes of a replay's last input is still to come.
     facts_.fault = game->End(player_.has_value() && player_->finished() ? kSecondsAfterFailure : 0);
-    saved.Update(recorder_->Finish());
+    saved.Update(recorder_->Finish(log_.Finish(game->process())));
     for (const GameOutput::Shot& shot : std::span(game->output().shots()).subspan(shots_begun_))
       shots_.Begin(shot.name);
     shots_.Finish();
@@ -110,6 +118,10 @@ class Game final : public Recording {
     verdict_ = JudgeRun(test_, facts_);
     std::ranges::copy(shots_.lost(), std::back_inserter(verdict_.unseen));
     std::ranges::copy(shots_.notes(), std::back_inserter(verdict_.notes));
+    for (const std::filesystem::path& file : log_.UnwrittenFiles()) {
+      verdict_.unseen.push_back(
+          absl::StrCat("wrote nothing to its log file ", file.string(), "; check the path"));
+    }
     if (!saved.ok()) verdict_.status = saved;
     return verdict_.status;
   }
@@ -222,6 +234,8 @@ class Game final : public Recording {
                           .image = FromScreen(pixels, kLongestRecordedSide),
                           .source_size = pixels.size,
                           .wall_time = frame_timer_->Add(swap)};
+    if (detail_clock_.has_value() && detail_clock_->IsDue(time_) && frame.image.size != pixels.size)
+      frame.detail = GrayCopy(FromScreen(pixels, 2 * DetailClock::kEnoughSide - 1));
     for (const std::vector<GameOutput::Shot>& asked = game_->output().shots();
          shots_begun_ < asked.size() && CameBefore(asked[shots_begun_].asked_at, swap);)
       shots_.Begin(asked[shots_begun_++].name);
@@ -233,6 +247,7 @@ class Game final : public Recording {
 
   absl::StatusOr<std::optional<DecodedFrame>> Keep(DecodedFrame frame) {
     frame.index = facts_.frames++;
+    log_.MoveTo({frame.index, frame.time});
     frame.after_cut = std::exchange(cut_, false);
     GW_RETURN_IF_ERROR(recorder_->AddFrame(frame.image, frame.time));
     if (raw_frames_.has_value()) GW_RETURN_IF_ERROR(raw_frames_->Add(frame.image));
@@ -242,6 +257,8 @@ class Game final : public Recording {
   const PlayTest test_;
   const RunSetup setup_;
   const std::atomic<bool>* const stop_;
+  RunLog log_{test_};
+  std::optional<DetailClock> detail_clock_;  // If details are wanted.
   ShotTaker shots_;
   size_t shots_begun_ = 0;
   RunningGame::Clock clock_;
@@ -268,7 +285,7 @@ class Game final : public Recording {
 
 absl::StatusOr<std::unique_ptr<Recording>> StartGame(const PlayTest& test, RunSetup setup,
                                                      const ReadOptions& options) {
-  auto game = std::make_unique<Game>(test, std::move(setup), options.stop);
+  auto game = std::make_unique<Game>(test, std::move(setup), options);
   GW_RETURN_IF_ERROR(game->Start());
   return game;
 }

@@ -26,6 +26,8 @@ absl::StatusOr<std::vector<PlayTest>> ReadSuite(std::vector<Section> sections,
       test.command = {"/bin/sh", "-c", section.ShellCommand("command")};
       if (const std::optional<std::string> replay = section.Text("replay"))
         test.replay = test.folder / absl::StrReplaceAll(*replay, {{"\\", "/"}});
+      for (const std::string& file : section.All("log"))
+        test.log_files.push_back(test.folder / absl::StrReplaceAll(file, {{"\\", "/"}}));
       test.seconds = section.Seconds("seconds", test.seconds);
       test.timeout_seconds = section.Seconds("timeout_seconds", test.timeout_seconds);
       test.must_pass = section.Flag("must_pass", test.must_pass);

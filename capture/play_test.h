@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "detect/log/log_settings.h"
 
 namespace glitchwatch {
 
@@ -28,6 +29,8 @@ struct PlayTest {
   double longest_screen_seconds = 0;  // That the configuration allows without play.
   bool must_pass = false;             // It fails unless it asserts success.
   bool in_suite = false;
+  std::vector<std::filesystem::path> log_files;  // That it writes, and that are to be read.
+  LogSettings log;
 };
 
 inline constexpr int kSuiteFormat = 1;

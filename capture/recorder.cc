@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "base/files/descriptor.h"
 #include "base/status.h"
+#include "detect/log/log_file.h"
 
 namespace glitchwatch {
 namespace {
@@ -64,10 +65,11 @@ absl::Status Recorder::AddFrame(const Image& picture, double time) {
   return video_->Add(picture.View(), time);
 }
 
-absl::Status Recorder::Finish() {
+absl::Status Recorder::Finish(const GameLog& log) {
   absl::Status status = video_->Finish();
   status.Update(times_.Commit());
   status.Update(log_.Commit());
+  status.Update(WriteFileAtomically(absl::StrCat(stem_, kGameLogSuffix), GameLogJson(log)));
   return status;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "base/files/atomic_file.h"
+#include "detect/log/game_log.h"
 #include "media/codec/video_writer.h"
 
 namespace glitchwatch {
@@ -15,7 +16,7 @@ namespace glitchwatch {
 using StemChooser = std::function<std::filesystem::path(size_t taken)>;
 
 // Keeps a run of a game as STEM.mp4, STEM.frames.csv with the time of every frame that it drew, and
-// STEM.log with what it printed.
+// STEM.log with what it printed. STEM.log.json has its errors and assets.
 class Recorder {
  public:
   // A run that can be had again replaces the first stem's files when it ends. Any other takes a
@@ -26,7 +27,7 @@ class Recorder {
   void AddOutput(std::string_view text);
   void AddSwap(double seconds);
   absl::Status AddFrame(const Image& picture, double time);
-  absl::Status Finish();
+  absl::Status Finish(const GameLog& log);
 
   const std::string& stem() const { return stem_; }
 

@@ -21,7 +21,7 @@ constexpr const char* kRunVariable = "GLITCHWATCH_RUN";
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& test,
-                                                                const Clock& clock,
+                                                                const Clock& clock, RunLog& run_log,
                                                                 GameOutput::Log log) {
   const Secrets secrets(test.command);
   std::unique_ptr<RunningGame> game(new RunningGame(secrets, std::move(log)));
@@ -33,6 +33,9 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
                            {GW_RATE, std::to_string(clock.rate)},
                            {GW_SEED, std::to_string(clock.seed)},
                            {GW_DATE, std::to_string(clock.date)}};
+    if (test.log.enabled)
+      GW_RETURN_IF_ERROR(
+          run_log.TakeNotesIn(options.environment[GW_NOTES] = game->link_->folder() / "notes"));
     GW_RETURN_IF_ERROR(WriteHookFiles(game->link_->folder(), options.environment));
   }
   options.environment[kRunVariable] = game->link_->folder();

@@ -8,6 +8,7 @@
 #include "base/stopwatch.h"
 #include "capture/grab/window_grabber.h"
 #include "capture/link/game_link.h"
+#include "capture/log/run_log.h"
 #include "capture/play_test.h"
 #include "capture/process/child.h"
 #include "capture/process/game_output.h"
@@ -26,13 +27,14 @@ class RunningGame {
   };
 
   static absl::StatusOr<std::unique_ptr<RunningGame>> Start(const PlayTest& test,
-                                                            const Clock& clock,
+                                                            const Clock& clock, RunLog& run_log,
                                                             GameOutput::Log log);
 
   // Waits a moment at most. Null if the game has drawn nothing more; valid until the next call.
   const GwMessage* NextMessage();
   // Of a message with pixels. Valid until Reply, which each of those needs.
   ImageView Pixels() const { return link_->Pixels(); }
+  pid_t process() const { return link_->process(); }
   bool grabbed() const { return link_->grabbed(); }
   void StopGrabbing() { grabber_.reset(); }
   void Reply(const GwReply& reply) { link_->Reply(reply); }

@@ -15,16 +15,17 @@ namespace glitchwatch {
 namespace {
 
 constexpr size_t kMostEventsPrinted = 20;
+constexpr size_t kMostErrorsPrinted = 3;
 constexpr int kRemoteJobs = 8;
 
 absl::StatusOr<StreamOpener> MakeOpener(const Scanning& scanning, ScanOptions& options,
                                         Console& console) {
   const Config& config = options.config;
   if (!scanning.remote.address.empty()) {
-    if (!config.only_skips) {
+    if (!config.only_local) {
       return About(scanning.config.string(),
-                   absl::InvalidArgumentError(
-                       "with --server only [skip] applies here; give the rest to serve --config"));
+                   absl::InvalidArgumentError("with --server only [skip], [log] and [text] apply "
+                                              "here; give the rest to serve --config"));
     }
     Remote remote = scanning.remote;
     remote.stream.false_alarms_per_hour = scanning.false_alarms_per_hour;
@@ -59,6 +60,9 @@ void PrintEvents(const Summary& summary, Console& console) {
         kRow, absl::StrCat(event->id), ClockTime(event->start_time), frames,
         absl::StrFormat("%.2f", event->severity), event->Title(),
         status.empty() ? input->Title() : absl::StrCat(input->Title(), " (", status, ")")));
+    if (event->inspector != kLogInspector && !event->causes.empty() &&
+        event->causes.front() != event->Title())
+      console.Print("      Likely cause: " + event->causes.front());
   }
   if (total > events.size())
     console.Print(absl::StrCat("      and ", total - events.size(), " milder ones"));
@@ -69,6 +73,8 @@ ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder,
   for (const InputSummary& input : summary.inputs) {
     for (const std::string& note : input.notes)
       console.Note(absl::StrCat("note: ", input.input, " ", note));
+    for (const std::string& line : DescribeUnjudgedErrors(input, kMostErrorsPrinted))
+      console.Note(absl::StrCat("note: ", input.input, " ", line));
   }
   for (const std::string& note : summary.notes) console.Note("note: " + note);
   for (const std::string& line : NotJudged(summary)) console.Note("warning: not judged: " + line);

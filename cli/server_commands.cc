@@ -51,6 +51,7 @@ absl::StatusOr<StreamOpener> Remote::Opener(Console& console) const {
     options.name = request.name;
     options.tags = request.tags;
     options.heat_maps = request.heat_maps;
+    options.judges_log_and_text = true;
     options.on_reconnect = [&console, name = request.name](const absl::Status& cause) {
       console.Note(absl::StrCat(name, ": reconnected after: ", cause.message()));
     };

@@ -54,6 +54,7 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
   GW_ASSIGN_OR_RETURN(const Config config, Config::Load(command.scanning.config));
   for (PlayTest& test : tests) {
     test.longest_screen_seconds = LongestScreenSeconds(config);
+    test.log = config.log;
     const auto recorded = std::make_shared<std::filesystem::path>();
     const auto stem = [folder, recorded, name = test.name,
                        first = inputs.size() + 1](size_t taken) {

@@ -31,6 +31,8 @@ struct StreamOptions {
   std::optional<double> false_alarms_per_hour;  // By default, the server's setting.
   bool heat_maps = false;                       // In every score. Events always have one.
   bool embeddings = false;
+  // The caller judges the game's log and text by itself, from what the stream's ModelInfo says.
+  bool judges_log_and_text = false;
   // Sends frames at the model's size, which gives the same scores from far fewer bytes. Without it,
   // the few dozen frames that are kept for reconnecting are full size too.
   bool shrink = true;

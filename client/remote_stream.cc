@@ -53,6 +53,7 @@ v1::WatchRequest OpenRequest(const StreamOptions& options) {
     open.set_false_alarms_per_hour(*options.false_alarms_per_hour);
   open.set_heat_maps(options.heat_maps);
   open.set_embeddings(options.embeddings);
+  open.set_judges_log_and_text(options.judges_log_and_text);
   open.set_resumable(true);
   return request;
 }
@@ -72,6 +73,7 @@ v1::WatchRequest FrameRequestWithoutImages(const Frame& frame) {
     message.mutable_sound()->set_level(frame.sound->level);
     message.mutable_sound()->set_clipped(frame.sound->clipped);
   }
+  for (const std::string& line : frame.log) message.add_log(Printable(line));
   if (frame.context == nullptr) return request;
   for (const auto& [key, value] : *frame.context)
     (*message.mutable_context())[Printable(key)] = Printable(value);
@@ -100,6 +102,9 @@ class RemoteStream final : public FrameStream {
   absl::Status Open() {
     GW_ASSIGN_OR_RETURN(const v1::Opened opened, CallPatiently(BrokeOff, Stopwatch()));
     model_ = FromProto(opened.model());
+    for (const auto& [source, normal] : opened.normal_lines())
+      model_.normal_lines[source].insert(normal.lines().begin(), normal.lines().end());
+    for (const v1::Region& mask : opened.masks()) model_.server_masks.push_back(FromProto(mask));
     thresholds_ = FromProto(opened.thresholds());
     journal_.SetModel(model_);
     shrink_ = options_.shrink && model_.shrink_version == kShrinkVersion &&

@@ -62,7 +62,8 @@ ModelInfo Model::Info() const {
           .frame_rate = spec.frame_rate,
           .window = spec.window,
           .step = spec.step,
-          .history = (depth + 1) * spec.step - 1};
+          .history = (depth + 1) * spec.step - 1,
+          .normal_lines = allowances.normal_lines};
 }
 
 }  // namespace glitchwatch

@@ -137,6 +137,19 @@ Score FromProto(const v1::Score& score) {
           .gray_only = score.gray_only()};
 }
 
+v1::Region ToProto(const Region& region) {
+  v1::Region message;
+  message.set_left(region.left);
+  message.set_top(region.top);
+  message.set_right(region.right);
+  message.set_bottom(region.bottom);
+  return message;
+}
+
+Region FromProto(const v1::Region& region) {
+  return {region.left(), region.top(), region.right(), region.bottom()};
+}
+
 v1::Event ToProto(const Event& event) {
   v1::Event message;
   message.set_inspector(event.inspector);
@@ -155,17 +168,13 @@ v1::Event ToProto(const Event& event) {
   if (event.nearest_view.has_value()) message.set_nearest_view(*event.nearest_view);
   message.set_expected_jpeg(event.expected_jpeg);
   message.set_description(event.description);
-  v1::Region& region = *message.mutable_region();
-  region.set_left(event.region.left);
-  region.set_top(event.region.top);
-  region.set_right(event.region.right);
-  region.set_bottom(event.region.bottom);
+  message.mutable_causes()->Assign(event.causes.begin(), event.causes.end());
+  *message.mutable_region() = ToProto(event.region);
   WriteView(event, message);
   return message;
 }
 
 Event FromProto(const v1::Event& event) {
-  const v1::Region& region = event.region();
   return {
       .inspector = event.inspector(),
       .first_frame = event.first_frame(),
@@ -181,11 +190,12 @@ Event FromProto(const v1::Event& event) {
       .curve = {event.curve().begin(), event.curve().end()},
       .embedding = {event.embedding().begin(), event.embedding().end()},
       .worst_frame = event.worst_frame(),
-      .region = {region.left(), region.top(), region.right(), region.bottom()},
+      .region = FromProto(event.region()),
       .heat_map = ReadHeatMap(event.heat_map()),
       .nearest_view = event.has_nearest_view() ? std::optional(event.nearest_view()) : std::nullopt,
       .expected_jpeg = event.expected_jpeg(),
-      .description = event.description()};
+      .description = event.description(),
+      .causes = {event.causes().begin(), event.causes().end()}};
 }
 
 }  // namespace glitchwatch

@@ -26,6 +26,9 @@ Thresholds FromProto(const v1::Thresholds& thresholds);
 v1::Score ToProto(const Score& score);
 Score FromProto(const v1::Score& score);
 
+v1::Region ToProto(const Region& region);
+Region FromProto(const v1::Region& region);
+
 v1::Event ToProto(const Event& event);
 Event FromProto(const v1::Event& event);
 

@@ -26,7 +26,8 @@ absl::StatusOr<Message> ReadOpen(const v1::Open& open) {
                          .heat_maps = open.heat_maps(),
                          .embeddings = open.embeddings(),
                          .resumable = open.resumable(),
-                         .start = {.tags = {open.tags().begin(), open.tags().end()}}};
+                         .start = {.tags = {open.tags().begin(), open.tags().end()}},
+                         .judges_log_and_text = open.judges_log_and_text()};
   if (open.has_false_alarms_per_hour())
     message.false_alarms_per_hour = open.false_alarms_per_hour();
   if (open.has_resume()) message.start.last_scored = open.resume().last_scored_frame();
@@ -60,6 +61,12 @@ absl::StatusOr<Message> ReadShot(const v1::Shot& shot, Image& decoded) {
   return ShotMessage{shot.name(), *image};
 }
 
+void WriteNormalLines(const ModelInfo& model, v1::Opened& opened) {
+  for (const auto& [source, lines] : model.normal_lines)
+    (*opened.mutable_normal_lines())[source].mutable_lines()->Assign(lines.begin(), lines.end());
+  for (const Region& mask : model.server_masks) *opened.add_masks() = ToProto(mask);
+}
+
 }  // namespace
 
 absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decoded& decoded) {
@@ -73,10 +80,14 @@ absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decod
   if (context_bytes > kMostTextBytes || frame.context().size() > kMostContextEntries) {
     return absl::InvalidArgumentError("its context is over 64 KiB or 256 entries");
   }
+  size_t log_bytes = 0;
+  for (const std::string& line : frame.log()) log_bytes += line.size() + 1;
+  if (log_bytes > kMostTextBytes) return absl::InvalidArgumentError("its log is over 64 KiB");
   if (!v1::Showing_IsValid(frame.showing()))
     return absl::InvalidArgumentError("what it is showing is unknown");
 
   Frame plain = {.index = frame.index(), .showing = static_cast<Showing>(frame.showing())};
+  plain.log.assign(frame.log().begin(), frame.log().end());
   if (!frame.context().empty())
     plain.context = std::make_shared<Context>(frame.context().begin(), frame.context().end());
   if (frame.has_sound()) {
@@ -116,6 +127,7 @@ v1::WatchResponse Translator::Write(const Reply& reply) {
   if (const auto* opened = std::get_if<Opened>(&reply.content)) {
     *response.mutable_opened()->mutable_model() = ToProto(opened->model);
     *response.mutable_opened()->mutable_thresholds() = ToProto(opened->thresholds);
+    if (opened->with_normal_lines) WriteNormalLines(opened->model, *response.mutable_opened());
     model_id_ = opened->model.hash.substr(0, kModelIdDigits);
   } else if (const auto* shot = std::get_if<ShotKept>(&reply.content)) {
     response.mutable_shot_kept()->set_name(shot->name);

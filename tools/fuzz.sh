@@ -12,7 +12,7 @@ mkdir -p "$work/corpus"
 
 # The parsers are compiled again, to be watched. The rest comes from the program's own libraries.
 printf '#include "%s.cc"\n' base/text/{csv_table,settings,text} frame/{image,shrink} media/episodes/{numpy_array,pickle} \
-  models/file/{model_file,safetensors} detect/{categories/catalog,events/signature,report/triage/known_bugs,scan/sidecar} \
+  models/file/{model_file,safetensors} detect/{categories/catalog,events/signature,log/{hide_secrets,log_file,log_line},report/triage/known_bugs,scan/sidecar} \
   eval/data/label_file server/{messages,sessions/resume_token} capture/replay/replay_file tests/fuzz/parsers >"$work/parsers.cc"
 cd "$root/build/cpu"
 read -ra libraries < <("$cpu/bin/ninja" -t commands bin/glitchwatch | sed -n 's/"//g; s/.* -o bin\/glitchwatch \([^&]*\).*/\1/p')

@@ -43,6 +43,17 @@ absl::Status SetSuspectsAside(const TrainingSetup& setup, const Model& model, Fo
   return absl::OkStatus();
 }
 
+void AcceptLines(const NormalLines& normal, const Progress& progress, Allowances& allowances) {
+  int64_t added = 0;
+  for (const auto& [source, lines] : normal) {
+    std::set<std::string>& accepted = allowances.normal_lines[source];
+    for (const std::string& line : lines) added += accepted.insert(line).second ? 1 : 0;
+  }
+  if (added == 0) return;
+  progress.note(absl::StrCat("Taking as normal ", Counted(added, "line"),
+                             " that the footage logged or showed; see glitchwatch excuses list."));
+}
+
 absl::Status Calibrate(const TrainingSetup& setup, const Footage& footage, ClipSignals signals,
                        std::span<const Signals> warming_up, Model& model) {
   GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
@@ -74,6 +85,7 @@ absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> secon
   const bool judges_faults = model.spec.traits().judges_faults;
   if (judges_faults) GW_RETURN_IF_ERROR(SetSuspectsAside(setup, model, footage));
   AcceptMoments(footage.rule_moments, setup.options.config, setup.progress, model.allowances);
+  AcceptLines(footage.normal_lines, setup.progress, model.allowances);
   if (model.appearance != nullptr) {
     GW_ASSIGN_OR_RETURN(const std::vector<Image> earlier, EarlierViews(*model.appearance));
     GW_ASSIGN_OR_RETURN(

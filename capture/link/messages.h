@@ -14,6 +14,24 @@
 #define GW_SEED "GLITCHWATCH_SEED"
 #define GW_DATE "GLITCHWATCH_DATE"
 
+// The path of a file to which each process appends notes. A note is a GwNote, the process's id, a
+// space, a text and a zero byte. No process writes the same one twice.
+#define GW_NOTES "GLITCHWATCH_NOTES"
+
+enum GwNote {
+  kGwDraws = 'D',
+  // The text of these four is a whole path.
+  kGwMissed = 'M',
+  kGwFound = 'F',
+  kGwFoundInstead = 'I',  // Straight after a miss that differs only in folder or extension.
+  kGwRead = 'R',
+  kGwWrites = 'W',         // The file's size as it was opened, a space, and its path.
+  kGwShader = 'S',         // Its kind, a new line, and its source.
+  kGwBrokenShader = 'B',   // The same, with the compiler's words on a line between them.
+  kGwGraphicsError = 'E',  // In words.
+  kGwTooManyNotes = 'T',   // The process writes no more.
+};
+
 // Freely, the game waits only when `watch` is a whole set of slots behind. Otherwise its clock is
 // fixed, and it waits for each frame's reply.
 enum GwMode { kGwFreely, kGwRecording, kGwReplaying };

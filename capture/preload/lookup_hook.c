@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "capture/preload/gl/checks.h"
 #include "capture/preload/gl/swap_hooks.h"
 #include "capture/preload/real.h"
 #include "capture/preload/settings.h"
@@ -24,6 +25,8 @@ __attribute__((noinline)) static void* sdl_function(void* library, const char* n
 GW_EXPORT void* dlsym(void* handle, const char* name) {
   if (handle != RTLD_NEXT && gw_gl_hook(name))
     return gw_real_dlsym()(handle, name) ? gw_gl_hook(name) : NULL;
+  if (handle != RTLD_NEXT && gw_is_checked(name))
+    return gw_checked_function(gw_real_dlsym(), handle, name);
   if (handle != RTLD_NEXT && handle != RTLD_DEFAULT && strncmp(name, "SDL_", 4) == 0 &&
       gw_mode() != kGwFreely && !is_sdl(__builtin_return_address(0)))
     return sdl_function(handle, name);

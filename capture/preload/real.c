@@ -22,8 +22,9 @@ void* gw_own(const char* name) {
 
 // A library that the game opened by itself is not in the global scope.
 void* gw_real(const char* name) {
-  static const char* const kLibraries[] = {"libGL.so.1", "libGLX.so.0", "libEGL.so.1",
-                                           "libSDL2-2.0.so.0", "libSDL3.so.0"};
+  static const char* const kLibraries[] = {"libGL.so.1",     "libGLX.so.0",    "libEGL.so.1",
+                                           "libOpenGL.so.0", "libGLESv2.so.2", "libSDL2-2.0.so.0",
+                                           "libSDL3.so.0"};
   void* found = gw_real_dlsym()(RTLD_NEXT, name);
   if (!found && opened_by_game) found = gw_real_dlsym()(opened_by_game, name);
   for (size_t i = 0; !found && i < sizeof kLibraries / sizeof *kLibraries; ++i) {

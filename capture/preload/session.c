@@ -8,6 +8,7 @@
 
 #include "capture/link/sender.h"
 #include "capture/link/window_choice.h"
+#include "capture/preload/notes/notes.h"
 #include "capture/preload/real.h"
 #include "capture/preload/replay/clock.h"
 #include "capture/preload/replay/input.h"
@@ -67,6 +68,7 @@ static bool has_joined(void) {
   if (!path || !gw_join(&sender, path, 0)) return false;
   if (!joined_as) pthread_atfork(NULL, NULL, leave_to_parent);
   joined_as = getpid();
+  gw_write_note(kGwDraws, (const char*[]){NULL});
   catch_crashes();
   return true;
 }

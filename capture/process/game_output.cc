@@ -1,9 +1,11 @@
 #include "capture/process/game_output.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "base/text/text.h"
+#include "detect/log/hide_secrets.h"
 #include "media/pictures/shot_folder.h"
 
 namespace glitchwatch {
@@ -17,8 +19,10 @@ constexpr size_t kLongestMessage = 200;
 void GameOutput::Add(const PipeReader::Piece& piece) {
   heard_at_ = piece.seconds;
   const std::string hidden = secrets_.Hide(unlogged_ + piece.text);
-  const size_t safe = hidden.size() - secrets_.UnfinishedAtEnd(hidden);
-  log_(std::string_view(hidden).substr(0, safe));
+  size_t safe = hidden.size() - secrets_.UnfinishedAtEnd(hidden);
+  const size_t lines = std::string_view(hidden).substr(0, safe).rfind('\n') + 1;
+  if (safe - lines < kLongestOutputLine) safe = lines;
+  PassOn(std::string_view(hidden).substr(0, safe));
   unlogged_ = hidden.substr(safe);
   for (const char letter : piece.text) {
     if (letter == '\n') {
@@ -29,8 +33,16 @@ void GameOutput::Add(const PipeReader::Piece& piece) {
   }
 }
 
+void GameOutput::PassOn(std::string_view text) const {
+  while (!text.empty()) {
+    const size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
+    log_(HideSecrets(text.substr(0, length)));
+    text.remove_prefix(length);
+  }
+}
+
 void GameOutput::Finish() {
-  log_(std::exchange(unlogged_, {}));
+  PassOn(std::exchange(unlogged_, {}));
   EndLine();
 }
 

@@ -22,6 +22,7 @@ class GameOutput {
     double asked_at = 0;  // By MonotonicSeconds.
   };
 
+  // `log` gets one line at a time, with its end. A very long one comes in parts.
   GameOutput(Secrets secrets, Log log) : secrets_(std::move(secrets)), log_(std::move(log)) {}
 
   void Add(const PipeReader::Piece& piece);
@@ -37,12 +38,13 @@ class GameOutput {
 
  private:
   void EndLine();
+  void PassOn(std::string_view text) const;
   // The rest of the line, if it holds these words.
   std::optional<std::string> After(std::string_view words) const;
 
   const Secrets secrets_;
   Log log_;
-  std::string unlogged_;  // It may be the start of a secret.
+  std::string unlogged_;  // A line that has not ended may hold the start of a secret.
   std::string line_;
   double heard_at_ = 0;
   std::vector<Shot> shots_;

@@ -1,13 +1,13 @@
 #include "capture/secrets/secret_marks.h"
 
 #include <algorithm>
-#include <initializer_list>
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "base/keys/secret_names.h"
+#include "base/text/text.h"
 #include "capture/secrets/shell_words.h"
 
 namespace glitchwatch {
@@ -18,28 +18,8 @@ constexpr int kDeepestScript = 4;
 
 using Marks = std::vector<bool>;
 
-bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 bool IsOfName(char letter) {
   return absl::ascii_isalnum(letter) || absl::StrContains("_-.", letter);
-}
-
-// In lower case, and without digits: "rconPassword2" has "rcon" and "password".
-std::vector<std::string> PartsOf(std::string_view name) {
-  std::vector<std::string> parts;
-  char before = 0;
-  for (const char letter : name) {
-    if (absl::ascii_isalpha(letter)) {
-      if (!absl::ascii_isalpha(before) ||
-          (absl::ascii_islower(before) && absl::ascii_isupper(letter)))
-        parts.emplace_back();
-      parts.back() += absl::ascii_tolower(letter);
-    }
-    before = letter;
-  }
-  return parts;
 }
 
 // Finds the secrets of one command, and of the scripts within it.
@@ -203,24 +183,6 @@ class SecretFinder {
 };
 
 }  // namespace
-
-bool NamesASecret(std::string_view name) {
-  const std::vector<std::string> parts = PartsOf(name);
-  if (parts.empty() || IsOneOf(parts.back(), {"file", "path", "dir", "folder", "url", "stdin"}))
-    return false;
-  const auto ends_as = [](std::string_view part, std::initializer_list<std::string_view> endings) {
-    return std::ranges::any_of(endings, [part](auto ending) { return part.ends_with(ending); });
-  };
-  return IsOneOf(parts.back(), {"pass", "pw", "pwd", "pin", "key", "auth", "oauth", "psk", "otp",
-                                "jwt", "sig", "signature", "ticket", "cookie", "bearer"}) ||
-         ends_as(absl::StrJoin(parts, ""),
-                 {"apikey", "accesskey", "authkey", "cdkey", "licensekey", "privatekey",
-                  "secretkey", "sessionkey", "sessionid", "authcode", "authticket", "rconpass"}) ||
-         std::ranges::any_of(parts, [&](const std::string& part) {
-           return ends_as(part, {"password", "passwd", "passphrase", "passcode", "secret", "token",
-                                 "credential", "credentials", "authorization"});
-         });
-}
 
 SecretMarks SecretMarks::Of(std::span<const std::string> command) {
   std::vector<ScriptWord> words(command.size());

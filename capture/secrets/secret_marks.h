@@ -4,14 +4,9 @@
 #include <set>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace glitchwatch {
-
-// Whether an option or a variable of this name holds a secret, as rcon_password, apiKey and
-// AWS_SECRET_ACCESS_KEY do, and token-file does not.
-bool NamesASecret(std::string_view name);
 
 // Where the secrets are in a command. They are known by the names that they are given under.
 struct SecretMarks {

@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_split.h"
+#include "base/keys/secret_names.h"
 #include "capture/secrets/secret_marks.h"
 
 namespace glitchwatch {

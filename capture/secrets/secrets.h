@@ -8,9 +8,6 @@
 
 namespace glitchwatch {
 
-// What stands where a secret was. It needs no quotes in a shell or a URL.
-inline constexpr std::string_view kHidden = "HIDDEN";
-
 // The passwords, tokens and keys that a game is given, in its command or in this process's
 // environment, so that nothing that is kept holds them. docs/watching.md says how they are known.
 class Secrets {

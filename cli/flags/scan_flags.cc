@@ -122,6 +122,9 @@ void AddWatch(Parser& parser) {
   AddFile(*app, "--raw-frames", test.raw_frames,
           "Also write every frame with no loss, as PPM pictures, to this file or pipe")
       ->needs(game);
+  AddPaths(*app, "--log", test.log_files, "Read this log file too, as the game writes it")
+      ->required(false)
+      ->allow_extra_args(false);
   app->add_flag("--must-pass", test.must_pass, "Fail unless the game asserts success");
   CLI::Option* suite =
       AddFile(*app, "--suite", command.suite, "Run the tests in this file instead")->excludes(game);

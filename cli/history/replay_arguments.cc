@@ -20,6 +20,7 @@ std::vector<std::string> ReplayArguments(const PlayTest& test) {
   add(test.seconds != usual.seconds, "--seconds=", test.seconds);
   add(test.timeout_seconds != usual.timeout_seconds, "--timeout=", test.timeout_seconds);
   add(test.rate != usual.rate, "--fps=", test.rate);
+  for (const std::filesystem::path& file : test.log_files) add(true, "--log=", file.string());
   words.emplace_back("--");
   if (!test.folder.empty()) words.insert(words.end(), {"env", "-C", test.folder});
   const Secrets secrets(test.command);

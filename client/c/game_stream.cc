@@ -14,6 +14,10 @@ namespace {
 constexpr size_t kMostResults = 4096;
 constexpr size_t kMostQueuedBytes = 128 << 20;
 constexpr size_t kLargestRequest = 63 << 20;
+constexpr size_t kLongestLogLine = 4096;
+constexpr size_t kMostWaitingLog = 1 << 20;
+constexpr size_t kMostLogInAFrame = 60 << 10;
+constexpr double kTextSeconds = 0.5;
 constexpr size_t kLongestContext = 16 << 10;
 // More than this in the transport would only hide from the queue that the server is behind.
 constexpr size_t kMostUnsent = 256 << 10;
@@ -58,6 +62,7 @@ GameStream::GameStream(const glitchwatch_options& options)
       open_(OpenBytes(options)),
       most_queued_(options.queue_frames > 0 ? options.queue_frames : 64),
       want_scores_(options.want_scores != 0),
+      read_text_(options.read_text != 0),
       thread_([this] { Work(); }) {}
 
 GameStream::~GameStream() {
@@ -74,6 +79,23 @@ bool GameStream::HasRoom() const {
   for (const Item& waiting : queue_)
     bytes += waiting.bytes.size() + (waiting.loan != nullptr ? waiting.picture.bytes.size() : 0);
   return !server_missing_ && bytes <= kMostQueuedBytes;
+}
+
+void GameStream::AddLogAndText(const ImageView& picture, FrameFacts& facts) {
+  facts.log = log_.substr(0, log_.rfind('\n', kMostLogInAFrame) + 1);
+  log_.erase(0, facts.log.size());
+  const double period = std::floor(facts.game_time / kTextSeconds);
+  facts.whole = read_text_ && text_period_ != period && picture.bytes.size() <= kLargestRequest;
+  text_period_ = period;
+}
+
+void GameStream::Log(std::string_view lines) {
+  const std::scoped_lock lock(mutex_);
+  while (!lines.empty() && log_.size() < kMostWaitingLog) {
+    const size_t end = std::min(lines.find('\n'), lines.size());
+    log_ += AsUtf8(lines.substr(0, std::min(end, kLongestLogLine))) + '\n';
+    lines.remove_prefix(std::min(end + 1, lines.size()));
+  }
 }
 
 int GameStream::Submit(const glitchwatch_frame& frame, Loan loan) {
@@ -97,6 +119,7 @@ int GameStream::Submit(const glitchwatch_frame& frame, Loan loan) {
     ++status_.dropped;
     return GLITCHWATCH_DROPPED;
   }
+  AddLogAndText(picture, item.facts);
   const std::optional<InputForm> form = form_;
   const bool connected = status_.connected != 0;
   lock.unlock();

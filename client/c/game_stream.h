@@ -29,6 +29,7 @@ class GameStream {
   // `loan` is null for pixels that are not lent.
   int Submit(const glitchwatch_frame& frame, Loan loan);
   int SubmitShot(std::string_view name, const glitchwatch_frame& picture);
+  void Log(std::string_view lines);
   void Cut();
   void SetLoading(bool loading);
   bool Poll(glitchwatch_result& result);
@@ -49,6 +50,7 @@ class GameStream {
 
   // Called with mutex_ held.
   bool HasRoom() const;
+  void AddLogAndText(const ImageView& picture, FrameFacts& facts);
   void Work();
   void Converse(GrpcCall& call);
   // Returns whether there was one.
@@ -63,6 +65,7 @@ class GameStream {
   const std::string open_;
   const size_t most_queued_;
   const bool want_scores_;
+  const bool read_text_;
   const Clock::time_point start_ = Clock::now();
 
   std::mutex submit_mutex_;  // Keeps frames in order. Taken before mutex_.
@@ -78,6 +81,8 @@ class GameStream {
   int unkept_shots_ = 0;
   bool server_missing_ = false;
   bool loading_ = false;
+  std::string log_;                    // Whole lines that no frame has taken yet.
+  std::optional<double> text_period_;  // Of the last frame that went at full size.
   std::optional<Clock::time_point> closing_by_;
   std::thread thread_;
 };

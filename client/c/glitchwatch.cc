@@ -66,6 +66,13 @@ int32_t glitchwatch_submit_shot(glitchwatch_stream* stream, const char* name,
   return outcome;
 }
 
+void glitchwatch_log(glitchwatch_stream* stream, const char* lines) {
+  Guarded(0, [&] {
+    if (stream != nullptr && lines != nullptr) stream->Log(lines);
+    return 0;
+  });
+}
+
 void glitchwatch_cut(glitchwatch_stream* stream) {
   Guarded(0, [&] {
     if (stream != nullptr) stream->Cut();

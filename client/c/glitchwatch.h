@@ -55,6 +55,7 @@ typedef struct glitchwatch_options {
   double false_alarms_per_hour; /* By default, the server's setting. */
   uint32_t queue_frames;        /* Frames that may wait to be sent. By default 64. */
   uint32_t want_scores;         /* If not 0, poll gives each frame's score too. */
+  uint32_t read_text;           /* If not 0, two frames a second go at full size, for their text. */
 } glitchwatch_options;
 
 /* One byte for each channel, in this order in memory. Alpha is ignored. */
@@ -120,6 +121,10 @@ GLITCHWATCH_API int32_t glitchwatch_submit(glitchwatch_stream* stream,
  * size. It is no frame of the play, and its pixels are copied at once. Returns as submit does. */
 GLITCHWATCH_API int32_t glitchwatch_submit_shot(glitchwatch_stream* stream, const char* name,
                                                 const glitchwatch_frame* picture);
+
+/* Lines that the game has logged. They go with the next frame that is queued. At most a
+ * megabyte waits. */
+GLITCHWATCH_API void glitchwatch_log(glitchwatch_stream* stream, const char* lines);
 
 /* The next frame does not follow from the last. */
 GLITCHWATCH_API void glitchwatch_cut(glitchwatch_stream* stream);

@@ -44,7 +44,8 @@ namespace Glitchwatch
         /// <param name="token">It goes to another machine only under TLS, unless the process was started
         /// with GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS=1.</param>
         public GameStream(string server = null, string name = null, string model = null, string tags = null,
-                          string token = null, double falseAlarmsPerHour = 0, bool wantScores = false)
+                          string token = null, double falseAlarmsPerHour = 0, bool wantScores = false,
+                          bool readText = false)
             : base(IntPtr.Zero, true)
         {
             using (Pinned a = Pinned.Text(server), b = Pinned.Text(model), c = Pinned.Text(name),
@@ -54,7 +55,7 @@ namespace Glitchwatch
                 {
                     size = (uint)Marshal.SizeOf<Native.Options>(), server = a.Address, model = b.Address,
                     name = c.Address, tags = d.Address, token = e.Address, rate = falseAlarmsPerHour,
-                    wantScores = wantScores ? 1u : 0u,
+                    wantScores = wantScores ? 1u : 0u, readText = readText ? 1u : 0u,
                 };
                 SetHandle(Native.glitchwatch_open(ref options));
             }
@@ -97,6 +98,12 @@ namespace Glitchwatch
                 if (outcome < 0) throw new ArgumentException(GetStatus().Error);
                 return outcome == 0;
             }
+        }
+
+        /// <summary>Lines that the game has logged. They go with the next frame.</summary>
+        public void Log(string lines)
+        {
+            using (Pinned text = Pinned.Text(lines)) Native.glitchwatch_log(this, text.Address);
         }
 
         public void Cut() => Native.glitchwatch_cut(this);
@@ -143,7 +150,7 @@ namespace Glitchwatch
             public uint size;
             public IntPtr server, model, name, tags, token;
             public double rate;
-            public uint queueFrames, wantScores;
+            public uint queueFrames, wantScores, readText;
         }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -165,6 +172,7 @@ namespace Glitchwatch
         [DllImport(Library)] public static extern int glitchwatch_submit(GameStream stream, ref Frame frame);
         [DllImport(Library)] public static extern int glitchwatch_submit_shot(GameStream stream, IntPtr name, ref Frame picture);
         [DllImport(Library)] public static extern void glitchwatch_shot(IntPtr name);
+        [DllImport(Library)] public static extern void glitchwatch_log(GameStream stream, IntPtr lines);
         [DllImport(Library)] public static extern void glitchwatch_cut(GameStream stream);
         [DllImport(Library)] public static extern void glitchwatch_set_loading(GameStream stream, int loading);
         [DllImport(Library)] public static extern int glitchwatch_poll(GameStream stream, ref Result result);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "frame/normal_lines.h"
 #include "frame/view.h"
 
 namespace glitchwatch {
@@ -25,6 +26,7 @@ struct Allowances {
   // The game's habits. By inspector: how long it fires in clean play, at picture after picture.
   std::map<std::string, double> longest_seconds;
   std::vector<AcceptedView> excuses;
+  NormalLines normal_lines;
 
   // Whether the inspector may fire anywhere at all.
   bool Cover(const std::string& inspector) const {

@@ -6,9 +6,11 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "frame/image.h"
+#include "frame/normal_lines.h"
 #include "frame/result.h"
 
 namespace glitchwatch {
@@ -35,6 +37,7 @@ struct Frame {
   std::optional<Sound> sound;
   std::optional<ImageView> unshadowed;  // The same frame, drawn without shadows.
   std::shared_ptr<const Context> context;
+  std::vector<std::string> log;  // What the game logged since the frame before. For a server.
 };
 
 // What a stream's user may need to know about its model.
@@ -48,7 +51,9 @@ struct ModelInfo {
   double frame_rate = 0;
   int window = 0;
   int step = 0;
-  int history = 0;  // How many earlier frames, at `frame_rate`, can affect a score.
+  int history = 0;           // How many earlier frames, at `frame_rate`, can affect a score.
+  NormalLines normal_lines;  // Of its clean play. A server gives them only to a stream that asks,
+  std::vector<Region> server_masks;  // and with them the masks of its configuration.
 };
 
 inline constexpr double kDefaultFalseAlarmsPerHour = 2;

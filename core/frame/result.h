@@ -78,7 +78,18 @@ struct Region {
   double bottom = 1;
 
   bool operator==(const Region&) const = default;
+  bool Meets(const Region& other) const {
+    return left < other.right && other.left < right && top < other.bottom && other.top < bottom;
+  }
 };
+
+inline constexpr std::string_view kLogInspector = "log";
+inline constexpr std::string_view kTextInspector = "text";
+
+// Whether its events quote the game, so that their words tell one from another.
+constexpr bool QuotesTheGame(std::string_view inspector) {
+  return inspector == kLogInspector || inspector == kTextInspector;
+}
 
 // One stretch of frames that went wrong. In a stream, `inspector` and `first_frame` identify it.
 struct Event {
@@ -107,6 +118,8 @@ struct Event {
   std::string expected_jpeg;
   // What changed, in a form that no model shapes: the text of a Description. May be empty.
   std::string description;
+  // What may explain it, the likeliest first. For an event of `log`, other errors of its file.
+  std::vector<std::string> causes;
 };
 
 // Comes just before the score of the frame that made its inspector sure, and describes the event so

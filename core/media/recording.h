@@ -2,12 +2,14 @@
 #define GLITCHWATCH_MEDIA_RECORDING_H_
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -31,9 +33,10 @@ struct ReadOptions {
   // For live streams.
   double reconnect_seconds = 20;
   const std::atomic<bool>* stop = nullptr;
-  int video_track = 0;  // From 1. With 0, the one that a player would choose.
-  int sound_track = 0;  // From 1. With 0, all of them.
-  Size model_size;      // Empty if there is no model.
+  int video_track = 0;   // From 1. With 0, the one that a player would choose.
+  int sound_track = 0;   // From 1. With 0, all of them.
+  Size model_size;       // Empty if there is no model.
+  bool details = false;  // See DecodedFrame::detail.
 
   // These options, with enough pixels for a model of that size.
   ReadOptions For(Size model) const {
@@ -42,6 +45,23 @@ struct ReadOptions {
     options.model_size = model;
     return options;
   }
+};
+
+// Picks the frames that are worth keeping at full size: two in each second.
+class DetailClock {
+ public:
+  static constexpr double kSeconds = 0.5;
+  // A picture twice as large as this is still reduced.
+  static constexpr int kEnoughSide = 1920;
+
+  // Call with each frame's time.
+  bool IsDue(double time) {
+    const double period = std::floor(time / kSeconds);
+    return std::exchange(period_, period) != period;
+  }
+
+ private:
+  double period_ = -HUGE_VAL;
 };
 
 struct DecodedFrame {
@@ -57,6 +77,9 @@ struct DecodedFrame {
   std::shared_ptr<const Context> context;
   bool after_cut = false;                          // Frames are missing before it.
   std::vector<std::optional<Sound>> other_sounds;  // Of the second sound track, and on.
+  // The picture in gray and with all its pixels, if `image` has fewer. Only the frames that a
+  // DetailClock picks have one, and only if ReadOptions asks.
+  std::shared_ptr<const Image> detail;
 
   Frame View() const {
     return {.index = index,

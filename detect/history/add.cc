@@ -5,6 +5,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "base/text/text.h"
 #include "detect/history/build_order.h"
@@ -139,6 +140,9 @@ absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
   std::map<int64_t, int> pictured;
   for (const NewSighting& sighting : sightings) {
     const int64_t id = InsertSighting(*store, sighting);
+    if (!sighting.trace.causes.empty())
+      store->Run("INSERT INTO causes VALUES (?, ?)",
+                 {id, absl::StrJoin(sighting.trace.causes, "\n")});
     int& count = pictured[*sighting.bug];
     const bool novel = examples.Offer(id, *sighting.bug, sighting.trace);
     if (count > 0 && (!novel || count == kMostPicturedAtOnce)) continue;

@@ -42,6 +42,7 @@ struct Sighting {
   Region region;
   std::string context;
   bool pictured = false;
+  std::string causes;  // One on each line.
 };
 
 enum class BugStatus : uint8_t { kNew, kBack, kOpen, kFixed };

@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "base/keys/sha256.h"
 #include "base/status.h"
+#include "base/text/text.h"
 #include "media/pictures/image_file.h"
 
 namespace glitchwatch {
@@ -79,6 +82,31 @@ void ReadSkip(Section& section, Config& config) {
   config.skips.push_back(skip);
 }
 
+// An empty one would be in every line.
+std::vector<std::string> ReadWords(Section& section, std::string_view key) {
+  std::vector<std::string> words = section.All(key);
+  if (std::ranges::count(words, "") > 0) section.Refuse(key, "is empty");
+  return words;
+}
+
+absl::Status ReadLog(std::vector<Section>& sections, LogSettings& log) {
+  GW_ASSIGN_OR_RETURN(Section section, TakeOnly(sections, kLogInspector));
+  log = {section.Flag("enabled", true), ReadWords(section, "error"), ReadWords(section, "ignore")};
+  return section.Finish();
+}
+
+absl::Status ReadText(std::vector<Section>& sections, TextSettings& text) {
+  GW_ASSIGN_OR_RETURN(Section section, TakeOnly(sections, kTextInspector));
+  text.enabled = section.Flag("enabled", true);
+  text.ignored = ReadWords(section, "ignore");
+  if (const std::optional<std::string> names = section.Text("languages")) {
+    text.languages =
+        absl::StrSplit(absl::AsciiStrToLower(*names), absl::ByAnyChar(" \t,+"), absl::SkipEmpty());
+    if (text.languages.empty()) section.Refuse("languages", "is empty");
+  }
+  return section.Finish();
+}
+
 std::string Fingerprint(const std::vector<Section>& sections) {
   std::string text;
   for (const Section& section : sections) {
@@ -102,10 +130,13 @@ void FollowFrozen(const Section& frozen, Section& nearly_frozen) {
 
 absl::StatusOr<Config> Config::From(std::vector<Section> sections,
                                     const std::filesystem::path& folder) {
-  Config config = {
-      .only_skips = std::ranges::count(sections, "skip", &Section::name) == std::ssize(sections),
-      .fingerprint = Fingerprint(sections)};
-  std::vector<std::string> valid = {"screens", "ignore_screen", "mask", "skip"};
+  Config config = {.only_local = std::ranges::all_of(
+                       sections,
+                       [](const Section& section) {
+                         return IsOneOf(section.name(), {"skip", kLogInspector, kTextInspector});
+                       }),
+                   .fingerprint = Fingerprint(sections)};
+  std::vector<std::string> valid = {"screens", "ignore_screen", "mask", "skip", "log", "text"};
   Section frozen;
   for (const Rule& rule : kRules) {
     valid.emplace_back(rule.name);
@@ -125,6 +156,8 @@ absl::StatusOr<Config> Config::From(std::vector<Section> sections,
   config.longest_loading_seconds =
       screens.Seconds("longest_loading_seconds", config.longest_loading_seconds);
   GW_RETURN_IF_ERROR(screens.Finish());
+  GW_RETURN_IF_ERROR(ReadLog(sections, config.log));
+  GW_RETURN_IF_ERROR(ReadText(sections, config.text));
 
   for (Section& section : sections) {
     if (section.name() == "mask") {

@@ -8,6 +8,8 @@
 
 #include "detect/inspectors/inspector.h"
 #include "detect/inspectors/screens.h"
+#include "detect/log/log_settings.h"
+#include "detect/text/text_settings.h"
 
 namespace glitchwatch {
 
@@ -33,8 +35,10 @@ struct Config {
   std::vector<Skip> skips;
   double fade_seconds = 1;               // On both sides of a screen.
   double longest_loading_seconds = 120;  // Of frames that a game marks as loading.
+  LogSettings log;
+  TextSettings text;
 
-  bool only_skips = true;   // It sets nothing that a server would have to apply.
+  bool only_local = true;   // It sets nothing that a server would have to apply.
   std::string fingerprint;  // Changes with anything in the file, or in its screenshots.
 
   static Config Default();

@@ -1,6 +1,6 @@
 glitchwatch_library(report
   PUBLIC glitchwatch::events glitchwatch::media
-  PRIVATE glitchwatch::inspectors opencv_imgcodecs opencv_imgproc ICU::uc nlohmann_json::nlohmann_json)
+  PRIVATE glitchwatch::inspectors glitchwatch::log glitchwatch::text opencv_imgcodecs opencv_imgproc ICU::uc nlohmann_json::nlohmann_json)
 
 # The page's style and script, as string literals.
 foreach(name report.css report.js review.js)

@@ -115,6 +115,10 @@ void InputRecord::AddPictured(Event event, const Pictures& pictures) {
   evidence_.Append(EvidenceLine(summary_.input, event, pictures));
 }
 
+void InputRecord::NoteRunning(std::string_view inspector) {
+  std::erase(standing_gaps_, NotRun({std::string(inspector)}));
+}
+
 void InputRecord::FoldMisfits() {
   std::vector<KeptEvent>& events = summary_.events;
   std::optional<KeptEvent> whole;

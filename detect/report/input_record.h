@@ -52,6 +52,10 @@ class InputRecord {
   void AddUnpictured(const Event& event);
   // A whole event that was found outside the stream. May run beside Add.
   void AddPictured(Event event, const Pictures& pictures);
+  // Takes back the gap that said, from the start, that only this inspector would not run.
+  void NoteRunning(std::string_view inspector);
+  // For this part of the stream and all later ones.
+  void AddStandingGap(Gap gap) { standing_gaps_.push_back(std::move(gap)); }
   // The stream has broken off, and should go on in another record. Call before End.
   void NoteBreak() { summary_.broke_off_after = last_score_.frame; }
 
@@ -62,6 +66,8 @@ class InputRecord {
   const InputSummary& summary() const { return summary_; }
   // For when no more results will come.
   InputSummary& mutable_summary() { return summary_; }
+  // The stretches that were skipped or were not play, for when no more results will come.
+  std::span<const Gap> stretches() const { return gap_log_.gaps(); }
   uint64_t evidence_bytes() const { return evidence_.size(); }
 
  private:
@@ -80,7 +86,7 @@ class InputRecord {
   PictureKeeper keeper_;
   FrameTimes frame_times_;
   std::optional<CaptionedVideo> video_;
-  const std::vector<Gap> standing_gaps_;
+  std::vector<Gap> standing_gaps_;
   const std::function<bool(double time)> skipped_;
   const bool resumed_;
   GapLog gap_log_;

@@ -51,6 +51,7 @@ StoredEvent ReadEvent(const OrderedJson& json) {
                  .region = RegionFrom(json.at("region"))};
   if (!json.at("category").is_null()) event.category = json.at("category").get<std::string>();
   if (!json.at("confidence").is_null()) event.confidence = json.at("confidence").get<double>();
+  event.causes = json.value("causes", event.causes);
   KeptEvent kept = {std::move(event), json.at("id")};
   kept.also_seen_by = json.value("also_seen_by", kept.also_seen_by);
   const auto text = [&json](const char* key) {
@@ -106,6 +107,17 @@ void ReadGaps(const OrderedJson& json, const OrderedJson& about, InputSummary& i
   });
 }
 
+void ReadLoggedErrors(const OrderedJson& about, InputSummary& input) {
+  input.log_sources = about.value("log_sources", input.log_sources);
+  for (const OrderedJson& error : about.value("logged_errors", OrderedJson::array())) {
+    ListedError& listed =
+        input.logged_errors.emplace_back(ListedError{error.at("source"), error.at("line")});
+    const auto* name = std::ranges::find(kErrorStatusNames, error.at("status").get<std::string>());
+    if (name != kErrorStatusNames.end())
+      listed.status = static_cast<ErrorStatus>(name - kErrorStatusNames.data());
+  }
+}
+
 void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summary) {
   if (const OrderedJson& model = json.at("model"); !model.is_null()) {
     const OrderedJson& levels = json.at("thresholds");
@@ -131,6 +143,7 @@ void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summa
                      .passed_over_frames = about.value("passed_over_frames", int64_t{0})});
     ReadBaselineFields(about, folder, input);
     ReadGaps(json, about, input);
+    ReadLoggedErrors(about, input);
     input.command = about.value("command", "");
     if (about.contains("resumed_after"))
       input.resumed_after = about.at("resumed_after").get<int64_t>();
@@ -230,7 +243,8 @@ absl::StatusOr<std::pair<StoredScan, size_t>> StoredScan::Find(const fs::path& f
   }));
   GW_ASSIGN_OR_RETURN(StoredScan scan, Load(origin));
   const auto key = [](const StoredEvent& stored) {
-    return std::tie(stored.input, stored.event.inspector, stored.event.first_frame);
+    return std::tie(stored.input, stored.event.inspector, stored.event.first_frame,
+                    stored.event.look);
   };
   const size_t place = std::ranges::find(scan.events, key(wanted), key) - scan.events.begin();
   if (place == scan.events.size())

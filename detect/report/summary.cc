@@ -14,18 +14,6 @@
 
 namespace glitchwatch {
 
-std::string_view PlaceName(const Region& region) {
-  if ((region.right - region.left) * (region.bottom - region.top) > 0.6)
-    return "most of the picture";
-  constexpr std::array<std::string_view, 9> kPlaces = {"top left",    "top",    "top right",
-                                                       "left",        "middle", "right",
-                                                       "bottom left", "bottom", "bottom right"};
-  const auto third = [](double from, double to) {
-    return std::clamp(static_cast<int>(1.5 * (from + to)), 0, 2);
-  };
-  return kPlaces[3 * third(region.top, region.bottom) + third(region.left, region.right)];
-}
-
 bool HasChanged(const InputSummary& input) {
   return std::ranges::any_of(input.events, [](const Event& event) {
     return event.inspector == kBaselineInspector || event.inspector == kDriftInspector;
@@ -117,10 +105,28 @@ std::string Describe(const TicketSummary& ticket) {
          (ticket.expired ? "; has expired" : "");
 }
 
+std::vector<std::string> DescribeUnjudgedErrors(const InputSummary& input, size_t most) {
+  std::vector<std::string> lines;
+  for (const ListedError& error : input.logged_errors) {
+    if (error.status == ErrorStatus::kUnknown) lines.push_back("logged: " + error.line);
+  }
+  if (lines.empty()) return lines;
+  const std::string all = Counted(std::ssize(lines), "error");
+  lines.resize(std::min(lines.size(), most));
+  lines.insert(lines.begin(),
+               absl::StrCat("has ", all,
+                            " in its log, and no approved run or clean play to say what is new"));
+  return lines;
+}
+
 std::string TrackerLine(const InputSummary& input, const KeptEvent& event) {
   return absl::StrCat(
       input.input, ", ", Describe(event),
-      event.context.empty() ? "" : absl::StrCat(" [", Describe(event.context), "]"));
+      event.context.empty() ? "" : absl::StrCat(" [", Describe(event.context), "]"),
+      event.causes.empty()
+          ? ""
+          : (event.inspector == kLogInspector ? ". With it: " : ". Likely causes: "),
+      absl::StrJoin(event.causes, "; "));
 }
 
 }  // namespace glitchwatch

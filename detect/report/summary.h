@@ -7,11 +7,13 @@
 
 #include "absl/status/status.h"
 #include "detect/events/signature.h"
+#include "detect/log/error_status.h"
 #include "detect/report/baseline_use.h"
 #include "detect/report/evidence/curve.h"
 #include "detect/report/evidence/frame_times.h"
 #include "detect/report/judged/gap.h"
 #include "frame/frame_stream.h"
+#include "frame/place_name.h"
 
 namespace glitchwatch {
 
@@ -44,6 +46,13 @@ struct KeptEvent : Event {
 
 std::string_view StatusName(KeptEvent::Status status);
 
+// One error of a game's log. Only a new one is an event too.
+struct ListedError {
+  std::string source;
+  std::string line;
+  ErrorStatus status = ErrorStatus::kUnknown;
+};
+
 struct InputSummary {
   std::string input;
   std::string test_name;  // The same from one night to the next.
@@ -68,10 +77,12 @@ struct InputSummary {
   Context telling_tags;  // After a merge: those in which it differs from other runs of its test.
   std::filesystem::path recording;  // Where `approve` finds it. Empty if it is nowhere on disk.
   uint64_t recording_bytes = 0;
-  std::string recording_checksum;       // Of what was scanned. Release 0.2.0 noted none.
-  bool still = false;                   // It is one screenshot.
-  std::optional<BaselineUse> baseline;  // If it was to be compared with one.
-  std::string command;                  // The shell's line that judges it again. May be empty.
+  std::string recording_checksum;        // Of what was scanned. Release 0.2.0 noted none.
+  bool still = false;                    // It is one screenshot.
+  std::optional<BaselineUse> baseline;   // If it was to be compared with one.
+  std::string command;                   // The shell's line that judges it again. May be empty.
+  std::vector<std::string> log_sources;  // Where errors were looked for.
+  std::vector<ListedError> logged_errors;
 
   bool AllIgnored() const { return frames > 0 && ignored_frames == frames; }
   // With its machine, if it has that tag, and its telling tags.
@@ -117,9 +128,6 @@ struct Summary {
   std::vector<std::vector<Listed>> Bugs() const;
 };
 
-// Such as "top left" or "most of the picture".
-std::string_view PlaceName(const Region& region);
-
 // Such as "0:04.10 to 0:05.20 (frames 123-156): flicker, top left, severity 0.97".
 std::string Describe(const Event& event);
 // Such as "known: GAME-12". Empty for a plain new event.
@@ -128,6 +136,8 @@ std::string DescribeStatus(const KeptEvent& event);
 std::string Describe(const Context& context);
 // Such as "seen 2 times" or "not seen this time".
 std::string Describe(const TicketSummary& ticket);
+// Lines that list the errors of which it is not known whether they are new. None if it has none.
+std::vector<std::string> DescribeUnjudgedErrors(const InputSummary& input, size_t most);
 // For a bug tracker.
 std::string TrackerLine(const InputSummary& input, const KeptEvent& event);
 

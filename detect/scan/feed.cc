@@ -40,6 +40,7 @@ absl::Status PushFrame(Feed& feed, const DecodedFrame& decoded, Recording* unsha
     feed.skips_used.insert(skip.line);
   }
   feed.other_sound.Add(decoded, frame);
+  feed.text.Add(decoded, frame);
   std::optional<DecodedFrame> second;
   if (unshadowed != nullptr) {
     GW_ASSIGN_OR_RETURN(second, unshadowed->Next());
@@ -74,6 +75,7 @@ absl::Status Feed::Run(const Progress& progress) {
   }
   if (baseline != nullptr) GW_RETURN_IF_ERROR(baseline->Start(input.path, reading, progress));
   if (!input.open) return absl::OkStatus();  // A test that is missing.
+  text.Start(reading);
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording, input.open(reading));
   Size size;
   // A recording may open on black, so the rule lets a short one pass that shows nothing else.

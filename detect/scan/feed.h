@@ -9,6 +9,7 @@
 #include "detect/scan/other_sound_tracks.h"
 #include "detect/scan/scan.h"
 #include "detect/scan/sidecar.h"
+#include "detect/scan/text_check.h"
 
 namespace glitchwatch {
 
@@ -22,6 +23,7 @@ struct Feed {
   InputRecord& record;
   // Told of each frame, and of how many are expected if that is known.
   std::function<void(int64_t frame, std::optional<int64_t> expected)> report;
+  TextCheck& text;
   BaselineCheck* baseline = nullptr;
 
   std::vector<std::string> notes;

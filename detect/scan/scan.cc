@@ -20,6 +20,7 @@
 #include "detect/report/pages/diagram.h"
 #include "detect/report/test_name.h"
 #include "detect/scan/feed.h"
+#include "detect/scan/log_check.h"
 #include "detect/scan/shots.h"
 #include "opencv2/core/utility.hpp"
 
@@ -175,7 +176,8 @@ class Scanner {
       status = About(input.name, absl::CancelledError("was not started"));
     if (stream.ok() && status.ok()) {
       record->SetThresholds((*stream)->thresholds());
-      Feed feed = {input, options_, *sidecar, **stream, *record, Reporter(number)};
+      TextCheck text(options_.config, (*stream)->model(), options_.stills);
+      Feed feed = {input, options_, *sidecar, **stream, *record, Reporter(number), text};
       std::optional<BaselineCheck> check;
       if (baselines_ != nullptr)
         feed.baseline = &check.emplace(*baselines_, options_.config, *record);
@@ -197,7 +199,12 @@ class Scanner {
         event.context.insert(tags.begin(), tags.end());
         record->AddUnpictured(event);
       }
+      // A live input is ended by a request to stop, and its results are still wanted.
+      status.Update(About(input.name, text.Finish(input.live ? Progress() : progress_, *record)));
+      status.Update(CheckLog(FileOf(input), input.PathOrName(), options_.config,
+                             (*stream)->model().normal_lines, *record));
       notes = std::move(feed.notes);
+      std::ranges::move(record->mutable_summary().notes, std::back_inserter(notes));
       unseen = std::move(feed.unseen);
       const std::scoped_lock lock(mutex_);
       skips_used_.merge(feed.skips_used);

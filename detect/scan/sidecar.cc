@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files/beside.h"
 #include "base/files/read_file.h"
 #include "base/status.h"
 #include "base/text/csv_reader.h"
@@ -80,10 +81,7 @@ absl::StatusOr<Sidecar> Sidecar::Parse(std::string_view text) {
 
 absl::StatusOr<Sidecar> Sidecar::Beside(const std::filesystem::path& recording) {
   std::error_code ignored;
-  std::filesystem::path path = std::filesystem::is_directory(recording, ignored)
-                                   ? (recording / "").parent_path()
-                                   : recording.parent_path() / recording.stem();
-  path += ".context.csv";
+  const std::filesystem::path path = BesideRecording(recording, ".context.csv");
   if (!std::filesystem::exists(path, ignored)) return Sidecar();
   GW_ASSIGN_OR_RETURN(const std::string text, ReadFile(path, kLargestSidecar));
   absl::StatusOr<Sidecar> sidecar = Parse(text);

@@ -12,6 +12,22 @@
 #include "models/file/pictures_file.h"
 
 namespace glitchwatch {
+namespace {
+
+std::string NormalLineId(std::string_view source, std::string_view line) {
+  return Sha256(absl::StrCat(source, " ", line)).substr(0, 8);
+}
+
+size_t RemoveNormalLine(std::string_view id, NormalLines& normal) {
+  size_t removed = 0;
+  for (auto& [source, lines] : normal) {
+    removed += std::erase_if(
+        lines, [&](const std::string& line) { return NormalLineId(source, line) == id; });
+  }
+  return removed;
+}
+
+}  // namespace
 
 absl::Status SaveEditedModel(Model model, const std::filesystem::path& path) {
   model.ancestors.push_back(model.hash);
@@ -40,6 +56,12 @@ std::vector<std::string> ListExcuses(const Allowances& allowances) {
         excuse.source.empty() ? "         a mark that did not keep its source"
                               : absl::StrFormat("%5.1f s  %s", excuse.seconds, excuse.source)));
   }
+  for (const auto& [source, normal] : allowances.normal_lines) {
+    for (const std::string& line : normal) {
+      lines.push_back(
+          absl::StrFormat("%-14s %-14s          %s", NormalLineId(source, line), source, line));
+    }
+  }
   return lines;
 }
 
@@ -48,6 +70,7 @@ absl::Status RemoveExcuses(const std::filesystem::path& path, std::span<const st
   GW_ASSIGN_OR_RETURN(Model model, LoadModel(path));
   for (const std::string& id : std::set(ids.begin(), ids.end())) {
     const size_t removed = model.allowances.longest_seconds.erase(id) +
+                           RemoveNormalLine(id, model.allowances.normal_lines) +
                            std::erase_if(model.allowances.excuses, [&id](const AcceptedView& one) {
                              return ExcuseId(one) == id;
                            });

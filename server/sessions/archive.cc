@@ -157,6 +157,12 @@ void Archive::Offer(std::shared_ptr<OpenStream> kept, const ImageView& image) {
   });
 }
 
+void Archive::Amend(std::shared_ptr<OpenStream> kept, std::function<void(InputRecord&)> change) {
+  queue_.Post([kept = std::move(kept), change = std::move(change)] {
+    if (kept->record != nullptr) change(*kept->record);
+  });
+}
+
 bool Archive::IsFull(const InputRecord& record) const {
   const InputSummary& summary = record.summary();
   return summary.frames >= (summary.events.empty() ? kFramesInAPart : kFramesInAPartWithEvents) ||

@@ -48,6 +48,8 @@ class Archive {
                                     const Thresholds& thresholds);
   // Call with each frame that will get a score, before it is pushed.
   void Offer(std::shared_ptr<OpenStream> kept, const ImageView& image);
+  // Changes the stream's record, in its turn.
+  void Amend(std::shared_ptr<OpenStream> kept, std::function<void(InputRecord&)> change);
   // Each calls `done` from the archive's thread, by which the caller bounds its backlog. An event
   // is on disk by then.
   void Add(std::shared_ptr<OpenStream> kept, Result result, Done done);

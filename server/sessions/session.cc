@@ -77,7 +77,8 @@ absl::Status Session::Handle(Message& message) {
 absl::Status Session::Open(const OpenMessage& open) {
   GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
                       services_.models.Find(open.model, open.model_hash));
-  const ModelInfo model = engine->model().Info();
+  ModelInfo model = engine->model().Info();
+  model.server_masks = engine->config().masks;
   GW_ASSIGN_OR_RETURN(
       const Thresholds thresholds,
       ChooseThresholds(engine->model().calibration, open.false_alarms_per_hour.value_or(
@@ -114,7 +115,16 @@ absl::Status Session::Open(const OpenMessage& open) {
     if (streak.announced) Keep(EventOpened{Summarised(streak.event)});
   }
 
-  unsent_.push_back({Opened{model, thresholds}});
+  if (!open.judges_log_and_text) {
+    log_and_text_.emplace(engine->config(), model, open.start.tags,
+                          LogAndText::Callbacks{[this](std::string_view text) { Log(text); },
+                                                [this](std::function<void(InputRecord&)> change) {
+                                                  if (archived_ != nullptr)
+                                                    services_.archive->Amend(archived_,
+                                                                             std::move(change));
+                                                }});
+  }
+  unsent_.push_back({Opened{model, thresholds, open.judges_log_and_text}});
   return absl::OkStatus();
 }
 
@@ -124,6 +134,7 @@ absl::Status Session::Push(FrameMessage& message) {
     frame.time = static_cast<double>(frame.index) / engine_->model().spec.frame_rate;
   if (archived_ != nullptr && frame.index > open_.start.last_scored && Validate(frame.image).ok())
     services_.archive->Offer(archived_, frame.image);
+  if (log_and_text_.has_value() && Validate(frame.image).ok()) log_and_text_->Add(frame);
   {
     const std::scoped_lock lock(mutex_);
     ++unscored_;
@@ -177,7 +188,11 @@ void Session::EndInput(const absl::Status& status) {
     Advance();
   }
   if (!pipeline_.has_value()) return;
-  WillResume(status) ? pipeline_->Suspend() : pipeline_->Finish();
+  // The session is held until the pipeline has finished.
+  const auto finish = [this, resumes = WillResume(status)] {
+    resumes ? pipeline_->Suspend() : pipeline_->Finish();
+  };
+  log_and_text_.has_value() ? log_and_text_->WhenRead(finish) : finish();
 }
 
 void Session::CheckTimeouts() {
@@ -200,10 +215,27 @@ void Session::CheckTimeouts() {
 
 void Session::OnResult(Result result) {
   const std::scoped_lock lock(mutex_);
-  Reply reply;
-  if (Score* score = std::get_if<Score>(&result)) {
+  if (const Score* score = std::get_if<Score>(&result)) {
     --unscored_;
     if (score->frame <= open_.start.last_scored) return Advance();
+    if (log_and_text_.has_value()) SendWhole(log_and_text_->EventsAt(*score));
+  }
+  Send(std::move(result));
+}
+
+// These two are called with mutex_ held.
+void Session::SendWhole(std::vector<Event> events) {
+  for (Event& event : events) {
+    Send(EventOpened{event});
+    Send(EventClosed{std::move(event)});
+  }
+}
+
+void Session::Send(Result result) {
+  if (Event* event = EventOf(result); event != nullptr && log_and_text_.has_value())
+    log_and_text_->AddCauses(*event);
+  Reply reply;
+  if (Score* score = std::get_if<Score>(&result)) {
     ++frames_;
     if (score->gray_only && !std::exchange(told_of_gray_, true)) Log(kGrayOnlyNote);
     Keep(result);
@@ -248,6 +280,10 @@ void Session::OnFailed(const absl::Status& status) {
 
 // The call ends only once its results are on disk, so a client that has finished can find them.
 void Session::OnFinished() {
+  if (log_and_text_.has_value()) {
+    const std::scoped_lock lock(mutex_);
+    SendWhole(log_and_text_->LastEvents());
+  }
   auto drain = [self = std::move(held_for_engine_)](const absl::Status& kept) {
     const std::scoped_lock lock(self->mutex_);
     self->status_.Update(kept);

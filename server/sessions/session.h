@@ -16,6 +16,7 @@
 #include "server/model_store.h"
 #include "server/options.h"
 #include "server/sessions/archive.h"
+#include "server/sessions/log_and_text.h"
 
 namespace glitchwatch {
 
@@ -30,6 +31,7 @@ struct OpenMessage {
   bool embeddings = false;
   bool resumable = false;
   Pipeline::Start start;
+  bool judges_log_and_text = false;
 };
 struct FrameMessage {
   Frame frame;
@@ -46,6 +48,7 @@ using Message = std::variant<OpenMessage, FrameMessage, CutMessage, ShotMessage>
 struct Opened {
   ModelInfo model;
   Thresholds thresholds;
+  bool with_normal_lines = false;  // And the masks.
 };
 struct ShotKept {
   std::string name;
@@ -101,6 +104,8 @@ class Session : public std::enable_shared_from_this<Session> {
   bool WillResume(const absl::Status& status) const;
   void EndInput(const absl::Status& status);
   void OnResult(Result result);
+  void SendWhole(std::vector<Event> events);
+  void Send(Result result);
   void Keep(const Result& result);
   void OnFailed(const absl::Status& status);
   void OnFinished();
@@ -138,6 +143,9 @@ class Session : public std::enable_shared_from_this<Session> {
   bool client_gone_ = false;
   bool drained_ = false;  // No result is still to come.
   bool ended_ = false;
+
+  // Set by Open, unless the client judges these. Last, since its thread ends the pipeline.
+  std::optional<LogAndText> log_and_text_;
 };
 
 }  // namespace glitchwatch

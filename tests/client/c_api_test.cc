@@ -5,6 +5,8 @@
 
 #include "client/c/glitchwatch.h"
 #include "gtest/gtest.h"
+#include "media/mat.h"
+#include "opencv2/imgproc.hpp"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
@@ -77,6 +79,28 @@ TEST(CApi, CopiedOrLentFramesScoreAsFullOnesDo) {
   const OwnedStream refused = OpenC(server.address(), {.model = "nämed", .token = token.c_str()});
   EXPECT_EQ(glitchwatch_flush(refused.get(), 100), 0);
   EXPECT_TRUE(Contains(StatusOf(refused).error, "no model is named 'nämed'"));
+}
+
+TEST(CApi, TheServerGetsTheLogAndReadsTheText) {
+  const TestServer server;
+  const OwnedStream stream = OpenC(server.address(), {.read_text = 1});
+  Image image = Image::Black({480, 360}, 3);
+  cv::putText(AsMat(image), "MENU_START", {40, 60}, cv::FONT_HERSHEY_DUPLEX, 1, {255, 255, 255}, 1,
+              cv::LINE_AA);
+  ASSERT_TRUE(Eventually([&] { return StatusOf(stream).connected == 1; }));
+  glitchwatch_log(stream.get(), "all is well\ncannot open caf\xE9.png");
+  glitchwatch_frame frame = FrameOf(image);
+  EXPECT_TRUE(Eventually([&] {
+    frame.game_time += 0.25;
+    glitchwatch_submit(stream.get(), &frame);
+    for (glitchwatch_result result = {sizeof result};
+         glitchwatch_poll(stream.get(), &result) == 1;) {
+      if (std::string_view(result.look) == "raw key \"MENU_START\"") return true;
+    }
+    return false;
+  }));
+  EXPECT_TRUE(Contains(server.Log(), "logged: cannot open caf?.png"));
+  EXPECT_FALSE(Contains(server.Log(), "all is well"));
 }
 
 TEST(CApi, AServerThatFreezesDiesAndComesBackCostsOnlyCountedFrames) {

@@ -1,6 +1,7 @@
 """What the tests of whole commands share. They run the real program on real files."""
 
 import csv
+import importlib
 import json
 import os
 import shutil
@@ -102,6 +103,14 @@ def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+
+
+@pytest.fixture
+def python_client(monkeypatch):
+    for name in "numpy", "grpc":
+        pytest.importorskip(name)
+    monkeypatch.syspath_prepend(ROOT / "client/python")
+    return importlib.import_module("glitchwatch")
 
 
 @pytest.fixture

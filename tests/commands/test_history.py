@@ -252,7 +252,7 @@ def test_what_is_not_a_history_is_left_alone(scans):
     refused = glitchwatch("history", "report", "bugs.db", "-o", "mine", status=2)
     assert "mine: holds other files" in refused.stderr
     assert "has no bug 9" in glitchwatch("history", "join", "bugs.db", 1, 9, status=2).stderr
-    query("PRAGMA user_version = 3")
+    query("PRAGMA user_version = 4")
     assert "needs a newer" in add("2", scans("a"), status=2).stderr
 
 

@@ -6,6 +6,8 @@
 #include "detect/categories/catalog.h"
 #include "detect/categories/marks.h"
 #include "detect/inspectors/config.h"
+#include "detect/log/log_file.h"
+#include "detect/log/log_line.h"
 #include "detect/report/triage/known_bugs.h"
 #include "detect/scan/sidecar.h"
 #include "eval/data/label_file.h"
@@ -41,6 +43,7 @@ bool IsRequest(std::string_view bytes) {
 
 int ParseEveryWay(std::string_view bytes) {
   const MemoryFile file = MemoryFile::Create(bytes).value();
+  LineTemplate(CleanLine(bytes));
   const auto accepted = {DecodeModel(bytes).ok(),
                          IsArray(bytes),
                          IsRequest(bytes),
@@ -49,6 +52,7 @@ int ParseEveryWay(std::string_view bytes) {
                          Replay::Parse(bytes).ok(),
                          Catalog::Load(file.path()).ok(),
                          LoadMarks(file.path()).ok(),
+                         LoadGameLog(file.path()).ok(),
                          Config::Load(file.path()).ok(),
                          LoadKnownBugs(file.path()).ok(),
                          LoadSuite(file.path(), {}).ok()};

@@ -31,6 +31,8 @@ dependencies:
   - icu=78
   - zlib=1.3
   - libsqlite=3
+  - re2=2025
+  - tesseract=5.5
   - cli11=2.7
   - nlohmann_json=3.12
   - gtest=1.18

@@ -13,6 +13,7 @@
 #include "detect/inspectors/inspector_set.h"
 #include "frame/shrink.h"
 #include "media/find_recordings.h"
+#include "training/footage/clean_lines.h"
 
 namespace glitchwatch {
 namespace {
@@ -114,9 +115,12 @@ class Reader {
     };
     InspectorSet inspectors(rules_, no_allowances_, {});
     RuleMomentFinder moments(name, rule_moments_);
+    CleanLines lines(limits_.config, limits_.known);
+    bool play = true;
     while (true) {
       GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, NextFrame(recording));
       if (!frame.has_value()) break;
+      lines.Add(*frame, play);
       const bool slow_enough = recording.frame_rate() * spec_.Interval() < 1.1;
       if (!slow_enough && last_time.has_value() && frame->time - *last_time < least_gap) continue;
       last_time = frame->time;
@@ -126,7 +130,7 @@ class Reader {
         colour = Shrink(frame->image.View(), *limits_.colour_size, 3);
       const auto picture = std::make_shared<const Image>(
           Shrink((colour.has_value() ? *colour : frame->image).View(), spec_.size, spec_.channels));
-      const bool play = Inspect(*frame, picture, name, inspectors, moments);
+      play = Inspect(*frame, picture, name, inspectors, moments);
       if (!play || frame->after_cut) end_clip();
       if (!play) continue;
       if (clip.empty()) clip = {{}, name, frame->time};
@@ -143,11 +147,12 @@ class Reader {
     }
     inspectors.Cut([&moments](const Result& result) { moments.NoteResult(result); });
     end_clip();
-    return absl::OkStatus();
+    return lines.Finish(name, normal_lines_);
   }
 
   absl::StatusOr<Footage> Take() {
-    Footage footage = {training_.Take(), held_out_.Take(), std::move(rule_moments_)};
+    Footage footage = {training_.Take(), held_out_.Take(), std::move(rule_moments_),
+                       std::move(normal_lines_)};
     AddStillClips(footage);
     if (known_clips_ > 0)
       progress_.note(absl::StrCat("Left out ", Counted(known_clips_, "clip"),
@@ -246,6 +251,7 @@ class Reader {
   Reservoir held_out_;
   Reservoir still_;
   std::vector<RuleMoment> rule_moments_;
+  NormalLines normal_lines_;
   int64_t usable_frames_ = 0;
   int64_t known_clips_ = 0;
 };
@@ -293,12 +299,12 @@ absl::StatusOr<Survey> SurveyRecordings(std::span<const std::filesystem::path> i
 absl::StatusOr<Footage> ReadFootage(const Survey& survey, const ModelSpec& spec, uint64_t seed,
                                     const FootageLimits& limits, const Progress& progress) {
   Reader reader(spec, seed, limits, progress);
+  ReadOptions reading = ReadOptions{survey.image_rate}.For(limits.colour_size.value_or(spec.size));
+  reading.details = limits.config.text.enabled;
   const int count = static_cast<int>(survey.recordings.size());
   for (int i = 0; i < count; ++i) {
-    GW_ASSIGN_OR_RETURN(
-        const std::unique_ptr<Recording> recording,
-        Recording::Open(survey.recordings[i], ReadOptions{survey.image_rate}.For(
-                                                  limits.colour_size.value_or(spec.size))));
+    GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
+                        Recording::Open(survey.recordings[i], reading));
     GW_RETURN_IF_ERROR(reader.Read(*recording, survey.recordings[i].string(), i));
   }
   absl::StatusOr<Footage> footage = reader.Take();

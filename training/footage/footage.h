@@ -37,6 +37,7 @@ struct Footage {
   std::vector<Clip> training;
   std::vector<Clip> held_out;  // About a fifth, for calibration.
   std::vector<RuleMoment> rule_moments;
+  NormalLines normal_lines;
 };
 
 int64_t CountFrames(std::span<const Clip> clips);

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "capture/preload/gl/checks.h"
 #include "capture/preload/gl/read_pixels.h"
 #include "capture/preload/session.h"
 
@@ -17,6 +18,13 @@ static void end_started(const struct GwSurface* surface) {
   started.pixels = NULL;
 }
 
+static bool start_reading(const struct GwSurface* surface, struct GwFrame* frame) {
+  gw_take_gl_errors(surface);
+  const bool done = gw_start_reading(surface, frame);
+  gw_drop_gl_errors(surface);
+  return done;
+}
+
 static void read_frame(const struct GwSurface* surface, struct GwFrame* frame) {
   if (started.pixels) end_started(NULL);
   if (surface->width <= 0 || surface->height <= 0) {
@@ -25,7 +33,7 @@ static void read_frame(const struct GwSurface* surface, struct GwFrame* frame) {
     gw_lose_frame(frame);
   } else if (!gw_fits_a_slot(surface->width, surface->height)) {
     gw_refuse_frame(frame, kGwTooLarge);
-  } else if (gw_start_reading(surface, frame)) {
+  } else if (start_reading(surface, frame)) {
     gw_deliver_frame(frame);
   } else {
     started = *frame;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "capture/preload/gl/checks.h"
 #include "capture/preload/gl/swap.h"
 #include "capture/preload/real.h"
 
@@ -77,14 +78,20 @@ void* gw_gl_hook(const char* name) {
   return NULL;
 }
 
-static void* hook_or(void* found, const char* name) {
+typedef void* GetProcAddress(const char* name);
+
+static void* find_by(void* get_address, const char* name) {
+  return ((GetProcAddress*)get_address)(name);
+}
+
+static void* look_up(GetProcAddress* get_address, const char* name) {
+  if (gw_is_checked(name)) return gw_checked_function(find_by, get_address, name);
+  void* found = get_address(name);
   return found && gw_gl_hook(name) ? gw_gl_hook(name) : found;
 }
 
 void* glXGetProcAddress(const char* name) { return glXGetProcAddressARB(name); }
 void* glXGetProcAddressARB(const char* name) {
-  return hook_or(GW_REAL(glXGetProcAddressARB)(name), name);
+  return look_up(GW_REAL(glXGetProcAddressARB), name);
 }
-void* eglGetProcAddress(const char* name) {
-  return hook_or(GW_REAL(eglGetProcAddress)(name), name);
-}
+void* eglGetProcAddress(const char* name) { return look_up(GW_REAL(eglGetProcAddress), name); }

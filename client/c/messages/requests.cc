@@ -143,8 +143,9 @@ std::string FrameBytes(const FrameFacts& facts, const ImageView& picture, const 
   const auto context = NamedValues(facts.context);
   for (const auto& [key, value] : context)
     Made(glitchwatch_v1_Frame_context_set(frame, Lent(key), Lent(value), arena.get()));
+  if (!facts.log.empty()) Made(glitchwatch_v1_Frame_add_log(frame, Lent(facts.log), arena.get()));
 
-  const bool shrinks = form.has_value() && unshadowed == nullptr;
+  const bool shrinks = form.has_value() && !facts.whole && unshadowed == nullptr;
   const Image shrunk = shrinks ? Shrink(picture, form->size, form->channels) : Image();
   SetImage(Made(glitchwatch_v1_Frame_add_images(frame, arena.get())), "",
            shrinks ? shrunk.View() : picture);

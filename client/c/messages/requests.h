@@ -24,6 +24,8 @@ struct FrameFacts {
   double wall_time = 0;
   bool loading = false;
   std::string context;
+  std::string log;
+  bool whole = false;  // It is not to be shrunk.
 };
 
 std::string OpenBytes(const glitchwatch_options& options);

@@ -36,6 +36,8 @@ class Event:
     region: tuple[float, float, float, float]
     """Left, top, right and bottom, in shares of the picture."""
     context: dict[str, str]
+    causes: tuple[str, ...] = ()
+    """What may explain it, the likeliest first."""
 
     @classmethod
     def _of(cls, message: Any) -> "Event":
@@ -55,4 +57,5 @@ class Event:
             message.worst_frame,
             (box.left, box.top, box.right, box.bottom),
             dict(message.context),
+            tuple(message.causes),
         )

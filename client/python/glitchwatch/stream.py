@@ -3,6 +3,7 @@
 import ipaddress
 import queue
 import threading
+from collections import deque
 from collections.abc import Callable, Mapping
 from types import TracebackType
 from typing import Any
@@ -17,6 +18,9 @@ from .results import Event, Score
 
 _FORMATS = {1: "PIXEL_FORMAT_GRAY", 3: "PIXEL_FORMAT_RGB", 4: "PIXEL_FORMAT_RGBA"}
 _MOST_UNSCORED = 128
+_LONGEST_LINE = 4096
+_MOST_LOG_BYTES = 64 << 10
+_TEXT_SECONDS = 0.5
 _PINGS = [("grpc.keepalive_time_ms", 30_000), ("grpc.keepalive_timeout_ms", 20_000)]
 
 
@@ -68,7 +72,8 @@ class Stream:
 
     `fps` gives the time of frames that come with none; by default it is the model's rate. For TLS,
     pass `grpc.ssl_channel_credentials()` as `credentials`. Without that, a token goes to another
-    machine only with `allow_token_without_tls`.
+    machine only with `allow_token_without_tls`. With `read_text`, two frames of each second go at
+    full size, so that the server can read their text.
     """
 
     def __init__(
@@ -83,6 +88,7 @@ class Stream:
         token: str | None = None,
         credentials: grpc.ChannelCredentials | None = None,
         allow_token_without_tls: bool = False,
+        read_text: bool = False,
         on_score: Callable[[Score], None] | None = None,
         on_event: Callable[[Event], None] | None = None,
     ) -> None:
@@ -98,6 +104,9 @@ class Stream:
         self._on_score = on_score
         self._on_event = on_event
         self._frames = 0
+        self._lines: deque[str] = deque()
+        self._read_text = read_text
+        self._text_period: float | None = None
         self._closed = False
         self._failure: BaseException | None = None
         self._room = threading.Semaphore(_MOST_UNSCORED)
@@ -147,9 +156,13 @@ class Stream:
         """Returns the frame's number. It waits while the server is behind, so no frame is lost."""
         pixels = _with_channels(frame)
         model = self._model
+        index = self._frames
+        seconds = index / self._fps if time is None else time
+        whole = self._read_text and seconds // _TEXT_SECONDS != self._text_period
+        self._text_period = seconds // _TEXT_SECONDS
         if unshadowed is not None:
             images = [_image(pixels), _image(_with_channels(unshadowed), "unshadowed")]
-        elif model.shrink_version == _shrink.VERSION:
+        elif model.shrink_version == _shrink.VERSION and not whole:
             images = [
                 _image(
                     _shrink.shrink(
@@ -159,8 +172,6 @@ class Stream:
             ]
         else:
             images = [_image(pixels)]
-        index = self._frames
-        seconds = index / self._fps if time is None else time
         self._check()
         self._room.acquire()
         self._requests.put(
@@ -171,11 +182,17 @@ class Stream:
                     images=images,
                     context=_texts(context),
                     showing=int(loading),
+                    log=self._take_lines(),
                 )
             )
         )
         self._frames += 1
         return index
+
+    def log(self, text: str) -> None:
+        """Lines that the game has logged. They go with the next frame."""
+        for line in text.splitlines():
+            self._lines.append(line[:_LONGEST_LINE].encode(errors="replace").decode())
 
     def submit_shot(self, name: str, picture: NDArray[np.uint8]) -> None:
         """Sends a named screenshot of a screen that has settled. A server with --out keeps it."""
@@ -213,6 +230,13 @@ class Stream:
         else:
             self._requests.put(None)
             self._channel.close()
+
+    def _take_lines(self) -> list[str]:
+        lines = []
+        room = _MOST_LOG_BYTES
+        while self._lines and (room := room - len(self._lines[0].encode()) - 1) >= 0:
+            lines.append(self._lines.popleft())
+        return lines
 
     def _check(self) -> None:
         if self._failure:

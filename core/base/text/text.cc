@@ -1,10 +1,13 @@
 #include "base/text/text.h"
 
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -64,9 +67,34 @@ absl::Status CheckUtf8(std::string_view text) {
   return absl::OkStatus();
 }
 
+std::string Shortened(std::string_view text, size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  while (most_bytes > 0 && U8_IS_TRAIL(text[most_bytes])) --most_bytes;
+  return absl::StrCat(text.substr(0, most_bytes), "...");
+}
+
+std::string FromMarkedEncoding(std::string bytes) {
+  UErrorCode error = U_ZERO_ERROR;
+  const auto size = static_cast<int32_t>(bytes.size());
+  const char* encoding = ucnv_detectUnicodeSignature(bytes.data(), size, nullptr, &error);
+  if (encoding == nullptr || !IsOneOf(encoding, {"UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"}))
+    return bytes;
+  std::string text;
+  return icu::UnicodeString(bytes.data(), size, encoding).toUTF8String(text);
+}
+
 std::string PlainText(std::string_view bytes) {
   return absl::StrReplaceAll(absl::StripPrefix(bytes, "\xEF\xBB\xBF"),
                              {{"\r\n", "\n"}, {"\r", "\n"}, {"\xC2\xA0", " "}});
+}
+
+bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::count(words, word) > 0;
+}
+
+bool HoldsAny(std::string_view text, std::span<const std::string> parts) {
+  return std::ranges::any_of(
+      parts, [text](const std::string& part) { return absl::StrContainsIgnoreCase(text, part); });
 }
 
 std::optional<double> ParseNumber(std::string_view text) {

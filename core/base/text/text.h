@@ -2,7 +2,9 @@
 #define GLITCHWATCH_BASE_TEXT_TEXT_H_
 
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -20,9 +22,21 @@ std::string EscapeMarkup(std::string_view text);
 // Readers check the parts of a file that they use, so that other bytes in a comment do no harm.
 absl::Status CheckUtf8(std::string_view text);
 
+// The start of UTF-8 text, with "..." if any is left off. No character is split.
+std::string Shortened(std::string_view text, size_t most_bytes);
+
+// The bytes in UTF-8, if a byte-order mark says that they are in UTF-16 or UTF-32. Otherwise as
+// they are.
+std::string FromMarkedEncoding(std::string bytes);
+
 // A text file's bytes without what editors add: a byte-order mark, carriage returns, no-break
 // spaces.
 std::string PlainText(std::string_view bytes);
+
+bool IsOneOf(std::string_view word, std::initializer_list<std::string_view> words);
+
+// Whether any of the parts is in the text, in any letter case.
+bool HoldsAny(std::string_view text, std::span<const std::string> parts);
 
 // With a decimal point or comma. Never infinite.
 std::optional<double> ParseNumber(std::string_view text);

@@ -165,8 +165,11 @@ bool Bars::AreLit(const Image& image) const {
 
 Image Bars::Remove(Image image) const {
   if (!Any()) return image;
-  return ToImage(AsMat(image)(
-      cv::Rect(left, top, picture.width - left - right, picture.height - top - bottom)));
+  const auto at = [&](int x, int y) {
+    return cv::Point(x * image.size.width / picture.width, y * image.size.height / picture.height);
+  };
+  return ToImage(
+      AsMat(image)(cv::Rect(at(left, top), at(picture.width - right, picture.height - bottom))));
 }
 
 }  // namespace glitchwatch

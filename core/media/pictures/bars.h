@@ -33,7 +33,7 @@ struct Bars {
   bool GiveTheShapeOf(Size model) const;
   // Whether the picture has spread over most of a bar, as at the end of a cut scene.
   bool AreLit(const Image& image) const;
-  // The picture must be of their size.
+  // The picture may be a larger copy of the one that they were found in.
   Image Remove(Image image) const;
 };
 

@@ -10,6 +10,7 @@
 #include "media/codec/decoder.h"
 #include "media/codec/deinterlacer.h"
 #include "media/codec/frame_converter.h"
+#include "media/pictures/gray_copy.h"
 #include "media/sources/live_source.h"
 #include "media/sources/sound_track.h"
 #include "media/sources/without_bars.h"
@@ -28,6 +29,8 @@ class VideoFile final : public Recording {
         fields_([this] { return decoder_->Next(); }, decoder_->stream().time_base),
         converter_(*decoder_->stream().codecpar, options.enough_side),
         frame_rate_(options.image_rate) {
+    if (options.details)
+      detail_converter_.emplace(*decoder_->stream().codecpar, DetailClock::kEnoughSide);
     for (const AVRational rate :
          {decoder_->stream().r_frame_rate, decoder_->stream().avg_frame_rate}) {
       if (rate.num > 0 && rate.den > 0) frame_rate_ = av_q2d(rate);
@@ -66,6 +69,12 @@ class VideoFile final : public Recording {
     const double time = NextTime();
     DecodedFrame decoded = {frames_++, time, *std::move(image)};
     decoded.source_size = converter_.SourceSize(frame);
+    if (detail_converter_.has_value() && detail_clock_.IsDue(time) &&
+        decoded.source_size->height > decoded.image.size.height) {
+      image = detail_converter_->Convert(frame, decoder_->PixelShape(frame));
+      GW_RETURN_IF_ERROR(About(PublicName(source_), image.status()));
+      decoded.detail = GrayCopy(*image);
+    }
     for (size_t i = 0; i < sounds_.size(); ++i) {
       (i == 0 ? decoded.sound : decoded.other_sounds.emplace_back()) =
           sounds_[i] != nullptr ? sounds_[i]->Until(origin_ + time) : std::nullopt;
@@ -147,6 +156,8 @@ class VideoFile final : public Recording {
   const std::unique_ptr<Decoder> decoder_;
   Deinterlacer fields_;
   FrameConverter converter_;
+  std::optional<FrameConverter> detail_converter_;
+  DetailClock detail_clock_;
   std::vector<std::unique_ptr<SoundTrack>> sounds_;  // Null for one that cannot be read.
   std::vector<std::string> unseen_;
   bool hdr_ = false;

@@ -34,6 +34,8 @@ class BarRemover final : public Recording {
     if (bars_.Any()) removed_ = bars_.AreBlack() ? "black bars" : "plain bars";
     if (bars_.Any()) frame.source_size.reset();
     frame.image = bars_.Remove(std::move(frame.image));
+    if (bars_.Any() && frame.detail != nullptr)
+      frame.detail = std::make_shared<Image>(bars_.Remove(*frame.detail));
     const double shape =
         std::log(static_cast<double>(frame.image.size.width) / frame.image.size.height);
     frame.after_cut |= std::abs(shape - shape_.value_or(shape)) > 0.05;

@@ -9,6 +9,7 @@
 #include "base/status.h"
 #include "detect/baseline/noise_learning.h"
 #include "detect/baseline/store/fitness.h"
+#include "detect/log/log_file.h"
 #include "detect/report/judged/judged.h"
 #include "detect/report/judged/machine_kind.h"
 #include "detect/report/stored_scan.h"
@@ -23,7 +24,9 @@ bool IsCalled(const InputSummary& input, const std::string& name) {
 
 // It was compared with this approval, and was the same.
 bool IsUnchanged(const InputSummary& input, const Approval& approval) {
-  if (!input.baseline || input.baseline->frames == 0 || HasChanged(input)) return false;
+  if (!input.baseline || input.baseline->frames == 0 || HasChanged(input) ||
+      std::ranges::any_of(input.events, QuotesTheGame, &Event::inspector))
+    return false;
   return std::ranges::any_of(input.baseline->runs, [&approval](const std::filesystem::path& run) {
     return std::ranges::count(approval.runs, run.filename().string(), &Approval::Run::file) > 0;
   });
@@ -89,6 +92,17 @@ ApprovedRuns RunsBeside(const Approval& approval, std::span<const Approval::Run>
   return beside;
 }
 
+// Its errors are those that the results list, so none is approved that nobody could have seen.
+absl::StatusOr<GameLog> ReviewedLog(const InputSummary& input, const ReviewedRun& run) {
+  GameLog log;
+  if (input.log_sources.empty()) return log;
+  GW_ASSIGN_OR_RETURN(const GameLog beside, LoadLogBeside(run.recording, {}));
+  for (const std::string& source : input.log_sources) log.NoteSource(source);
+  for (const ListedError& error : input.logged_errors) log.AddError(error.source, error.line, {});
+  for (const GameLog::Asset& asset : beside.assets()) log.AddAsset(asset);
+  return log;
+}
+
 // `now` is a StoredTime.
 absl::StatusOr<std::string> Apply(PlannedApproval plan, const ApproveOptions& options,
                                   const std::string& now, const Progress& progress) {
@@ -96,8 +110,9 @@ absl::StatusOr<std::string> Apply(PlannedApproval plan, const ApproveOptions& op
   std::vector<Approval::Run> runs;
   if (options.add || (plan.unchanged && approval.runs.size() > 1)) runs = approval.runs;
   for (const auto& [input, reviewed] : plan.runs) {
+    GW_ASSIGN_OR_RETURN(const GameLog log, ReviewedLog(*input, reviewed));
     GW_ASSIGN_OR_RETURN(Approval::Run run,
-                        CopyBeside(approval, reviewed.recording, reviewed.content, progress));
+                        CopyBeside(approval, reviewed.recording, reviewed.content, log, progress));
     if (std::ranges::count(runs, run.file, &Approval::Run::file) > 0) continue;
     run.by = options.by;
     run.when = absl::FormatTime("%Y-%m-%dT%H:%M:%SZ", absl::Now(), absl::UTCTimeZone());

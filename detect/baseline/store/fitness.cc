@@ -14,9 +14,9 @@ namespace glitchwatch {
 namespace {
 
 // What these find would be approved with the run, and then never be reported again.
-constexpr std::array<std::string_view, 9> kFaultInspectors = {
-    "regularity",   "blank", "frozen", "nearly_frozen", "flashing",
-    "stuck_screen", "crash", "hang",   "assertion"};
+constexpr std::array<std::string_view, 11> kFaultInspectors = {
+    "regularity", "blank", "frozen",    "nearly_frozen", "flashing", "stuck_screen",
+    "crash",      "hang",  "assertion", "log",           "text"};
 
 // Of the built-in kinds. New art may well be taken for the others, such as wrong colours.
 constexpr std::array<std::string_view, 2> kPlainKinds = {"missing texture", "blank picture"};

@@ -3,9 +3,11 @@
 #include <fstream>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/strings/str_join.h"
 #include "base/files/atomic_file.h"
 #include "base/keys/sha256.h"
 #include "base/status.h"
+#include "detect/log/log_file.h"
 #include "media/folders/image_series.h"
 
 namespace glitchwatch {
@@ -36,6 +38,17 @@ absl::Status AddToContent(const std::filesystem::path& path, const Progress& pro
                                    : About(path.string(), absl::DataLossError("cannot be read"));
 }
 
+// Two runs that logged the same at other times have one checksum.
+std::string ChecksumWithLog(const RunContent& content, const GameLog& log) {
+  if (log.sources().empty()) return content.checksum;
+  NormalLines lines;
+  log.AddTo(lines);
+  std::string text = content.checksum;
+  for (const auto& [source, patterns] : lines)
+    absl::StrAppend(&text, "\n\n", source, "\n", absl::StrJoin(patterns, "\n"));
+  return Sha256(text + absl::StrJoin(log.assets(), "\n", absl::PairFormatter(" ")));
+}
+
 }  // namespace
 
 absl::StatusOr<RunContent> ReadRunContent(const std::filesystem::path& recording,
@@ -49,13 +62,14 @@ absl::StatusOr<RunContent> ReadRunContent(const std::filesystem::path& recording
 
 absl::StatusOr<Approval::Run> CopyBeside(const Approval& approval,
                                          const std::filesystem::path& recording,
-                                         const RunContent& content, const Progress& progress) {
+                                         const RunContent& content, const GameLog& log,
+                                         const Progress& progress) {
   GW_ASSIGN_OR_RETURN(const std::vector<std::filesystem::path> files, FilesOf(recording));
   const bool is_series = files.front() != recording;
   // The test's whole name is in it, so no two tests share a file.
   std::string name = approval.path.filename();
   name.resize(name.size() - kApprovalSuffix.size());
-  Approval::Run run = {absl::StrCat(name, ".", content.checksum.substr(0, 10),
+  Approval::Run run = {absl::StrCat(name, ".", ChecksumWithLog(content, log).substr(0, 10),
                                     is_series ? "" : recording.extension().string()),
                        content.bytes};
   const std::filesystem::path to = approval.path.parent_path() / run.file;
@@ -71,6 +85,10 @@ absl::StatusOr<Approval::Run> CopyBeside(const Approval& approval,
     GW_RETURN_IF_ERROR(copy.Commit());
   }
   if (copied.checksum != content.checksum) return ChangedSinceScan(recording);
+  if (!log.sources().empty()) {
+    const std::string stem = is_series ? to : to.parent_path() / to.stem();
+    GW_RETURN_IF_ERROR(WriteFileAtomically(absl::StrCat(stem, kGameLogSuffix), GameLogJson(log)));
+  }
   if (is_series) {
     if (ReadRunContent(to).value_or(RunContent()).checksum == content.checksum) return run;
     std::filesystem::remove_all(to, error);  // It is damaged, or holds Git LFS pointers.

@@ -5,6 +5,7 @@
 
 #include "base/progress.h"
 #include "detect/baseline/store/approval.h"
+#include "detect/log/game_log.h"
 
 namespace glitchwatch {
 
@@ -17,12 +18,13 @@ struct RunContent {
 absl::StatusOr<RunContent> ReadRunContent(const std::filesystem::path& recording,
                                           const Progress& progress = {});
 
-// Copies a recording beside an approval, under a name that its content decides, so that no file in
-// use is ever written over. The copy must have `content`, or nothing is kept. Gives the run's
-// `file` and `bytes`.
+// Copies a recording and its log beside an approval, under a name that their content decides, so
+// that no file in use is ever written over. The copy must have `content`, or nothing is kept. Gives
+// the run's `file` and `bytes`.
 absl::StatusOr<Approval::Run> CopyBeside(const Approval& approval,
                                          const std::filesystem::path& recording,
-                                         const RunContent& content, const Progress& progress);
+                                         const RunContent& content, const GameLog& log,
+                                         const Progress& progress);
 
 absl::Status ChangedSinceScan(const std::filesystem::path& recording);
 

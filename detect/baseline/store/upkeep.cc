@@ -4,9 +4,11 @@
 #include <map>
 
 #include "absl/time/clock.h"
+#include "base/files/beside.h"
 #include "base/status.h"
 #include "detect/baseline/noise/noise_file.h"
 #include "detect/baseline/store/approval.h"
+#include "detect/log/log_file.h"
 #include "detect/report/test_name.h"
 
 namespace glitchwatch {
@@ -58,6 +60,7 @@ absl::StatusOr<int64_t> PruneBaselines(const std::filesystem::path& folder, doub
       std::error_code error;
       const std::filesystem::path path = approval.path.parent_path() / file;
       std::filesystem::remove(NoisePath(path), error);
+      std::filesystem::remove(BesideRecording(path, kGameLogSuffix), error);
       std::filesystem::remove_all(path, error);
       if (error)
         return About(path.string(), absl::ErrnoToStatus(error.value(), "cannot be deleted"));

@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "base/text/text.h"
 
 namespace glitchwatch {
@@ -18,6 +19,19 @@ std::string FirstFew(std::span<const std::string> names) {
   return absl::StrCat(
       absl::StrJoin(names.first(named), ", "),
       named < names.size() ? absl::StrCat(" and ", names.size() - named, " more") : "");
+}
+
+// From the run that shows it best.
+std::vector<std::string> CausesOf(const Bug& bug) {
+  const Sighting& best = bug.Best();
+  std::vector<std::string> causes;
+  for (const Sighting& sighting : bug.sightings) {
+    if (sighting.run != best.run) continue;
+    for (const std::string_view cause : absl::StrSplit(sighting.causes, '\n', absl::SkipEmpty())) {
+      if (std::ranges::count(causes, cause) == 0) causes.emplace_back(cause);
+    }
+  }
+  return causes;
 }
 
 }  // namespace
@@ -81,6 +95,7 @@ std::vector<std::pair<std::string, std::string>> FactsOf(const Bug& bug, const H
   add("Shown best", DescribeSighting(best, history));
   add("Severity", absl::StrFormat("%.2f, by the inspector %s", best.severity, best.inspector));
   add("Context", best.context);
+  for (std::string& cause : CausesOf(bug)) add("Likely cause", std::move(cause));
   return facts;
 }
 

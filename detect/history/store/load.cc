@@ -120,8 +120,8 @@ absl::StatusOr<History> LoadHistory(Database& store) {
              });
   store.Each(
       "SELECT bug, run, id, inspector, kind, start_time, end_time, severity, region_left, "
-      "region_top, region_right, region_bottom, context, id IN (SELECT sighting FROM pictures) "
-      "FROM sightings",
+      "region_top, region_right, region_bottom, context, id IN (SELECT sighting FROM pictures), "
+      "causes FROM sightings LEFT JOIN causes ON sighting = id",
       {}, [&](Database::Row& row) {
         const auto bug = bugs.find(row.Integer());
         const auto run = history.runs.find(row.Integer());
@@ -129,7 +129,7 @@ absl::StatusOr<History> LoadHistory(Database& store) {
         bug->second.sightings.push_back({row.Integer(), &run->second, row.Text(), row.Text(),
                                          row.Real(), row.Real(), row.Real(),
                                          Region{row.Real(), row.Real(), row.Real(), row.Real()},
-                                         row.Text(), row.Integer() != 0});
+                                         row.Text(), row.Integer() != 0, row.Text()});
         const Sighting& seen = bug->second.sightings.back();
         if (const auto hidden =
                 HiddenBy({seen.inspector, seen.start_time, seen.end_time, seen.region}))

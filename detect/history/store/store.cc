@@ -1,5 +1,8 @@
 #include "detect/history/store/store.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/files/atomic_file.h"
 #include "base/status.h"
 
@@ -33,9 +36,11 @@ CREATE TABLE pictures (
   reference_jpeg BLOB NOT NULL, seen_jpeg BLOB NOT NULL, clip_mp4 BLOB NOT NULL);
 )";
 
-// What version 2 adds. A run that has a row here needs no `problem` or `not_run` to be read.
-constexpr std::string_view kJudgedTable =
-    "TABLE judged (run INTEGER PRIMARY KEY, tags TEXT NOT NULL, gaps TEXT NOT NULL)";
+// What each version from 2 on adds. A run that has a row in `judged` needs no `problem` or
+// `not_run` to be read.
+constexpr std::array<std::string_view, kHistorySchema - 1> kAddedTables = {
+    "TABLE judged (run INTEGER PRIMARY KEY, tags TEXT NOT NULL, gaps TEXT NOT NULL)",
+    "TABLE causes (sighting INTEGER PRIMARY KEY, causes TEXT NOT NULL)"};
 
 }  // namespace
 
@@ -68,10 +73,11 @@ absl::StatusOr<std::unique_ptr<Database>> OpenStore(const std::filesystem::path&
   if (version > kHistorySchema)
     return About(file.string(), absl::FailedPreconditionError("needs a newer glitchwatch"));
   // A reader leaves the file as it is.
-  if (version < 2 && access == StoreAccess::kRead) {
-    store->RunScript(absl::StrCat("CREATE TEMP ", kJudgedTable));
-  } else if (version < 2) {
-    store->RunScript(absl::StrCat("CREATE ", kJudgedTable, "; PRAGMA user_version = 2"));
+  for (int64_t has = std::max<int64_t>(1, version.value_or(1)); has < kHistorySchema; ++has) {
+    const std::string_view table = kAddedTables[has - 1];
+    store->RunScript(access == StoreAccess::kRead
+                         ? absl::StrCat("CREATE TEMP ", table)
+                         : absl::StrCat("CREATE ", table, "; PRAGMA user_version = ", has + 1));
   }
   GW_RETURN_IF_ERROR(store->status());
   return store;

@@ -9,7 +9,7 @@
 
 namespace glitchwatch {
 
-inline constexpr int kHistorySchema = 2;
+inline constexpr int kHistorySchema = 3;
 
 enum class StoreAccess : uint8_t { kRead, kWrite, kCreate };
 

@@ -37,6 +37,7 @@ OrderedJson EventJson(const std::string& input, const KeptEvent& event) {
           {"kind", event.built_in_kind.empty() ? OrderedJson() : OrderedJson(event.built_in_kind)},
           {"title", event.Title()},
           {"look", event.look},
+          {"causes", event.causes},
           {"worst_frame", event.worst_frame},
           {"region", RegionJson(event.region)},
           {"context", event.context},
@@ -81,6 +82,13 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
     if (!CheckUtf8(path).ok()) json["recording_escaped"] = absl::CEscape(path);
     json["recording_bytes"] = input.recording_bytes;
     json["recording_checksum"] = input.recording_checksum;
+  }
+  if (!input.log_sources.empty()) json["log_sources"] = input.log_sources;
+  for (const ListedError& error : input.logged_errors) {
+    json["logged_errors"].push_back(
+        {{"source", error.source},
+         {"line", error.line},
+         {"status", kErrorStatusNames[static_cast<size_t>(error.status)]}});
   }
   if (!input.command.empty()) json["command"] = input.command;
   if (input.still) json["still"] = true;

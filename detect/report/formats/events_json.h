@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_DETECT_REPORT_FORMATS_EVENTS_JSON_H_
 #define GLITCHWATCH_DETECT_REPORT_FORMATS_EVENTS_JSON_H_
 
+#include <array>
 #include <span>
 #include <string>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "detect/report/summary.h"
 
 namespace glitchwatch {
+
+// As each ErrorStatus is stored.
+inline constexpr std::array<std::string_view, 3> kErrorStatusNames = {"normal", "new", "unknown"};
 
 // docs/formats.md describes the files.
 inline constexpr int kEventsFormat = 1;

@@ -11,6 +11,8 @@
 namespace glitchwatch {
 namespace {
 
+constexpr size_t kMostErrorsInJunit = 20;
+
 struct Suite {
   std::string cases;
   int tests = 0;
@@ -40,6 +42,8 @@ void AddRecording(const InputSummary& input, bool judged_nothing, Suite& suite) 
   const std::vector<std::string> gaps = NotJudged(input);
   for (const std::string& gap : gaps)
     absl::StrAppend(&events, "Not judged: ", EscapeMarkup(gap), "\n");
+  for (const std::string& line : DescribeUnjudgedErrors(input, kMostErrorsInJunit))
+    absl::StrAppend(&events, "It ", EscapeMarkup(line), "\n");
   if (IsByRulesAlone(input)) events += "Only the rules looked, with no model or baseline.\n";
   const Judgement judgement = JudgementOf(input);
   std::string body;

@@ -9,8 +9,8 @@
 namespace glitchwatch {
 namespace {
 
-constexpr std::array<std::string_view, 14> kCauseNames = {
-    "skipped", "not_play", "masked",      "not_run", "other_play", "hidden", "by_shots",
+constexpr std::array<std::string_view, 15> kCauseNames = {
+    "skipped", "not_play", "masked",      "not_run", "other_play", "hidden", "by_shots", "unread",
     "error",   "missing",  "no_baseline", "no_play", "too_small",  "unfit",  "lost"};
 
 // An inspector may need nearly all of an event's time to be sure of it. Its box is drawn loosely,
@@ -27,6 +27,8 @@ double ShareWithin(double low, double high, double from, double to) {
 }  // namespace
 
 bool Gap::IsFor(std::string_view inspector) const {
+  // A game logs most of its errors as it loads.
+  if (cause == Cause::kNotPlay && inspector == kLogInspector) return false;
   return inspectors.empty() || std::ranges::count(inspectors, inspector) > 0;
 }
 

@@ -25,6 +25,7 @@ struct Gap {
     kOtherPlay,  // Its event decides whether the test passes.
     kHidden,     // Behind an event, which decides too. Only a history needs these.
     kByShots,    // A game with no replay is compared by its shots.
+    kUnread,     // Text that is in none of the languages that were read.
     // It cannot pass with any of these.
     kError,
     kMissing,

@@ -53,18 +53,21 @@ std::optional<Gap> GapLog::LackOfPlay() const {
 
 std::vector<Gap> GapsOf(const Config& config) {
   std::vector<Gap> gaps;
-  gaps.reserve(config.masks.size() + 1);
+  gaps.reserve(config.masks.size() + 3);
   for (const Region& mask : config.masks) {
     // The rules judge the picture as a whole, and do so from the rest of it.
-    gaps.push_back(
-        {.cause = Gap::Cause::kMasked,
-         .what = "is under a [mask] of the configuration there",
-         .inspectors = {std::string(kRegularityInspector), std::string(kBaselineInspector)},
-         .region = mask});
+    gaps.push_back({.cause = Gap::Cause::kMasked,
+                    .what = "is under a [mask] of the configuration there",
+                    .inspectors = {std::string(kRegularityInspector),
+                                   std::string(kBaselineInspector), std::string(kTextInspector)},
+                    .region = mask});
   }
   std::vector<std::string> off = RuleNames();
   std::erase_if(off, [&config](const std::string& name) { return config.IsOn(name); });
   if (!off.empty()) gaps.push_back(NotRun(std::move(off)));
+  // These stand until there proves to be something for them to judge.
+  for (const std::string_view inspector : {kLogInspector, kTextInspector})
+    gaps.push_back(NotRun({std::string(inspector)}));
   return gaps;
 }
 

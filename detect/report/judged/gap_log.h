@@ -25,6 +25,8 @@ class GapLog {
   // Of all the frames: a gap if the input never got past its loading screen or menu.
   std::optional<Gap> LackOfPlay() const;
 
+  const std::vector<Gap>& gaps() const { return gaps_; }
+
  private:
   std::vector<Gap> gaps_;
   std::optional<Gap::Cause> last_cause_;  // Nothing if the last frame was judged.

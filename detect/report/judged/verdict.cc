@@ -95,6 +95,10 @@ void AddOmissions(const Summary& summary, std::string_view all,
     parts.push_back(absl::StrCat(std::max<int64_t>(1, 100 * passed_over / (frames + passed_over)),
                                  "% of the frames that the game drew, which --fps passed over"));
   }
+  if (std::ranges::any_of(summary.inputs, [](const InputSummary& input) {
+        return FindGap(input.gaps, Gap::Cause::kUnread) != nullptr;
+      }))
+    parts.emplace_back("text that could not be read");
   if (!summary.left_out.empty()) parts.emplace_back("files that are part of no recording");
   if (!parts.empty())
     sentences.push_back(absl::StrCat("Not judged: ", absl::StrJoin(parts, "; "), "."));

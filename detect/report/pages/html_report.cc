@@ -24,6 +24,7 @@ namespace {
 // Browsers open a page of this size in a second or two.
 constexpr size_t kMostMediaBytes = 64 << 20;
 constexpr size_t kMostCards = 2000;
+constexpr size_t kMostErrorsShown = 100;
 
 constexpr std::string_view kScript =
 #include "report_js.inc"
@@ -85,7 +86,7 @@ std::string EventCard(const Summary& summary, const Summary::Listed& listed,
       input->baseline.has_value() &&
               (event->inspector == kBaselineInspector || event->inspector == kDriftInspector)
           ? ApproveButton(*input)
-      : misfit || !event->ticket.empty()
+      : misfit || !event->ticket.empty() || QuotesTheGame(event->inspector)
           ? ""
           : R"(<button class="fine" aria-pressed="false">Not a bug</button>)",
       event->inspector != kRegularityInspector &&
@@ -223,6 +224,13 @@ std::string RecordingCard(const InputSummary& input, size_t number) {
     absl::StrAppendFormat(&html, R"(<p class="bad">Not judged: %s</p>)", EscapeMarkup(gap));
   for (const std::string& note : input.notes)
     absl::StrAppendFormat(&html, "<p>Note: %s</p>", EscapeMarkup(note));
+  if (const std::vector<std::string> lines = DescribeUnjudgedErrors(input, kMostErrorsShown);
+      !lines.empty()) {
+    absl::StrAppend(&html, "<details><summary>It ", lines.front(), "</summary>");
+    for (const std::string& line : std::span(lines).subspan(1))
+      absl::StrAppend(&html, "<p>It ", EscapeMarkup(line), "</p>");
+    html += "</details>";
+  }
   if (input.frames > 0) {
     absl::StrAppendFormat(&html, R"(<p class="soft">%s, %s.)", Counted(input.frames, "frame"),
                           Counted(std::ssize(input.events), "event"));

@@ -10,6 +10,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "detect/description/likeness.h"
+#include "detect/log/log_line.h"
+#include "detect/text/text_faults.h"
 
 namespace glitchwatch {
 namespace {
@@ -54,10 +56,6 @@ std::string_view VerbOf(const Trace& change) {
   return std::string_view(change.look).substr(0, change.look.find(','));
 }
 
-bool Intersect(const Region& a, const Region& b) {
-  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-}
-
 // Two changes from a baseline may be told apart, or known for one, by where they are. Those of
 // release 0.2.0 do not say whether they are fixed to the screen.
 std::optional<float> DistanceByPlace(const Trace& a, const Trace& b) {
@@ -65,7 +63,7 @@ std::optional<float> DistanceByPlace(const Trace& a, const Trace& b) {
   if (!absl::StrContains(a.look, ',') || !absl::StrContains(b.look, ',')) return std::nullopt;
   const bool pinned = a.look.ends_with(kPinnedWords);
   const bool alike = VerbOf(a) == VerbOf(b);
-  const bool shares_place = Intersect(a.region, b.region);
+  const bool shares_place = a.region.Meets(b.region);
   if (pinned != b.look.ends_with(kPinnedWords))
     return alike && shares_place ? std::nullopt : std::optional(HUGE_VALF);
   const bool stills = a.end_time == 0 && b.end_time == 0;
@@ -74,6 +72,25 @@ std::optional<float> DistanceByPlace(const Trace& a, const Trace& b) {
   if (alike && SameBox(a.region, b.region) && (pinned || stills || a.Overlaps(b)))
     return kSamePlace;
   return std::nullopt;
+}
+
+// Only one, since an error at the start goes with every fault of its run, and may explain just one.
+// The place in `traces`, if there is any.
+std::optional<size_t> FirstExplainedBy(const Trace& reason, std::span<const Trace> traces) {
+  std::optional<size_t> first;
+  for (size_t i = 0; i < traces.size(); ++i) {
+    const Trace& seen = traces[i];
+    if (seen.causes.empty() || seen.test != reason.test ||
+        !(IsOfThePicture(seen) || seen.inspector == kTextInspector))
+      continue;
+    const std::string& cause = seen.causes.front();
+    const bool with_it =
+        reason.inspector == kLogInspector && std::ranges::count(reason.causes, cause) > 0;
+    if ((cause == reason.look || with_it) &&
+        (!first.has_value() || seen.start_time < traces[*first].start_time))
+      first = i;
+  }
+  return first;
 }
 
 }  // namespace
@@ -90,10 +107,13 @@ Trace TraceOf(const InputSummary& input, const KeptEvent& event) {
           std::max(0.0, event.start_time - input.start_time),
           std::max(0.0, event.end_time - input.start_time),
           Description::Parse(event.description),
-          event.region};
+          event.region,
+          event.causes};
 }
 
 float CauseDistance(const Trace& a, const Trace& b, bool began_together) {
+  if (QuotesTheGame(a.inspector) || QuotesTheGame(b.inspector))
+    return a.inspector == b.inspector && SameWords(a.inspector, a.look, b.look) ? 0 : HUGE_VALF;
   if (a.description.empty() || a.description.source != b.description.source)
     return DistanceUnseen(a, b, began_together);
   // Of two bugs that look alike, it is the one that was seen at this moment before.
@@ -108,6 +128,9 @@ float CauseDistance(const Trace& a, const Trace& b, bool began_together) {
 }
 
 bool IsSameAgain(const Trace& silenced, const Trace& seen) {
+  if (QuotesTheGame(seen.inspector))
+    return seen.test == silenced.test &&
+           CauseDistance(silenced, seen, /*began_together=*/false) < 1;
   return seen.inspector == silenced.inspector && seen.test == silenced.test &&
          SameBox(silenced.region, seen.region) &&
          !LastsLonger(seen.end_time - seen.start_time, silenced.end_time - silenced.start_time) &&
@@ -120,6 +143,8 @@ bool IsSameAgain(const Trace& silenced, const Trace& seen) {
 bool LastsLonger(double seconds, double than) { return seconds > 1.5 * than + kLeewaySeconds; }
 
 bool SameWords(std::string_view inspector, std::string a, std::string b) {
+  if (inspector == kLogInspector) return LineTemplate(a) == LineTemplate(b);
+  if (inspector == kTextInspector) return TextFaultKey(a) == TextFaultKey(b);
   // An assertion's words are the game's own, and a crash's number says how it ended.
   if (inspector == "assertion" || inspector == "crash") return a == b;
   std::erase_if(a, absl::ascii_isdigit);
@@ -145,6 +170,11 @@ std::vector<int> GroupByCause(std::span<const Trace> traces) {
     if (nearest < kSameTrace) continue;
     if (compared.size() == kMostCompared) compared.erase(compared.begin());
     compared.push_back(i);
+  }
+  for (size_t i = 0; i < traces.size(); ++i) {
+    if (!QuotesTheGame(traces[i].inspector)) continue;
+    if (const std::optional<size_t> seen = FirstExplainedBy(traces[i], traces))
+      parents[root(i)] = root(*seen);
   }
   std::map<size_t, int> numbers;
   std::vector<int> causes(traces.size());

@@ -19,6 +19,7 @@ struct Trace {
   double end_time = 0;
   Description description;
   Region region;
+  std::vector<std::string> causes;  // A history does not compare them with earlier ones.
 
   // Whether they are at about the same time in runs of one test.
   bool Overlaps(const Trace& other) const;
@@ -40,7 +41,8 @@ bool LastsLonger(double seconds, double than);
 // Whether two events of an inspector say the same, but for numbers that change from run to run.
 bool SameWords(std::string_view inspector, std::string a, std::string b);
 
-// For the events of one build: each one's cause, numbered from 0 in order of appearance.
+// For the events of one build: each one's cause, numbered from 0 in order of appearance. In each
+// test, an error or a faulty text goes with one of the pictures that have it as their first cause.
 std::vector<int> GroupByCause(std::span<const Trace> traces);
 
 }  // namespace glitchwatch

@@ -25,7 +25,7 @@ namespace {
 std::vector<std::string> InspectorNames() {
   std::vector<std::string> names = RuleNames();
   names.insert(names.end(), kRunInspectors.begin(), kRunInspectors.end());
-  names.insert(names.end(), {std::string(kStuckScreenInspector), "baseline"});
+  names.insert(names.end(), {std::string(kStuckScreenInspector), "baseline", "log", "text"});
   return names;
 }
 
@@ -53,7 +53,8 @@ KnownBug ReadKnownBug(Section& section) {
   if (const std::optional<std::string> text = section.Text("signature")) {
     bug.signature = Signature::Parse(*text);
     if (!bug.signature.has_value()) section.Refuse("signature", "is damaged; add the bug again");
-  } else if (bug.tags.empty() && bug.test.empty()) {
+  } else if (bug.tags.empty() && bug.test.empty() &&
+             (bug.look.empty() || !QuotesTheGame(bug.inspector))) {
     section.Refuse("signature", "is missing, and with no tag or test it would hide every such bug");
   }
   return bug;
@@ -115,6 +116,7 @@ bool KnownBug::MayBeIn(const Context& context) const {
 }
 
 KnownBug KnownBug::Of(const std::string& test, const KeptEvent& event) {
+  if (QuotesTheGame(event.inspector)) return {.inspector = event.inspector, .look = event.look};
   KnownBug bug = {.note = event.Kind(),
                   .inspector = event.inspector,
                   .signature = event.signature,

@@ -12,6 +12,9 @@ const Wire = preload("wire.gd")
 const FIRST_PAUSE_SECONDS = 0.25
 const LONGEST_PAUSE_SECONDS = 8.0
 const MOST_UNSENT = 4 << 20
+const LONGEST_LINE = 1000
+const MOST_WAITING_LINES = 1000
+const MOST_LINES_IN_A_FRAME = 16
 
 var server = OS.get_environment("GLITCHWATCH_SERVER")  # HOST:PORT
 var token = OS.get_environment("GLITCHWATCH_TOKEN")
@@ -36,12 +39,19 @@ var _failures = 0
 var _random = RandomNumberGenerator.new()  # The game's own numbers stay as they would be.
 var _due_at = 0.0
 var _index = 0
+var _lines = []
 
 
 # The next frame does not follow from the last.
 func cut():
 	if _opened != null:
 		_call.send(Wire.new().text(3, "").bytes())
+
+
+# A line that the game has logged. It goes with the next frame.
+func log_line(line):
+	if _lines.size() < MOST_WAITING_LINES:
+		_lines.append(line.left(LONGEST_LINE))
 
 
 # A named screenshot. With a server, it is what was drawn last, and this returns false if it was
@@ -139,6 +149,8 @@ func _send_frame():
 		dropped += 1
 		return
 	var frame = Wire.new().whole(1, _index - 1).real(2, _time).data(4, _picture(_opened.get(4, 128)))
+	for _line in min(_lines.size(), MOST_LINES_IN_A_FRAME):
+		frame.text(8, _lines.pop_front())
 	_call.send(Wire.new().data(2, frame.pairs(5, context).whole(6, int(loading)).bytes()).bytes())
 
 
