@@ -34,7 +34,7 @@ def broken_builds(game: Path, kinds: re.Pattern[str]) -> list[Path]:
 
 
 def clean_play(game: Path, *folders: str) -> list[Path]:
-    return [video for folder in folders for video in sorted((game / folder).glob("*.mp4"))]
+    return [video for folder in folders for video in sorted((game / folder).rglob("*.mp4"))]
 
 
 def new_errors(work: Path, pairs: Iterable[tuple[Path, list[Path]]]) -> list[Any]:
