@@ -21,7 +21,7 @@ from benchmark.game import CURTAIN, RATE, SANDBOX, Change, Game, Launch, Recordi
 Picture = NDArray[np.uint8]  # [height, width, red green blue]
 SYSTEM = {"PATH": "/usr/bin"}  # Shims and games must find Debian's libraries and programs.
 PATIENCE_SECONDS = 120  # For one frame, which may wait for a level to load on a busy machine.
-UNUSED_INSPECTORS = "frozen", "blank", "flashing", "hitch", "low_frame_rate"
+UNUSED_INSPECTORS = "frozen", "blank", "flashing", "hitch", "low_frame_rate", "text"
 
 
 class Stretch(NamedTuple):

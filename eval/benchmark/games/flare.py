@@ -38,7 +38,7 @@ def launch(scene: Scene, home: Path) -> Launch:
     language = ("en", "ru", "el")[scene.seed % 3]
     (home / ".config/flare/settings.txt").write_text(SETTINGS.format(language))
     command = [ENGINE, "--no-audio", "--mods=fantasycore,empyrean_campaign"]
-    run = Launch(command, home, steps=2, lead=10)
+    run = Launch(command, home, 2 if scene.clip else 1, lead=10)  # Its logic keeps pace by itself.
     if scene.level == MENU:
         return run
     slot = home / ".local/share/flare/saves/empyrean/1"
