@@ -142,6 +142,13 @@ def test_a_game_plays_the_same_with_and_without_a_fault(name, seed, lasting):
     assert 0 < max(one.share for one in broken) < 0.3
 
 
+@pytest.mark.parametrize("name", game_names())
+def test_every_level_can_be_launched(name, tmp_path_factory):
+    game = installed_game(name)
+    for level in *game.levels, *game.new_levels:
+        assert game.launch(Scene(level, 5, 60), tmp_path_factory.mktemp(level)).command
+
+
 def test_every_game_has_each_sort_of_change_and_two_are_kept_apart():
     games = {name: load_game(name) for name in game_names()}
     for game in games.values():

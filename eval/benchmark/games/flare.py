@@ -86,7 +86,7 @@ GAME = Game(
     packages={"flare-game": str(CAMPAIGN), "flare-engine": ENGINE},
     launch=launch,
     levels=["river_trail", "perdition_mines"],
-    new_levels=["stormrock_pass", "family_crypt"],
+    new_levels=["stormrock_pass", "fort_amir"],
     passing=["texture_missing", "transparency"],
     lasting={
         "texture_missing": Change(Family.TEXTURE, images(PANELS, pictures.placeholder)),
