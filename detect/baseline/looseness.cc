@@ -14,6 +14,8 @@ constexpr double kLeastExplainedShare = 0.5;
 
 void Looseness::Add(const Match& match, const Warped* warped, bool explained) {
   seconds_ += match.seconds;
+  // A run that has lost a frame lacks the twin of another, and is no less exact for that.
+  if (match.kind == Match::Kind::kUnpaired && !match.out_of_phase) return;
   const ViewPlace view = warped != nullptr ? warped->view : ViewPlace::kSame;
   const double time = match.tonight.time;
   if (lapse_.frames > 0 && time - lapse_.last > kPauseSeconds) {
@@ -23,8 +25,6 @@ void Looseness::Add(const Match& match, const Warped* warped, bool explained) {
   }
   // It goes on while any part of the picture is a step out.
   if (view != ViewPlace::kSame || (warped != nullptr && explained)) lapse_.last = time;
-  // A run that has lost a frame lacks the twin of another, and is no less exact for that.
-  if (match.kind == Match::Kind::kUnpaired && !match.out_of_phase) return;
   if (view == ViewPlace::kOut || (warped != nullptr && explained && !warped->view_moves))
     explained_seconds_ += match.seconds;
   if (view != ViewPlace::kSame) {
