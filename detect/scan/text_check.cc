@@ -20,6 +20,13 @@ constexpr double kLeastShareOfChange = 0.15;
 
 double AreaOf(const Region& box) { return (box.right - box.left) * (box.bottom - box.top); }
 
+// Something that changes behind a text can make it read differently, and lies mostly beside it.
+bool Explains(const Region& text, const Region& change) {
+  const double middle = (change.top + change.bottom) / 2;
+  return AreaOf(text) >= kLeastShareOfChange * AreaOf(change) && text.top <= middle &&
+         middle <= text.bottom;
+}
+
 bool IsChangeOf(const Event& change, const ScreenText& text) {
   return change.inspector == kBaselineInspector && change.region.Meets(text.region) &&
          change.first_frame <= text.last_frame && text.first_frame <= change.last_frame;
@@ -47,9 +54,8 @@ bool SayThatTextChanged(const ScreenText& text, std::span<const ScreenText> appr
   if (!text.legible || !IsChangeOf(change, text)) return false;
   const ScreenText* before =
       InPlaceOf(text, std::max(change.start_time, text.start_time), approved);
-  if (before == nullptr || ReadAlike(before->words, text.words) ||
-      std::max(AreaOf(text.region), AreaOf(before->region)) <
-          kLeastShareOfChange * AreaOf(change.region))
+  if (before == nullptr || ReadAlike(before->words, text.words)) return false;
+  if (!Explains(text.region, change.region) && !Explains(before->region, change.region))
     return false;
   change.look.replace(
       0, change.look.find(','),
@@ -134,8 +140,7 @@ void TextCheck::AddFaults(std::span<const ScreenText> approved, InputRecord& rec
     if (!IsNewFault(text, normal_, options_.settings) || WasApproved(text, approved)) continue;
     Event event = EventOfText(text);
     for (Event& change : record.mutable_summary().events) {
-      if (IsChangeOf(change, text) && change.causes.empty() &&
-          AreaOf(text.region) >= kLeastShareOfChange * AreaOf(change.region))
+      if (IsChangeOf(change, text) && change.causes.empty() && Explains(text.region, change.region))
         change.causes.push_back(event.look);
     }
     if (!reported.insert(TextFaultKey(event.look)).second) continue;
