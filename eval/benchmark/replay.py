@@ -8,7 +8,7 @@ class Key(Enum):
     """SDL's scancode, and the character if the key has one."""
 
     A, C, D, I, L, S, W = ((ord(one) - ord("a") + 4, one) for one in "acdilsw")  # noqa: E741
-    ENTER, ESCAPE, TAB, SPACE = (40, "\r"), (41, "\x1b"), (43, "\t"), (44, " ")
+    ESCAPE, TAB, SPACE = (41, "\x1b"), (43, "\t"), (44, " ")
     DELETE = 76, "\x7f"
     F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12 = ((code, "") for code in range(59, 70))
     RIGHT, LEFT, DOWN, UP = ((code, "") for code in range(79, 83))
@@ -27,14 +27,6 @@ class Replay:
         keycode = ord(character) if character else 1 << 30 | scancode
         for frame, down in (first, 1), (first + frames, 0):
             self.inputs.append((frame, f"key {scancode} {down} {keycode}"))
-
-    def point(self, x: int, y: int, frame: int) -> None:
-        self.inputs.append((frame, f"mouse {x} {y}"))
-
-    def click(self, x: int, y: int, frame: int, frames: int = 1) -> None:
-        self.point(x, y, frame)
-        self.inputs += [(frame + 1, f"button 1 1 {x} {y} 1")]
-        self.inputs += [(frame + 1 + frames, f"button 1 0 {x} {y} 1")]
 
     def text(self, rate: int, steps: int, seed: int, frames: range) -> str:
         """For a game that draws `steps` times in each of `frames`."""

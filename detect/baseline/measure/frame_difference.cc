@@ -107,9 +107,10 @@ Sketch Broadened(const Sketch& sketch) {
   return broad;
 }
 
-cv::Mat ExcessOver(const cv::Mat& levels, const cv::Mat& tolerated) {
+// `over` is how far each block is past what is tolerated.
+cv::Mat ExcessOf(const cv::Mat& over, const cv::Mat& tolerated) {
   cv::Mat excess;
-  cv::divide(cv::Mat(levels - tolerated), tolerated, excess, kUnitExcess);
+  cv::divide(over, tolerated, excess, kUnitExcess);
   return cv::min(excess, kMostExcess);
 }
 
@@ -120,8 +121,9 @@ cv::Mat BroadExcess(const Sketch& tonight, const Sketch& approved, const ToneCur
   const Sketch then = Broadened(approved);
   const cv::Mat contrast = cv::max(ColourContrast(now), ColourContrast(then));
   const cv::Mat tolerated = kColourTolerance.levels + kColourTolerance.most * contrast;
-  return cv::max(ExcessOver(ColourDistance(now, then, tone), tolerated),
-                 ExcessOver(then.texture, now.texture / kLeastSharpness + kCodecTexture));
+  const cv::Mat most_texture = now.texture / kLeastSharpness + kCodecTexture;
+  return cv::max(ExcessOf(ColourDistance(now, then, tone) - tolerated, tolerated),
+                 ExcessOf(then.texture - most_texture, most_texture));
 }
 
 FrameDifference::FrameDifference(const Sketch& tonight, const Sketch& approved,
@@ -144,10 +146,7 @@ FrameDifference::FrameDifference(const Sketch& tonight, const Sketch& approved,
 }
 
 cv::Mat FrameDifference::Excess(const cv::Mat& allowance) const {
-  cv::Mat excess;
-  cv::divide(allowance.empty() ? over_ : cv::Mat(over_ - allowance), tolerated_, excess,
-             kUnitExcess);
-  return cv::min(excess, kMostExcess);
+  return ExcessOf(allowance.empty() ? over_ : cv::Mat(over_ - allowance), tolerated_);
 }
 
 std::vector<Spot> SpotsIn(const cv::Mat& excess) { return FindSpots(excess, 1, kLeastExcess); }

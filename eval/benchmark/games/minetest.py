@@ -30,7 +30,7 @@ mesh_generation_interval = 0
 
 
 def launch(scene: Scene, home: Path) -> Launch:
-    steps, lively = 2 if scene.take else 1, bool(scene.take or not scene.clip)
+    steps, weather = 2 if scene.take else 1, bool(scene.take or not scene.clip)
     # The home is the world, for a mod may read files nowhere else.
     shutil.copytree(SCENES / "minetest", home / MOD)
     (home / "game/mods/default").symlink_to(MODS / "default")
@@ -42,9 +42,9 @@ def launch(scene: Scene, home: Path) -> Launch:
     texts.write_texts(scene, home)
     # These move from when the game starts, so no two plays would have them in the same place.
     moving = "enable_clouds", "enable_waving_leaves", "enable_waving_plants"
-    switches = "".join(f"{name} = {lively and not scene.clip}\n".lower() for name in moving)
+    switches = "".join(f"{name} = {not scene.clip}\n".lower() for name in moving)
     (home / "minetest.conf").write_text(SETTINGS + switches)
-    facts = {"level": scene.level, "seed": scene.seed, "ticks": RATE * steps, "weather": lively}
+    facts = {"level": scene.level, "seed": scene.seed, "ticks": RATE * steps, "weather": weather}
     (home / MOD / "scene.json").write_text(json.dumps(facts))
     command = [ENGINE, "--config", "minetest.conf", "--world", str(home), "--go"]
     run = Launch(command, home, steps, curtain=True, lead=8)

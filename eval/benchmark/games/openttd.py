@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmark.assets import fonts
+from benchmark.assets import fonts, texts
 from benchmark.assets.language_pack import read_strings, write_strings
 from benchmark.game import MENU, Change, Family, Game, Launch, Scene, edit
 from benchmark.replay import Key
@@ -129,16 +129,6 @@ def lose_sprites(run: Launch, rng: random.Random) -> None:
     run.edit(run.home / "openttd.cfg", "[gui]", "[newgrf-static]\nlost.grf =\n[gui]")
 
 
-def hidden(*masks: int) -> Change:
-    """The bits are for signs, trees, houses and industries."""
-
-    def make(run: Launch, rng: random.Random) -> None:
-        mask = rng.choice(masks)
-        run.edit(run.home / "openttd.cfg", "_options = 0", f"_options = {mask}")
-
-    return Change(Family.THING, make)
-
-
 GAME = Game(
     size=(640, 360),
     packages={"openttd": ENGINE, "openttd-opengfx": str(DATA / "baseset/opengfx")},
@@ -151,19 +141,16 @@ GAME = Game(
         "transparency": Change(
             Family.TEXTURE, edit("openttd.cfg", "parency_options = 0", "parency_options = 14")
         ),
-        "models_missing": hidden(2, 12),
-        "hud_too_large": Change(Family.HUD, edit("openttd.cfg", "_scale = 100", "_scale = 125")),
-        "glyphs_missing": Change(
-            Family.TEXT, lambda run, rng: fonts.lose_glyphs(fonts.SANS, run.home / "font.ttf", rng)
+        # The bits are for signs, trees, houses and industries.
+        "models_missing": Change(
+            Family.THING, edit("openttd.cfg", "_options = 0", "_options = 2", "_options = 12")
         ),
+        "hud_too_large": Change(Family.HUD, edit("openttd.cfg", "_scale = 100", "_scale = 125")),
+        "glyphs_missing": texts.TEXT_FAULTS["glyphs_missing"],
         "raw_key": rewritten(key_for),
         "mojibake": rewritten(mojibake),
         "placeholder_unfilled": rewritten(lambda line, english: line + b" {0}"),
     },
-    intended={
-        "new_font": Change(
-            Family.TEXT, lambda run, rng: shutil.copyfile(fonts.SERIF, run.home / "font.ttf")
-        )
-    },
+    intended={"new_font": texts.NEW_FONT},
     encoding=("-preset", "superfast", "-crf", "23"),
 )
