@@ -1,11 +1,10 @@
 glitchwatch_library(models EXCLUDE backends/cuda/cuda_queue.cc
   PUBLIC glitchwatch::frame absl::any_invocable absl::function_ref
-  PRIVATE torch hwy::hwy nlohmann_json::nlohmann_json)
-glitchwatch_vectorise(appearance/colour_network.cc appearance/departure_gauge.cc
-  appearance/feature.cc appearance/palette.cc appearance/view_memory.cc
+  PRIVATE glitchwatch::media torch hwy::hwy nlohmann_json::nlohmann_json)
+glitchwatch_vectorise(appearance/palette.cc
   networks/colour/colour_planes.cc backends/cpu/map_ops.cc backends/cpu/quantise.cc
   backends/cpu/v1_cpu_network.cc networks/v1/input_planes.cc networks/v1/motion.cc)
-set_source_files_properties(appearance/search_kernels.cc backends/cpu/kernels.cc
+set_source_files_properties(backends/cpu/kernels.cc
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(GLITCHWATCH_CUDA)

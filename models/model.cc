@@ -51,8 +51,8 @@ Array Model::IgnoredCells() const {
 }
 
 ModelInfo Model::Info() const {
-  const int depth =
-      std::max(spec.Depth(), appearance != nullptr ? appearance->step + spec.Smoothing() - 2 : 0);
+  // A frame may keep the evidence of one that was up to a step earlier.
+  const int depth = spec.Depth() + (appearance != nullptr ? appearance->step - 1 : 0);
   return {.name = name,
           .hash = hash,
           .preset = training.preset,

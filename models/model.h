@@ -62,8 +62,8 @@ struct Model {
   bool calibrated_in_int8 = false;
   TrainingRecord training;
   Arrays weights;
-  // Null in a model that only sees motion. With one, `gray_calibration` is of the signals that need
-  // no colour.
+  // Null in a model that only sees motion. With one, `calibration` is of the comparator's evidence,
+  // and `gray_calibration` of the signals.
   std::shared_ptr<const Appearance> appearance;
   Calibration gray_calibration;
   Allowances allowances;
@@ -85,6 +85,9 @@ struct Model {
 
   // Frames lose nothing that it would see by being shrunk to this.
   Size InputSize() const { return appearance != nullptr ? appearance->size : spec.size; }
+  const Calibration& GrayCalibration() const {
+    return appearance != nullptr ? gray_calibration : calibration;
+  }
   ModelInfo Info() const;
   // [rows, columns], 1 for each cell that lies in a mask or beside one.
   Array IgnoredCells() const;

@@ -1,4 +1,3 @@
 glitchwatch_library(training
   PUBLIC glitchwatch::pipeline glitchwatch::report glitchwatch::text
   PRIVATE glitchwatch::log torch opencv_imgcodecs opencv_imgproc nlohmann_json::nlohmann_json PkgConfig::Curl)
-glitchwatch_vectorise(colour/memorise.cc)

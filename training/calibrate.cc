@@ -10,7 +10,6 @@
 #include "base/status.h"
 #include "base/stopwatch.h"
 #include "detect/events/event_tracker.h"
-#include "detect/pipeline/engine.h"
 #include "detect/pipeline/local_stream.h"
 #include "models/scoring/signals.h"
 
@@ -36,16 +35,6 @@ SignalScale FitScale(const ClipSignals& clips, float Signals::* signal, const Si
   return scale;
 }
 
-// The frames that are the strangest within `radius` frames either way: one for each moment that
-// could become an event.
-void AddPeaks(const std::vector<double>& curve, int64_t radius, std::vector<double>& peaks) {
-  for (int64_t t = 0; t < std::ssize(curve); ++t) {
-    const auto begin = curve.begin() + std::max<int64_t>(0, t - radius);
-    const auto end = curve.begin() + std::min(std::ssize(curve), t + radius + 1);
-    if (std::max_element(begin, end) == curve.begin() + t) peaks.push_back(curve[t]);
-  }
-}
-
 // A padded window stands still, which is strange in a game that never does. It is judged by the
 // median start, since some clip may begin in a bug, against as long a stretch of the play after.
 double WarmUpExcess(const ModelSpec& spec, const Calibration& calibration,
@@ -66,18 +55,31 @@ double WarmUpExcess(const ModelSpec& spec, const Calibration& calibration,
 
 }  // namespace
 
-absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
+void AddPeaks(const std::vector<double>& curve, int64_t radius, std::vector<double>& peaks) {
+  for (int64_t t = 0; t < std::ssize(curve); ++t) {
+    const auto begin = curve.begin() + std::max<int64_t>(0, t - radius);
+    const auto end = curve.begin() + std::min(std::ssize(curve), t + radius + 1);
+    if (std::max_element(begin, end) == curve.begin() + t) peaks.push_back(curve[t]);
+  }
+  std::ranges::sort(peaks, std::greater());
+  peaks.resize(std::min(peaks.size(), kMostPeaks));
+}
+
+absl::StatusOr<std::unique_ptr<Engine>> EngineForClips(Model model, const Compute& compute) {
+  model.spec.frame_rate /= std::exchange(model.spec.step, 1);
+  model.calibration = model.GrayCalibration();
+  model.appearance = nullptr;
+  Config config = {.masks = model.masks};
+  return Engine::Create(std::move(model), compute, std::move(config));
+}
+
+absl::StatusOr<ClipSignals> MeasureSignals(const Model& model, const Compute& compute,
                                            std::span<const Clip> clips,
                                            std::optional<double> seconds, const Progress& progress,
                                            std::vector<Signals>* warming_up) {
   const Stopwatch stopwatch;
-  // The clips are thinned already.
-  model.spec.frame_rate /= std::exchange(model.spec.step, 1);
-  const ModelSpec spec = model.spec;
-  const bool with_colour = model.appearance != nullptr;
-  Config config = {.masks = model.masks};
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
-                      Engine::Create(std::move(model), compute, std::move(config)));
+  const ModelSpec& spec = model.spec;
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine, EngineForClips(model, compute));
 
   ClipSignals signals;
   const auto keep = [&](const Result& result) {
@@ -85,8 +87,7 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
     if (score == nullptr) return;
     if (score->frame % kClipFrames == 0) signals.emplace_back();
     if (!score->warming_up) signals.back().push_back(score->signals);
-    if (score->warming_up && !score->gray_only && warming_up != nullptr)
-      warming_up->push_back(score->signals);
+    if (score->warming_up && warming_up != nullptr) warming_up->push_back(score->signals);
   };
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<FrameStream> stream,
                       OpenLocalStream(*engine, kDefaultFalseAlarmsPerHour, keep));
@@ -98,22 +99,14 @@ absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
     progress.update({absl::StrFormat("Scoring clean clip %d of %d", clip + 1, clips.size())});
     for (int64_t t = 0; t < std::ssize(clips[clip]) && !out_of_time(); ++t, ++pushed) {
       if (progress.StopRequested()) return absl::CancelledError("stopped");
-      const Clip& from = clips[clip];
-      const Image& picture =
-          with_colour && !from.colour.empty() ? from.colour[t / from.colour_step] : from[t];
-      GW_RETURN_IF_ERROR(stream->Push(
-          {clip * kClipFrames + t, static_cast<double>(t) * spec.Interval(), picture.View()}));
+      GW_RETURN_IF_ERROR(
+          stream->Push({clip * kClipFrames + t, static_cast<double>(t) * spec.Interval(),
+                        clips[clip][t].View()}));
     }
     GW_RETURN_IF_ERROR(stream->Cut());
   }
   GW_RETURN_IF_ERROR(stream->Finish());
   return signals;
-}
-
-Model GrayModel(Model model) {
-  if (std::exchange(model.appearance, nullptr) != nullptr)
-    model.calibration = model.gray_calibration;
-  return model;
 }
 
 std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips) {
@@ -122,29 +115,24 @@ std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips)
   if (!spec.traits().judges_faults) return blanks;  // Black is rebuilt with ease.
   for (const Clip& clip : clips.last(std::min(clips.size(), kMostBlanks))) {
     Clip& blank = blanks.emplace_back();
-    for (int t = 0; t < std::min<ptrdiff_t>(spec.Depth(), std::ssize(clip)); ++t) {
+    for (int t = 0; t < std::min<ptrdiff_t>(spec.Depth(), std::ssize(clip)); ++t)
       blank.push_back(clip[t]);
-      if (!clip.colour.empty()) blank.colour.push_back(clip.colour[t / clip.colour_step]);
-    }
     blank.push_back(Image::Black(spec.size, spec.channels));
-    if (!clip.colour.empty()) blank.colour.push_back(Image::Black(clip.colour[0].size, 3));
   }
   return blanks;
 }
 
 Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
                            const ClipSignals& blanks, std::span<const Signals> warming_up,
-                           const Omissions& omissions, bool with_colour) {
+                           const Omissions& omissions) {
   Calibration calibration;
   double total_weight = 0;
   for (const SignalRule& rule : SignalTable()) {
     const auto fit = rule.fits.find(spec.architecture);
-    if (fit == rule.fits.end() || (NeedsColour(rule.source) && !with_colour) ||
+    if (fit == rule.fits.end() ||
         (omissions.reconstruction && rule.source == SignalSource::kDecoder))
       continue;
-    SignalScale scale = FitScale(signals, rule.field, fit->second);
-    if (with_colour) scale.handicap += fit->second.handicap_beside_colour;
-    calibration.scales.emplace(rule.name, scale);
+    calibration.scales.emplace(rule.name, FitScale(signals, rule.field, fit->second));
     total_weight += fit->second.weight;
   }
   for (auto& [name, scale] : calibration.scales)
@@ -157,8 +145,6 @@ Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
     AddPeaks(curve, radius, calibration.peaks);
     calibration.seconds += static_cast<double>(clip.size()) * spec.Interval();
   }
-  std::ranges::sort(calibration.peaks, std::greater());
-  calibration.peaks.resize(std::min(calibration.peaks.size(), kMostPeaks));
   std::vector<double> levels;
   for (const std::vector<Signals>& clip : blanks) {
     if (!clip.empty()) levels.push_back(Strangeness(calibration, clip.back()));

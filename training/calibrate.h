@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/progress.h"
+#include "detect/pipeline/engine.h"
 #include "frame/result.h"
 #include "models/compute.h"
 #include "models/model.h"
@@ -24,16 +25,15 @@ struct MeasuredClips {
   const ClipSignals& signals;  // Of the first of them, as MeasureSignals gives.
 };
 
+// For a model's clips, whose gray frames it scores alone, and which are thinned already.
+absl::StatusOr<std::unique_ptr<Engine>> EngineForClips(Model model, const Compute& compute);
+
 // Scores clean clips through the pipeline that scans use. Frames that are warming up are left out,
-// or go to `warming_up`. A model with an Appearance gets the colour pictures of clips that have
-// any. Once `seconds` have passed it stops, as soon as it has any signals at all.
-absl::StatusOr<ClipSignals> MeasureSignals(Model model, const Compute& compute,
+// or go to `warming_up`. Once `seconds` have passed it stops, as soon as it has any signals at all.
+absl::StatusOr<ClipSignals> MeasureSignals(const Model& model, const Compute& compute,
                                            std::span<const Clip> clips,
                                            std::optional<double> seconds, const Progress& progress,
                                            std::vector<Signals>* warming_up = nullptr);
-
-// The model without its Appearance, for clips that keep too few colour pictures.
-Model GrayModel(Model model);
 
 // The starts of a few clips, each ending in a black frame that is its first to be warmed up.
 std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips);
@@ -41,7 +41,11 @@ std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips)
 // `signals` must hold at least one frame. `blanks` are the signals of EndInBlack, if any.
 Calibration FitCalibration(const ModelSpec& spec, const ClipSignals& signals,
                            const ClipSignals& blanks, std::span<const Signals> warming_up = {},
-                           const Omissions& omissions = {}, bool with_colour = false);
+                           const Omissions& omissions = {});
+
+// Adds the frames that are the strangest within `radius` frames either way: one for each moment
+// that could become an event. `peaks` keeps the highest, highest first.
+void AddPeaks(const std::vector<double>& curve, int64_t radius, std::vector<double>& peaks);
 
 // Scales that take neither's footage for stranger than its own did, and the peaks of both.
 Calibration Lenient(const Calibration& earlier, Calibration later);

@@ -8,6 +8,7 @@
 #include "base/text/text.h"
 #include "training/calibrate.h"
 #include "training/footage/accepted_moments.h"
+#include "training/heads/comparator_course.h"
 #include "training/odd_moments.h"
 #include "training/suspects.h"
 
@@ -21,7 +22,7 @@ absl::Status WriteOddMoments(const TrainOptions& options, const Model& model,
 }
 
 absl::Status SetSuspectsAside(const TrainingSetup& setup, const Model& model, Footage& footage) {
-  Model gray = GrayModel(model);
+  Model gray = model;
   GW_ASSIGN_OR_RETURN(
       const ClipSignals held_out,
       MeasureSignals(gray, setup.compute, footage.held_out, std::nullopt, setup.progress));
@@ -54,28 +55,24 @@ void AcceptLines(const NormalLines& normal, const Progress& progress, Allowances
                              " that the footage logged or showed; see glitchwatch excuses list."));
 }
 
-absl::Status Calibrate(const TrainingSetup& setup, const Footage& footage, ClipSignals signals,
-                       std::span<const Signals> warming_up, Model& model) {
+absl::Status CalibrateSignals(const TrainingSetup& setup, const Footage& footage,
+                              const ClipSignals& signals, std::span<const Signals> warming_up,
+                              Model& model) {
   GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
                       MeasureSignals(model, setup.compute, EndInBlack(model.spec, footage.held_out),
                                      std::nullopt, {}));
-  const auto fit = [&](bool with_colour) {
-    return FitCalibration(model.spec, signals, blanks, warming_up, setup.options.omissions,
-                          with_colour);
-  };
-  if (model.appearance == nullptr) {
-    model.calibration = fit(false);
-    return absl::OkStatus();
-  }
-  model.gray_calibration = fit(false);
-  // Kept footage has no colour, so the earlier calibration speaks for the earlier levels.
-  for (size_t i = 0; i < signals.size(); ++i) {
-    if (footage.held_out[i].colour.empty()) signals[i].clear();
-  }
-  if (!std::ranges::all_of(signals, &std::vector<Signals>::empty))
-    model.calibration =
-        setup.options.from.empty() ? fit(true) : Lenient(model.calibration, fit(true));
+  (model.appearance != nullptr ? model.gray_calibration : model.calibration) =
+      FitCalibration(model.spec, signals, blanks, warming_up, setup.options.omissions);
   return absl::OkStatus();
+}
+
+ComparatorOptions ComparatorOptionsFor(const TrainOptions& options, const Model& model) {
+  constexpr int64_t kFewestLessons = 32;
+  constexpr int64_t kMostLessons = 8000;
+  return {
+      options.views,
+      std::clamp(model.training.steps * HeadLessonsForAStep(options), kFewestLessons, kMostLessons),
+      options.seed};
 }
 
 }  // namespace
@@ -86,20 +83,16 @@ absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> secon
   if (judges_faults) GW_RETURN_IF_ERROR(SetSuspectsAside(setup, model, footage));
   AcceptMoments(footage.rule_moments, setup.options.config, setup.progress, model.allowances);
   AcceptLines(footage.normal_lines, setup.progress, model.allowances);
-  if (model.appearance != nullptr) {
-    GW_ASSIGN_OR_RETURN(const std::vector<Image> earlier, EarlierViews(*model.appearance));
-    GW_ASSIGN_OR_RETURN(
-        Appearance appearance,
-        Memorise(model, footage, earlier, setup.options.views,
-                 setup.compute.ForScoring(model.calibrated_in_int8), setup.progress));
-    model.appearance = std::make_shared<Appearance>(std::move(appearance));
-  }
   std::vector<Signals> warming_up;
   GW_ASSIGN_OR_RETURN(
       const ClipSignals signals,
       MeasureSignals(model, setup.compute, footage.held_out, judges_faults ? std::nullopt : seconds,
                      setup.progress, &warming_up));
-  GW_RETURN_IF_ERROR(Calibrate(setup, footage, signals, warming_up, model));
+  GW_RETURN_IF_ERROR(CalibrateSignals(setup, footage, signals, warming_up, model));
+  if (model.appearance != nullptr) {
+    return CompleteComparator(footage, ComparatorOptionsFor(setup.options, model), setup.compute,
+                              setup.progress, model);
+  }
   if (judges_faults) return absl::OkStatus();
   const ClipSignals none;
   return WriteOddMoments(setup.options, model, {{{footage.held_out, signals}, {{}, none}}});

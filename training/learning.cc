@@ -23,6 +23,8 @@ constexpr int kPaperEpochs = 3;
 constexpr double kMostCalibrationShare = 0.4;
 // At the full learning rate, minutes of adapting overwrite most of what the old footage taught.
 constexpr double kAdaptingPace = 0.05;
+// What making one and learning from it costs.
+constexpr double kStepsInAHeadLesson = 0.06;
 
 double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
 
@@ -77,6 +79,12 @@ class Learning {
       GW_ASSIGN_OR_RETURN(later, EstimateCalibrationSeconds());
       later = std::min(later, kMostCalibrationShare * *seconds);
       *seconds -= later + (options_.minutes.has_value() ? stopwatch.Seconds() : 0);
+      const double heads =
+          course_ != nullptr
+              ? kStepsInAHeadLesson * static_cast<double>(HeadLessonsForAStep(options_))
+              : 0;
+      later += *seconds * heads / (1 + heads);
+      *seconds /= 1 + heads;
     }
     Schedule schedule(
         {.steps = steps_,
@@ -123,10 +131,9 @@ class Learning {
     const std::span<const Clip> sample = std::span(footage_.held_out).first(1);
     const Stopwatch stopwatch;
     GW_RETURN_IF_ERROR(TakeWeights());
-    GW_RETURN_IF_ERROR(
-        MeasureSignals(GrayModel(model_), compute_, sample, std::nullopt, {}).status());
+    GW_RETURN_IF_ERROR(MeasureSignals(model_, compute_, sample, std::nullopt, {}).status());
     // Memorising and scoring in colour take longer again.
-    return stopwatch.Seconds() * (course_ != nullptr ? 2.6 : 1.2) *
+    return stopwatch.Seconds() * (course_ != nullptr ? 9 : 1.2) *
            static_cast<double>(CountFrames(footage_.held_out) + CountFrames(footage_.training)) /
            static_cast<double>(CountFrames(sample));
   }

@@ -18,6 +18,12 @@ struct TrainingSetup {
   const Progress& progress;
 };
 
+// The heads learn once the networks have, from so many lessons for each step that those took. They
+// begin again when a model is adapted, which takes few steps.
+inline int64_t HeadLessonsForAStep(const TrainOptions& options) {
+  return options.from.empty() ? 2 : 8;
+}
+
 // The error of a run that was asked to stop, once its checkpoint is saved.
 absl::Status StoppedAt(int64_t step, const TrainOptions& options);
 

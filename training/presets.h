@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "models/appearance/appearance.h"
 #include "models/networks/architecture.h"
 
 namespace glitchwatch {
@@ -12,14 +13,14 @@ namespace glitchwatch {
 struct Preset {
   std::string_view name;
   Architecture architecture;
-  // The colour network runs on every so many frames. With 0 the model has no Appearance.
-  int colour_step = 0;
+  // How often a frame is compared with the views. With 0 the model has no Appearance.
+  double looks_a_second = 0;
   bool needs_backbone = false;
   int input_pixels = 128 * 96;  // About how many a v1 network sees of a frame.
 };
 
-inline constexpr Preset kDefaultPreset = {"default", Architecture::kV1, 2, true};
-inline constexpr Preset kFastPreset = {"fast", Architecture::kV1, 8, false, 96 * 72};
+inline constexpr Preset kDefaultPreset = {"default", Architecture::kV1, kUsualLooksASecond, true};
+inline constexpr Preset kFastPreset = {"fast", Architecture::kV1, 3.75, false, 96 * 72};
 inline constexpr Preset kPaperPreset = {"paper", Architecture::kPaper};
 inline constexpr std::array kPresets = {kDefaultPreset, kFastPreset, kPaperPreset};
 

@@ -1,5 +1,7 @@
 #include "training/starting_model.h"
 
+#include <algorithm>
+
 #include "base/keys/sha256.h"
 #include "base/status.h"
 #include "models/backends/torch/plain_scorer.h"
@@ -8,6 +10,18 @@
 #include "models/networks/colour/colour_description.h"
 
 namespace glitchwatch {
+namespace {
+
+// About twice the ConvLSTM's size, in whole patches, and no more than the footage has.
+Size AppearanceSize(Size motion, Size footage) {
+  const auto side = [](int wanted, int most) {
+    return kPatchSide *
+           std::max(2, std::min((wanted + kPatchSide / 2) / kPatchSide, most / kPatchSide));
+  };
+  return {side(2 * motion.width, footage.width), side(2 * motion.height, footage.height)};
+}
+
+}  // namespace
 
 absl::StatusOr<Model> StartingModel(const TrainOptions& options, const Survey& survey) {
   if (options.from.empty()) {
@@ -35,7 +49,7 @@ absl::StatusOr<std::unique_ptr<Teacher>> ChooseTeacher(const TrainOptions& optio
   const bool adapting = !options.from.empty();
   if (adapting && start.appearance == nullptr && start.spec.traits().judges_faults)
     progress.note("That model sees no colour, and nor will this one. Train afresh to catch more.");
-  if (adapting ? start.appearance == nullptr : options.preset.colour_step == 0) return nullptr;
+  if (adapting ? start.appearance == nullptr : options.preset.looks_a_second == 0) return nullptr;
 
   const bool pretrained =
       adapting ? start.appearance->teacher == kBackboneTeacher : options.preset.needs_backbone;
@@ -50,11 +64,11 @@ absl::StatusOr<std::unique_ptr<Teacher>> ChooseTeacher(const TrainOptions& optio
         adapting ? "" : ", or train with --preset fast, which needs none and catches less"));
   }
   if (adapting) return teacher;
-  start.appearance =
-      std::make_shared<Appearance>(Appearance{.size = AppearanceSize(start.spec.size, survey.size),
-                                              .step = options.preset.colour_step,
-                                              .layers = ColourDescription(),
-                                              .teacher = std::string((*teacher)->name())});
+  start.appearance = std::make_shared<Appearance>(
+      Appearance{.size = AppearanceSize(start.spec.size, survey.size),
+                 .step = LookStep(options.preset.looks_a_second, start.spec.Interval()),
+                 .layers = ColourDescription(),
+                 .teacher = std::string((*teacher)->name())});
   return teacher;
 }
 

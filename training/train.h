@@ -13,14 +13,13 @@
 #include "media/recording.h"
 #include "models/compute.h"
 #include "models/model.h"
-#include "training/colour/memorise.h"
 #include "training/footage/omissions.h"
 #include "training/presets.h"
 
 namespace glitchwatch {
 
 inline constexpr double kDefaultTrainingMinutes = 15;
-inline constexpr double kDefaultAdaptingMinutes = 5;
+inline constexpr double kDefaultAdaptingMinutes = 2;
 
 struct TrainOptions {
   std::vector<std::filesystem::path> inputs;  // Bug-free recordings, or folders of them.

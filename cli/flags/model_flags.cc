@@ -52,7 +52,7 @@ void AddTrain(Parser& parser) {
          "A folder with facebook/dinov2-small's model.safetensors, in place of downloading it")
       ->type_name("FOLDER");
   app->add_option("--views", options.views,
-                  "The most clean views that the model memorises, at about 17 kB each")
+                  "The most clean views that the model memorises, at about 27 kB each")
       ->check(CLI::Range(1, kMostViews))
       ->capture_default_str();
   app->add_flag("--share-pictures", options.share_pictures,

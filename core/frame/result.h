@@ -35,17 +35,12 @@ struct Signals {
   float fault = 0;          // Log-odds that the most suspect cells are faulty.
   float lasting_fault = 0;  // The same, over the last few frames.
   float unfamiliarity = 0;  // How badly the worst-rebuilt part of the picture was rebuilt.
-  // These need colour, and a model that knows how the game looks.
-  float new_colours = 0;          // How much of the picture has colours that training never showed.
-  float colour_fault = 0;         // Log-odds that the most suspect patches are faulty.
-  float steady_colour_fault = 0;  // The same, over the last few frames.
-  float novelty = 0;              // How far the oddest patches are from the nearest clean views.
   // These come from the gray frames themselves.
   float row_jump = 0;  // How unevenly the rows changed pace.
   float judder = 0;    // The same, if it did so in most of the last few frames.
 };
 
-struct AppearanceScore;
+struct Evidence;
 
 struct Score {
   int64_t frame = 0;
@@ -64,10 +59,10 @@ struct Score {
   std::string_view look;  // As an event's, in static text. Not sent over the network.
   HeatMap heat_map;
   std::vector<float> embedding;  // What the network saw where the heat map is hot.
-  // The frame was gray or too small, so the signals that need colour could not judge it.
+  // The frame was gray or too small, so it could not be compared with the clean views.
   bool gray_only = false;
-  // What those signals rest on, if they did. Not sent over the network.
-  std::shared_ptr<const AppearanceScore> appearance;
+  // What the comparator found, if it could judge. Not sent over the network.
+  std::shared_ptr<const Evidence> evidence;
 };
 
 // A box in shares of the picture's width and height, from the top left.

@@ -6,25 +6,13 @@
 
 #include "detect/clustering/features.h"
 #include "detect/events/region.h"
-#include "models/appearance/appearance.h"
+#include "models/scoring/evidence.h"
 
 namespace glitchwatch {
 namespace {
 
 // Frame times are rounded, so a whole second can come out a hair short.
 constexpr double kRounding = 1e-4;
-constexpr double kFaintSeverity = 0.6;
-
-// Evidence is mounting, and no frame has been plainly wrong.
-bool IsFaint(const Streak& streak) {
-  return !streak.confirmed && streak.event.severity < kFaintSeverity;
-}
-
-// It rests on this frame alone, though it may have to wait to become an event.
-bool ShowsAtOnce(const Finding& finding) {
-  return finding.level == Finding::Level::kWrong && !finding.heat_map.has_value() &&
-         (finding.least_seconds == 0 || finding.severity >= kFaintSeverity);
-}
 
 }  // namespace
 
@@ -56,16 +44,13 @@ void EventTracker::Extend(const Score& score, const Finding& finding) {
   if (by_network && !score.embedding.empty())
     Accumulate(event.embedding, score.embedding, score.regularity);
 
-  // A rule's event is pictured by the frame that made it one, and so at first is one that took
-  // seconds of evidence.
-  const bool gathering = finding.heat_map.has_value();
-  if (by_network ? worse || (gathering && IsFaint(*streak_)) : !streak_->confirmed) {
+  // A rule's event is pictured by the frame that made it one.
+  if (by_network ? worse : !streak_->confirmed) {
     event.worst_frame = score.frame;
     if (!finding.look.empty()) event.look = finding.look;  // One that only holds it has none.
     if (by_network) event.heat_map = finding.heat_map.value_or(score.heat_map);
     event.region = by_network ? HotRegion(event.heat_map) : *finding.region;
-    if (by_network && score.appearance != nullptr)
-      event.nearest_view = score.appearance->nearest_view;
+    if (by_network && score.evidence != nullptr) event.nearest_view = score.evidence->nearest_view;
   }
   event.severity = std::max(event.severity, finding.severity);
   streak_->confirmed |= score.time - event.start_time + kRounding >=
@@ -74,12 +59,7 @@ void EventTracker::Extend(const Score& score, const Finding& finding) {
 
 void EventTracker::Add(const Score& score, const Finding& finding, const Context* context,
                        const ResultCallback& emit) {
-  if (streak_.has_value()) {
-    // A bug that shows at once starts where it does, not where faint evidence began to mount.
-    const bool outdone =
-        IsFaint(*streak_) && streak_->event.nearest_view.has_value() && ShowsAtOnce(finding);
-    if (outdone || (finding.clears_streak && !streak_->confirmed)) streak_.reset();
-  }
+  if (streak_.has_value() && finding.clears_streak && !streak_->confirmed) streak_.reset();
   if (!streak_.has_value()) {
     if (finding.level != Finding::Level::kWrong) return;
     streak_ = {{.inspector = options_.inspector,

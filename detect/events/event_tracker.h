@@ -36,6 +36,7 @@ struct Finding {
   std::optional<HeatMap> heat_map;          // In place of the score's.
   bool prolongs_event = true;               // If not, it counts only until the streak is one.
   bool clears_streak = false;               // A streak that is no event yet was harmless.
+  bool clears_evidence = false;             // So was all that the accumulator has gathered.
 };
 
 // As a Finding's least_seconds: it keeps a streak going, and cannot make it an event.

@@ -8,7 +8,7 @@
 
 #include "base/text/settings.h"
 #include "detect/events/event_tracker.h"
-#include "detect/inspectors/evidence/drift.h"
+#include "detect/inspectors/evidence/accumulator.h"
 #include "frame/allowances.h"
 
 namespace glitchwatch {
@@ -27,7 +27,9 @@ struct FrameSample {
   bool reported;  // The network has an event open.
   // Whether model_fit has an event open. Nothing if it is turned off.
   std::optional<bool> unfit;
-  DriftReading drift;
+  // What the evidence has come to, if the model gives any, and where the strangest of it lies.
+  std::optional<Accumulator::Reading> gathered;
+  HeatMap gathered_heat;
 };
 
 // All that an inspector remembers of one stream. It is empty at the start and after a cut, and

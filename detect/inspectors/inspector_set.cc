@@ -14,7 +14,7 @@ constexpr int kLongestShadowSide = 960;
 // The network's window still holds a screen for about this long after it has gone.
 constexpr double kLeastSettlingSeconds = 0.6;
 // Among the inspectors' names.
-constexpr const char* kDriftMemory = "(drift)";
+constexpr const char* kEvidenceMemory = "(evidence)";
 constexpr const char* kExcusedMemory = "(excused) ";
 
 std::optional<Streak> StreakOf(const WatchState& state, std::string_view inspector) {
@@ -50,16 +50,18 @@ Observation Observation::Of(const Frame& frame, std::shared_ptr<const Image> pic
 }
 
 InspectorSet::InspectorSet(const Config& config, const Allowances& allowances,
-                           const Thresholds& thresholds, const WatchState& from)
+                           const Thresholds& thresholds, const WatchState& from,
+                           Accumulator accumulator)
     : config_(config),
       allowances_(allowances),
       thresholds_(thresholds),
+      accumulator_(std::move(accumulator)),
       stuck_({.inspector = std::string(kStuckScreenInspector)},
              StreakOf(from, kStuckScreenInspector)),
       last_screen_time_(from.last_screen_time),
       on_screen_(from.on_screen) {
-  if (const auto drift = from.memories.find(kDriftMemory); drift != from.memories.end())
-    drift_ = drift->second;
+  if (const auto saved = from.memories.find(kEvidenceMemory); saved != from.memories.end())
+    accumulator_.Restore(saved->second);
   for (const Config::Named& named : config.inspectors) {
     EventTracker::Options options = {
         .inspector = named.name,
@@ -123,20 +125,6 @@ bool InspectorSet::WatchScreens(const Score& score, const Observation& frame,
   return frame.showing == Showing::kPlay && !last_screen_time_.has_value();
 }
 
-DriftReading InspectorSet::FollowDrift(const Score& score) {
-  if (score.appearance == nullptr || !score.appearance->departure.has_value()) return {};
-  struct State {
-    double time;
-    Drift drift;
-  };
-  // A frame that is plainly wrong is no evidence of a faint fault.
-  const bool counts = !drift_.empty() && score.regularity >= thresholds_.open;
-  return WithState<State>(drift_, [&](State& state) {
-    const double elapsed = std::clamp(score.time - std::exchange(state.time, score.time), 0.0, 0.5);
-    return state.drift.Add(*score.appearance->departure, counts ? elapsed : 0);
-  });
-}
-
 std::optional<bool> InspectorSet::Unfit() const {
   for (const Member& member : members_) {
     if (member.named->name == kModelFitInspector)
@@ -178,14 +166,16 @@ void InspectorSet::Add(Score score, const Observation& frame, const ResultCallba
                         frame.unshadowed.has_value() ? &*frame.unshadowed : nullptr,
                         false};
   sample.unfit = Unfit();
-  if (!play) drift_.clear();
-  if (play) sample.drift = FollowDrift(score);
-  score.regularity = RegularityUnderDrift(score.regularity, sample.drift, thresholds_);
+  if (!play) accumulator_.Forget();
+  if (play) sample.gathered = accumulator_.Add(score);
+  if (sample.gathered.has_value())
+    sample.gathered_heat = accumulator_.Heat(sample.gathered->strangest, score);
   for (Member& member : members_) {
     if (play) {
       const bool network = member.named->name == kRegularityInspector;
       Finding finding = member.named->inspector->Inspect(sample, member.state);
       Excuse(member, *began_with, finding);
+      if (finding.clears_evidence) accumulator_.Forget();
       member.tracker.Add(score, finding, frame.context.get(), emit);
       sample.reported |=
           network && member.tracker.streak().has_value() &&
@@ -205,7 +195,7 @@ void InspectorSet::Cut(const ResultCallback& emit) {
     End(member, emit);
     member.state.clear();
   }
-  drift_.clear();
+  accumulator_.Forget();
   stuck_.Flush(emit);
   last_screen_time_.reset();
   on_screen_ = false;
@@ -221,7 +211,8 @@ WatchState InspectorSet::State() const {
     if (member.excused_seconds > 0)
       state.memories[kExcusedMemory + member.named->name] = {member.excused_seconds};
   }
-  if (!drift_.empty()) state.memories[kDriftMemory] = drift_;
+  if (std::vector<double> saved = accumulator_.Save(); !saved.empty())
+    state.memories[kEvidenceMemory] = std::move(saved);
   if (stuck_.streak().has_value()) state.streaks.push_back(*stuck_.streak());
   return state;
 }

@@ -28,7 +28,7 @@ class InspectorSet {
  public:
   // `config` and `allowances` must outlive it.
   InspectorSet(const Config& config, const Allowances& allowances, const Thresholds& thresholds,
-               const WatchState& from = {});
+               const WatchState& from = {}, Accumulator accumulator = {});
 
   // Emits the openings and closings that this frame causes, and then its score.
   void Add(Score score, const Observation& frame, const ResultCallback& emit);
@@ -50,7 +50,6 @@ class InspectorSet {
   };
 
   std::shared_ptr<const Image> Prepare(std::shared_ptr<const Image> picture) const;
-  DriftReading FollowDrift(const Score& score);
   std::optional<bool> Unfit() const;
   void Excuse(Member& member, const Image& began_with, Finding& finding) const;
   void End(Member& member, const ResultCallback& emit) const;
@@ -61,7 +60,7 @@ class InspectorSet {
   const Allowances& allowances_;
   const Thresholds thresholds_;
   std::vector<Member> members_;
-  InspectorState drift_;  // Two inspectors go by it.
+  Accumulator accumulator_;
   EventTracker stuck_;
   std::optional<double> last_screen_time_;
   bool on_screen_;

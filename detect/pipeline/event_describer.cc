@@ -6,7 +6,7 @@
 
 #include "detect/description/frame_description.h"
 #include "media/pictures/compressed_image.h"
-#include "models/appearance/appearance.h"
+#include "models/scoring/evidence.h"
 
 namespace glitchwatch {
 namespace {
@@ -28,15 +28,10 @@ void EventDescriber::Add(const Score& score, std::shared_ptr<const Image> pictur
   if (std::isnan(score.regularity)) return;
   if (score.time < latest_.time) last_clean_ = {};
   const bool unusual = score.regularity < kUnusualRegularity;
-  const AppearanceScore* appearance = score.appearance.get();
   latest_ = {score.frame, score.time, score.regularity, std::move(picture)};
-  if (appearance != nullptr) latest_.nearest_view = appearance->nearest_view;
+  if (score.evidence != nullptr) latest_.nearest_view = score.evidence->nearest_view;
   // An event that rests on seconds of evidence has frames that are not unusual in themselves.
-  if (appearance != nullptr && appearance->small_fault > appearance->levels.fault[0]) {
-    latest_.heat = appearance->fault_heat;
-  } else {
-    latest_.heat = unusual || !open_.has_value() ? score.heat_map : open_->heat;
-  }
+  latest_.heat = unusual || !open_.has_value() ? score.heat_map : open_->heat;
   if (!unusual && !open_.has_value()) {
     last_clean_ = latest_;
   } else if (samples_.empty() || std::abs(score.time - samples_.back().time) >= kSampleSeconds ||

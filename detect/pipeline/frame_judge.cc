@@ -5,7 +5,6 @@
 #include <span>
 #include <utility>
 
-#include "detect/pipeline/row_jump.h"
 #include "frame/shrink.h"
 #include "models/scoring/look.h"
 #include "models/scoring/signals.h"
@@ -42,39 +41,36 @@ ShrunkFrame ShrunkFrame::Of(const ImageView& image, const Model& model) {
   return shrunk;
 }
 
-FrameJudge::FrameJudge(const Model& model, const Thresholds& thresholds)
+FrameJudge::FrameJudge(const Model& model)
     : model_(model),
-      alarm_level_(AlarmLevel(model.calibration, thresholds.false_alarms_per_hour)),
-      gray_alarm_level_(AlarmLevel(model.gray_calibration, thresholds.false_alarms_per_hour)),
-      ignored_cells_(model.IgnoredCells()) {}
+      alarm_level_(AlarmLevel(model.calibration, kDefaultFalseAlarmsPerHour)),
+      gray_alarm_level_(AlarmLevel(model.GrayCalibration(), kDefaultFalseAlarmsPerHour)) {}
 
 Score FrameJudge::Judge(const WindowPicker::Pick& pick, RawScore raw) {
   PickedFrame& frame = *pick.window.back();
-  const bool with_colour = model_.appearance != nullptr;
-  const bool gray_only = with_colour && std::exchange(frame.colour, nullptr) == nullptr;
-  if (frame.judge_appearance || gray_only) appearance_ = raw.appearance;
-  raw.appearance = appearance_;
-  if (pick.window.size() > 1) {
-    raw.row_jump = RowJump(*pick.window.end()[-2]->previous, *frame.previous, *frame.image,
-                           ignored_cells_.values);
-  }
-
-  const Calibration& calibration = gray_only ? model_.gray_calibration : model_.calibration;
+  const bool gray_only =
+      model_.appearance != nullptr && std::exchange(frame.colour, nullptr) == nullptr;
+  if (frame.due || gray_only) evidence_ = raw.evidence;
+  raw.row_jump = frame.row_jump;
   Score score = {.reconstruction_error = raw.reconstruction_error,
                  .warming_up = pick.warming_up,
                  .signals = SetSignals(raw, std::span(pick.window).last(model_.spec.Smoothing())),
                  .gray_only = gray_only,
-                 .appearance = appearance_};
-  double strangeness =
-      Strangeness(calibration, score.signals) - (pick.warming_up ? calibration.warm_up : 0);
-  // Stretched so that the stream's one threshold gives the rate of false alarms that it asked for.
-  if (gray_only) {
-    strangeness += (alarm_level_ - gray_alarm_level_) *
-                   std::clamp(strangeness / std::max(gray_alarm_level_, 1e-3), 0.0, 1.0);
-  }
-  score.regularity = Regularity(strangeness);
-  DescribeLook(std::move(raw), calibration, with_colour, score);
+                 .evidence = raw.evidence != nullptr ? raw.evidence : evidence_};
+  score.regularity =
+      Regularity(score.evidence != nullptr ? StrangenessOfEvidence(model_.calibration, score)
+                                           : StrangenessOfSignals(score));
+  DescribeLook(std::move(raw), model_, score);
   return score;
+}
+
+double FrameJudge::StrangenessOfSignals(const Score& score) const {
+  const Calibration& calibration = model_.GrayCalibration();
+  const double strangeness =
+      Strangeness(calibration, score.signals) - (score.warming_up ? calibration.warm_up : 0);
+  // Stretched so that the stream's one threshold gives as many false alarms in gray as in colour.
+  return strangeness + (alarm_level_ - gray_alarm_level_) *
+                           std::clamp(strangeness / std::max(gray_alarm_level_, 1e-3), 0.0, 1.0);
 }
 
 }  // namespace glitchwatch

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "detect/pipeline/window_picker.h"
-#include "frame/frame_stream.h"
 #include "models/model.h"
 
 namespace glitchwatch {
@@ -22,18 +21,19 @@ struct ShrunkFrame {
 class FrameJudge {
  public:
   // `model` must outlive it.
-  FrameJudge(const Model& model, const Thresholds& thresholds);
+  explicit FrameJudge(const Model& model);
 
   // Sets the signals of the pick's last frame too. The result has no frame number or times.
   Score Judge(const WindowPicker::Pick& pick, RawScore raw);
 
  private:
+  double StrangenessOfSignals(const Score& score) const;
+
   const Model& model_;
-  // The strangeness that raises an alarm in this stream, with all signals and without colour.
+  // The strangeness that raises an alarm at the default rate, with the views and without.
   const double alarm_level_;
   const double gray_alarm_level_;
-  const Array ignored_cells_;
-  std::shared_ptr<const AppearanceScore> appearance_;  // From the colour network's last turn.
+  std::shared_ptr<const Evidence> evidence_;  // Of the last frame that was due.
 };
 
 }  // namespace glitchwatch

@@ -8,11 +8,13 @@
 #include "base/status.h"
 #include "detect/description/likeness.h"
 #include "detect/inspectors/picture_facts.h"
+#include "models/appearance/palette.h"
+#include "models/scoring/row_jump.h"
 
 namespace glitchwatch {
 namespace {
 
-// In gray levels. After such a change, what the colour network last said no longer holds.
+// In gray levels. After such a change, the last comparison with the views no longer holds.
 constexpr double kAbruptChange = 16;
 
 void Categorise(const Engine& engine, const Description& description, bool closed, Event& event) {
@@ -35,9 +37,14 @@ Pipeline::Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callb
       last_scored_before_(start.last_scored),
       on_pushers_thread_(start.on_pushers_thread),
       picker_(engine.model().spec),
+      ignored_cells_(engine.model().IgnoredCells()),
+      ignored_patches_(IgnoredPatches(
+          engine.model().appearance != nullptr ? engine.model().appearance->Patches() : Size(),
+          engine.model().masks)),
       event_may_be_open_(start.last_scored >= 0),
-      judge_(engine.model(), thresholds),
-      inspectors_(engine.config(), engine.model().allowances, thresholds, start.state) {}
+      judge_(engine.model()),
+      inspectors_(engine.config(), engine.model().allowances, thresholds, start.state,
+                  Accumulator(engine.model().calibration, thresholds)) {}
 
 absl::Status Pipeline::Check(const Frame& frame) const {
   GW_RETURN_IF_ERROR(Validate(frame.image));
@@ -51,6 +58,15 @@ absl::Status Pipeline::Check(const Frame& frame) const {
         absl::StrFormat("comes after frame %d; indexes must rise", last_pushed_->index));
   }
   return absl::OkStatus();
+}
+
+bool Pipeline::IsDue(int64_t index, const PickedFrame& frame) {
+  const Model& model = engine_.model();
+  const bool new_colours =
+      std::ranges::max(NewColours(*frame.colour, model.appearance->palette, ignored_patches_)) > 0;
+  return std::exchange(had_new_colours_, new_colours) != new_colours ||
+         index / model.spec.step % model.appearance->step == 0 ||
+         MeanChange(*frame.image, *frame.previous) > kAbruptChange;
 }
 
 absl::Status Pipeline::Push(const Frame& frame) {
@@ -78,11 +94,12 @@ absl::Status Pipeline::Push(const Frame& frame) {
     pick = picker_.Add(picture, frame.time);
     PickedFrame& picked = *pick.window.back();
     picked.colour = colour;
-    picked.judge_appearance =
-        colour != nullptr && (!window_started_ || !had_colour_ ||
-                              frame.index / spec.step % engine_.model().appearance->step == 0 ||
-                              MeanChange(*picture, *picked.previous) > kAbruptChange);
-    had_colour_ = colour != nullptr;
+    if (pick.window.size() > 1) {
+      picked.row_jump = RowJump(*pick.window.end()[-2]->previous, *picked.previous, *picture,
+                                ignored_cells_.values);
+    }
+    if (colour == nullptr || !window_started_) had_new_colours_.reset();
+    picked.due = colour != nullptr && IsDue(frame.index, picked);
   }
   window_started_ = true;
   Batcher::Window window(pick.window.begin(), pick.window.end());

@@ -61,6 +61,8 @@ class Pipeline {
   };
 
   absl::Status Check(const Frame& frame) const;
+  // Whether it is the turn of this frame, which is in colour, to be compared with the views.
+  bool IsDue(int64_t index, const PickedFrame& frame);
   void Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
                std::shared_ptr<const Image> colour, absl::StatusOr<RawScore> raw);
   // Gives events their descriptions, categories and tags on their way out.
@@ -80,9 +82,12 @@ class Pipeline {
 
   // Used by the pusher.
   WindowPicker picker_;
+  const Array ignored_cells_;
+  const std::vector<uint8_t> ignored_patches_;
   std::optional<Position> last_pushed_;
   bool window_started_ = false;
-  bool had_colour_ = false;
+  // Whether the last picked frame had colours that training never showed. Nothing if it was gray.
+  std::optional<bool> had_new_colours_;
   bool event_may_be_open_;
 
   // Used by the workers, one at a time.

@@ -3,9 +3,7 @@
 #include <atomic>
 #include <latch>
 
-#include "models/appearance/colour_network.h"
-#include "models/appearance/palette.h"
-#include "models/appearance/view_memory.h"
+#include "models/appearance/memorise.h"
 #include "models/backends/torch/plain_scorer.h"
 #include "models/networks/colour/colour_description.h"
 #include "models/scoring/batcher.h"
@@ -37,7 +35,7 @@ absl::StatusOr<double> ScoringRate(const Scorer& scorer, const ModelSpec& spec, 
   });
 }
 
-// With the colour signals, if the model has them.
+// With the comparator, if the model has one.
 absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const Model& model,
                                    const Compute& compute, int streams, double seconds) {
   constexpr int kFramesEach = 8;
@@ -45,7 +43,7 @@ absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const Model& 
   std::vector<CachedFrame> pictures = MadeUpFrames(spec, kFramesEach);
   for (int i = 0; i < kFramesEach && model.appearance != nullptr; ++i) {
     pictures[i].colour = std::make_shared<Image>(MadeUpFrame(model.appearance->size, 3, i));
-    pictures[i].judge_appearance = i % model.appearance->step == 0;
+    pictures[i].due = i % model.appearance->step == 0;
   }
   Batcher batcher(std::move(scorer), compute);
   std::vector<std::pair<std::shared_ptr<Batcher::StreamQueue>, Batcher::Window>> queues(streams);
@@ -98,22 +96,18 @@ absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec) {
 
 absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec, Size colour_size, int views) {
   Model model = {.spec = spec, .name = "untrained"};
-  Appearance appearance = {.size = colour_size, .step = 2, .layers = ColourDescription()};
+  Appearance appearance = {.size = colour_size, .step = 6, .layers = ColourDescription()};
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Trainer> trainer,
                       Trainer::Create(spec, {}, 0, {}, &appearance));
   GW_ASSIGN_OR_RETURN(model.weights, trainer->Weights());
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<ColourNetwork> network,
-                      MakeColourNetwork(appearance, model.weights, {}));
-  for (int i = 0; i < views; ++i) {
-    const Image picture = MadeUpFrame(colour_size, 3, -3 * i);
-    GW_ASSIGN_OR_RETURN(const std::vector<PatchReading> readings,
-                        network->Read(std::array{&picture}));
-    appearance.features += ViewMemory::Quantise(readings.front().features);
-  }
-  appearance.landmarks_shown.resize(views);
-  // Every third colour is new, so that the palette always has some to count.
-  for (size_t i = 0; i < kPaletteBytes; ++i) appearance.palette.push_back(i % 3 == 0 ? 0 : 1);
   model.appearance = std::make_shared<Appearance>(std::move(appearance));
+  std::vector<Image> pictures(views);
+  std::vector<Still> stills(views);
+  for (int i = 0; i < views; ++i) {
+    pictures[i] = MadeUpFrame(colour_size, 3, -3 * i);
+    stills[i] = {&pictures[i], "made up", static_cast<double>(i)};
+  }
+  GW_RETURN_IF_ERROR(Memorise(stills, views, 0, {}, model).status());
   return model;
 }
 

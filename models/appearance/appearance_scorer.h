@@ -4,20 +4,18 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "models/appearance/appearance_reader.h"
 #include "models/compute.h"
 #include "models/model.h"
 #include "models/scoring/scorer.h"
 
 namespace glitchwatch {
 
-// In the CPU's own kernels, or on a GPU in LibTorch.
-absl::StatusOr<std::unique_ptr<AppearanceReader>> MakeAppearanceReader(const Model& model,
-                                                                       const Compute& compute);
+// Whether the ConvLSTM's log-odds make a frame worth comparing with the views out of its turn.
+inline bool IsDoubted(float motion_fault) { return motion_fault > 0; }
 
-// Adds to `motion`'s scores what the model's Appearance makes of each frame that has a colour
-// picture.
-absl::StatusOr<std::unique_ptr<Scorer>> WithAppearance(std::unique_ptr<Scorer> motion,
+// Adds the comparator's evidence to `motion`'s scores, for each frame in colour whose turn it is or
+// that is doubted.
+absl::StatusOr<std::unique_ptr<Scorer>> WithComparator(std::unique_ptr<Scorer> motion,
                                                        const Model& model, const Compute& compute);
 
 }  // namespace glitchwatch

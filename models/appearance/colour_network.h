@@ -1,43 +1,32 @@
 #ifndef GLITCHWATCH_MODELS_APPEARANCE_COLOUR_NETWORK_H_
 #define GLITCHWATCH_MODELS_APPEARANCE_COLOUR_NETWORK_H_
 
-#include <memory>
-#include <span>
-#include <vector>
-
-#include "absl/status/statusor.h"
 #include "models/appearance/appearance.h"
-#include "models/compute.h"
+#include "models/backends/feed_forward.h"
 
 namespace glitchwatch {
 
-using Verdicts = std::array<float, 1 + kFlawCount>;
-
-// What the colour network yields for a picture's patches, row by row.
+// What the colour network yields for a picture, on the device. Patches go row by row.
 struct PatchReading {
-  std::vector<Feature> features;  // Of length 1.
-  std::vector<Verdicts> verdicts;
-  std::vector<Traits> traits;  // By zone.
+  at::Tensor planes;    // [height / 4, width / 4, kColourPlaneCount], which it was fed.
+  at::Tensor features;  // [patches, kFeatureLength], each of length 1.
+  at::Tensor verdicts;  // [patches, 1 + kFlawCount]
+  at::Tensor hidden;    // [patches, kHiddenWidth]
+  at::Tensor key;       // [kKeyLength], in whole 127ths.
 };
 
-// Thread-safe.
+// It throws, as LibTorch does. Thread-safe.
 class ColourNetwork {
  public:
-  virtual ~ColourNetwork() = default;
+  ColourNetwork(const Appearance& appearance, const Arrays& weights, const Compute& compute);
 
-  // Each picture is RGB, and of the Appearance's size.
-  virtual absl::StatusOr<std::vector<PatchReading>> Read(
-      std::span<const Image* const> pictures) const = 0;
+  // The picture is RGB, and of the Appearance's size.
+  PatchReading Read(const Image& picture) const;
+
+ private:
+  const Size patches_;
+  const FeedForward network_;
 };
-
-// In the CPU's own kernels, or on a GPU in LibTorch.
-absl::StatusOr<std::unique_ptr<ColourNetwork>> MakeColourNetwork(const Appearance& appearance,
-                                                                 const Arrays& weights,
-                                                                 const Compute& compute);
-// In LibTorch, on any device.
-absl::StatusOr<std::unique_ptr<ColourNetwork>> MakePlainColourNetwork(const Appearance& appearance,
-                                                                      const Arrays& weights,
-                                                                      const Compute& compute);
 
 }  // namespace glitchwatch
 

@@ -10,16 +10,6 @@ inline constexpr int kPatchSide = 16;
 inline constexpr int kFeatureLength = 32;
 using Feature = std::array<float, kFeatureLength>;
 
-// What sets a landmark apart from the scenery: it makes features' spread alike in all directions.
-struct Whitening {
-  Feature mean = {};
-  std::array<Feature, kFeatureLength> rows = {};
-};
-
-float Dot(const Feature& a, const Feature& b);
-Feature UnitLength(Feature feature);
-Feature Whitened(const Feature& feature, const Whitening& whitening);
-
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_MODELS_APPEARANCE_FEATURE_H_

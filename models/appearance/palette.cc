@@ -71,16 +71,33 @@ void ExtendPalette(std::span<const Image* const> pictures, std::string& palette)
   }
 }
 
-float NewColours(const Image& picture, std::string_view palette, std::span<const uint8_t> ignored) {
+std::vector<uint8_t> IgnoredPatches(Size patches, std::span<const Region> masks) {
+  const auto near = [](int index, int count, double from, double to) {
+    return index + 1.5 > from * count && index - 0.5 < to * count;
+  };
+  std::vector<uint8_t> ignored(patches.Area());
+  for (int i = 0; i < std::ssize(ignored); ++i) {
+    for (const Region& mask : masks) {
+      if (near(i % patches.width, patches.width, mask.left, mask.right) &&
+          near(i / patches.width, patches.height, mask.top, mask.bottom))
+        ignored[i] = 1;
+    }
+  }
+  return ignored;
+}
+
+std::vector<float> NewColours(const Image& picture, std::string_view palette,
+                              std::span<const uint8_t> ignored) {
   const int columns = picture.size.width / kPatchSide;
   constexpr int kAcross = kPatchSide / kColourBlock;
-  int count = 0;
+  std::vector<float> shares(ignored.size());
   const std::vector<uint16_t> bins = BlockBins(picture);
   for (int i = 0; i < std::ssize(bins); ++i) {
     if (palette[bins[i]] != 0) continue;
-    if (ignored[i / (kAcross * columns) / kAcross * columns + i / kAcross % columns] == 0) ++count;
+    const int patch = i / (kAcross * columns) / kAcross * columns + i / kAcross % columns;
+    if (ignored[patch] == 0) shares[patch] += 1.F / (kAcross * kAcross);
   }
-  return std::log1p(static_cast<float>(count));
+  return shares;
 }
 
 }  // namespace glitchwatch

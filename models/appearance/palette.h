@@ -3,8 +3,9 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
-#include "frame/image.h"
+#include "frame/result.h"
 
 namespace glitchwatch {
 
@@ -15,9 +16,12 @@ inline constexpr size_t kPaletteBytes = 4096;
 // Adds the colours of these RGB pictures, and those that another capture could turn them into.
 void ExtendPalette(std::span<const Image* const> pictures, std::string& palette);
 
-// The logarithm of 1 plus the number of 4x4 blocks whose colour it lacks. Patches that are not 0 in
-// `ignored` do not count.
-float NewColours(const Image& picture, std::string_view palette, std::span<const uint8_t> ignored);
+// 1 for each patch that lies in a mask or just beside one.
+std::vector<uint8_t> IgnoredPatches(Size patches, std::span<const Region> masks);
+
+// For each patch, the share of its 4x4 blocks whose colour it lacks. 0 where `ignored` is not.
+std::vector<float> NewColours(const Image& picture, std::string_view palette,
+                              std::span<const uint8_t> ignored);
 
 }  // namespace glitchwatch
 

@@ -2,102 +2,132 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
-#include <numeric>
 
-#include "models/appearance/search_kernels.h"
+#include "ATen/TensorOperators.h"
+#include "ATen/ops/addmm.h"
+#include "ATen/ops/arange.h"
+#include "ATen/ops/from_blob.h"
+#include "ATen/ops/stack.h"
+#include "ATen/ops/tensor.h"
 
 namespace glitchwatch {
 namespace {
 
-std::span<const int8_t> AsLevels(std::string_view bytes) {
-  return {reinterpret_cast<const int8_t*>(bytes.data()), bytes.size()};
+constexpr int64_t kNearestViews = 8;
+constexpr int64_t kViewsForLayout = 4;
+constexpr int64_t kViewsForSpots = 128;
+// What ought to be at a patch is told by those within so many of it.
+constexpr int kLayoutReach = 2;
+// Far above any real cost. Those are whole numbers below 2^24, and so exact on every device.
+constexpr double kHiddenCost = 1e8;
+
+// On a CPU it shares the string's memory.
+at::Tensor Bytes(const std::string& bytes, at::IntArrayRef each, at::Device device) {
+  return at::from_blob(const_cast<char*>(bytes.data()), {std::ssize(bytes)}, at::kChar)
+      .view(each)
+      .to(device);
+}
+
+int64_t ViewsSearched(int64_t usual, Size patches) {
+  return std::max<int64_t>(
+      1, static_cast<int64_t>(static_cast<double>(usual) * SearchEffort(patches)));
+}
+
+at::Tensor Distance(const at::Tensor& cost) {
+  return (cost / (kDescriptorLength * kLevelsInASpread * kLevelsInASpread) + 0.05).log_();
+}
+
+// Of [patches, views, patches]: each patch's lowest, numbered through the views' patches.
+at::Tensor Cheapest(const at::Tensor& costs, const at::Tensor& lowest_in_each_view) {
+  const int64_t patches = costs.size(0);
+  const at::Tensor view = lowest_in_each_view.argmin(1);
+  const at::Tensor rows = at::arange(patches, view.options()) * costs.size(1) + view;
+  return view * patches + costs.flatten(0, 1).index_select(0, rows).argmin(1);
+}
+
+// Adds to each pair of patches the pairs that lie `stride` patches further on in both pictures.
+at::Tensor WithNeighbours(const at::Tensor& pairs, int64_t stride) {
+  at::Tensor sums = pairs.clone();
+  for (int64_t by = stride; by <= kLayoutReach * stride; by += stride) {
+    sums.slice(0, by).slice(2, by) += pairs.slice(0, 0, -by).slice(2, 0, -by);
+    sums.slice(0, 0, -by).slice(2, 0, -by) += pairs.slice(0, by).slice(2, by);
+  }
+  return sums;
 }
 
 }  // namespace
 
-std::string ViewMemory::Quantise(std::span<const Feature> features) {
-  std::string levels(features.size() * kFeatureLength, 0);
-  char* level = levels.data();
-  for (const Feature& feature : features) {
-    for (const float value : feature)
-      *level++ = static_cast<char>(static_cast<int>(kUnitLevel * value + 128.5F) - 128);
-  }
-  return levels;
+double SearchEffort(Size patches) {
+  constexpr double kMostPatchesAtFullEffort = 768;
+  return std::pow(std::min(1.0, kMostPatchesAtFullEffort / static_cast<double>(patches.Area())), 2);
 }
 
-std::vector<int16_t> ViewMemory::Key(std::string_view view, Size patches) {
-  std::vector<int> sums(kKeyParts.Area() * kFeatureLength);
-  std::vector<int> counts(kKeyParts.Area());
-  const int8_t* feature = AsLevels(view).data();
-  for (int patch = 0; patch < patches.width * patches.height; ++patch, feature += kFeatureLength) {
-    const size_t part = PartOf(patch, patches, kKeyParts);
-    ++counts[part];
-    for (size_t i = 0; i < kFeatureLength; ++i) sums[part * kFeatureLength + i] += feature[i];
-  }
-  std::vector<int16_t> key(sums.size());
-  for (size_t i = 0; i < key.size(); ++i)
-    key[i] = static_cast<int16_t>(sums[i] / std::max(1, counts[i / kFeatureLength]));
-  return key;
+at::Tensor KeyCosts(const at::Tensor& keys, const at::Tensor& key, const HiddenViews& hidden) {
+  at::Tensor costs = (keys - key).square_().sum(1);
+  if (!hidden.numbers.empty())
+    costs.index_fill_(0, at::tensor(hidden.numbers).to(keys.device()), kHiddenCost);
+  const int64_t nearest =
+      std::lround(std::ceil(hidden.nearest_share * static_cast<double>(keys.size(0))));
+  return costs.index_fill_(0, std::get<1>(costs.topk(nearest, 0, /*largest=*/false)), kHiddenCost);
 }
 
-ViewMemory::ViewMemory(std::string_view features, Size patches)
-    : features_(features), patches_(patches) {
-  const size_t bytes = patches.Area() * kFeatureLength;
-  for (size_t first = 0; first < features.size(); first += bytes) {
-    const std::vector<int16_t> key = Key(features.substr(first, bytes), patches);
-    keys_.insert(keys_.end(), key.begin(), key.end());
-    half_squares_.push_back(std::inner_product(key.begin(), key.end(), key.begin(), 0) / 2);
-  }
-}
+ViewMemory::ViewMemory(const Appearance& appearance, at::Device device)
+    : patches_(appearance.Patches()),
+      keys_(Bytes(appearance.keys, {-1, kKeyLength}, device).to(at::kFloat)),
+      descriptors_(Bytes(appearance.descriptors, {keys_.size(0), -1, kDescriptorLength}, device)),
+      summaries_(Bytes(appearance.summaries, {keys_.size(0), -1, kSummaryLength}, device)),
+      spots_(descriptors_.slice(0, 0, ViewsSearched(kViewsForSpots, patches_))
+                 .transpose(0, 1)
+                 .contiguous()
+                 .to(at::kFloat)),
+      spot_squares_(spots_.square().sum(2)) {}
 
-std::vector<int> ViewMemory::NearestViews(std::string_view view, const Filter& allowed) const {
-  std::vector<int32_t> products(half_squares_.size());
-  MultiplyRows(Key(view, patches_), keys_.data(), products);
-  std::vector<std::pair<int32_t, int>> ranked;
-  ranked.reserve(products.size());
-  for (int i = 0; i < std::ssize(products); ++i) {
-    if (allowed == nullptr || allowed(i)) ranked.emplace_back(half_squares_[i] - products[i], i);
-  }
-  if (ranked.empty()) return NearestViews(view, nullptr);
-  std::vector<int> views(std::min(kNearestViews, ranked.size()));
-  std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(views));
-  for (size_t i = 0; i < views.size(); ++i) views[i] = ranked[i].second;
-  return views;
-}
+ViewMatch ViewMemory::Find(const DescribedPatches& picture, const HiddenViews& hidden) const {
+  const at::Tensor& own = picture.descriptors;
+  const int64_t patches = own.size(0);
+  const at::Tensor key_costs = KeyCosts(keys_, picture.key, hidden);
+  const auto [nearest_costs, views] = key_costs.topk(
+      std::min(ViewsSearched(kNearestViews, patches_), keys_.size(0)), 0, /*largest=*/false);
+  const at::Tensor theirs = descriptors_.index_select(0, views).to(at::kFloat);
+  const at::Tensor all = theirs.flatten(0, 1);
+  const at::Tensor squares = own.square().sum(1, true);
+  const at::Tensor their_squares = all.square().sum(1);
+  // [patches, views, patches]
+  const at::Tensor costs =
+      at::addmm(their_squares, own, all.t(), 1, -2).add_(squares).view({patches, -1, patches});
+  const at::Tensor in_each_view = costs.amin(2);
+  const at::Tensor most_like = Cheapest(costs, in_each_view);
 
-ViewMemory::Match ViewMemory::Find(std::span<const Feature> features, const Filter& allowed) const {
-  const std::string view = Quantise(features);
-  Match match = {NearestViews(view, allowed), std::vector<float>(features.size())};
+  at::Tensor pairs = Distance(costs.slice(1, 0, kViewsForLayout));
+  pairs -= pairs.mean({1, 2}, true);
+  pairs = WithNeighbours(WithNeighbours(pairs, 1), patches_.width);
+  const at::Tensor best_layouts = pairs.amin(2);
+  const at::Tensor expected = Cheapest(pairs, best_layouts);
 
-  const size_t padded = (features.size() + kQueryGroup - 1) / kQueryGroup * kQueryGroup;
-  std::vector<int16_t> queries(padded * kFeatureLength);
-  const int8_t* level = AsLevels(view).data();
-  for (size_t patch = 0; patch < features.size(); ++patch) {
-    const size_t within = patch % kQueryGroup;
-    int16_t* query = &queries[(patch - within) * kFeatureLength + 2 * within];
-    for (size_t k = 0; k < kFeatureLength; k += 2, level += 2)
-      std::copy_n(level, 2, query + k * kQueryGroup);
-  }
-  std::vector<int32_t> best(padded, std::numeric_limits<int32_t>::min());
-  for (const int near : match.views) {
-    RaiseToBestProducts(queries.data(), AsLevels(features_.substr(near * view.size(), view.size())),
-                        best);
-  }
-  for (size_t i = 0; i < features.size(); ++i)
-    match.distances[i] = 1 - static_cast<float>(best[i]) / (kUnitLevel * kUnitLevel);
-  return match;
-}
-
-std::vector<Feature> ViewFeatures(const Appearance& appearance, int view) {
-  std::vector<Feature> features(appearance.Patches().Area());
-  const int8_t* levels = &AsLevels(appearance.features)[view * features.size() * kFeatureLength];
-  for (Feature& feature : features) {
-    std::copy_n(levels, kFeatureLength, feature.begin());
-    levels += kFeatureLength;
-    for (float& value : feature) value *= 1 / ViewMemory::kUnitLevel;
-  }
-  return features;
+  const at::Tensor here = costs.diagonal(0, 0, 2);     // [views, patches]
+  const at::Tensor unshown = Distance(costs.amin(0));  // What the views have and the picture lacks.
+  const at::Tensor at_spots = spot_squares_ + squares -
+                              2 * own.unsqueeze(1).bmm(spots_.mT()).squeeze(1) +
+                              kHiddenCost * (key_costs.slice(0, 0, spots_.size(1)) >= kHiddenCost);
+  const at::Tensor disagreement =
+      their_squares.view({-1, patches}).mean(0) - theirs.mean(0).square().sum(1);
+  const at::Tensor place = (nearest_costs[0].clamp_max(kKeyLength * 127) / kKeyLength + 1).log();
+  const at::Tensor summaries = summaries_.index_select(0, views) / kLevelsInASummary;
+  return {.nearest_view = views[0].item<int>(),
+          .to_most_like = Distance(in_each_view.amin(1)),
+          .to_same_spot = Distance(at_spots.amin(1).minimum(here.amin(0))),
+          .layout_fit = -best_layouts.amin(1) / std::pow(2 * kLayoutReach + 1, 2),
+          .other_distances =
+              at::stack({Distance(in_each_view).mean(1),
+                         Distance(costs.flatten(1).gather(1, expected.unsqueeze(1)).squeeze(1)),
+                         Distance(here).mean(0), Distance(here.amin(0)), unshown.mean(0),
+                         unshown.amin(0), Distance(disagreement.clamp_min(0)),
+                         Distance(squares.squeeze(1)), place.expand({patches})},
+                        1),
+          .difference = own - all.index_select(0, most_like),
+          .most_like = summaries.flatten(0, 1).index_select(0, most_like),
+          .expected = summaries.flatten(0, 1).index_select(0, expected),
+          .at_this_spot = summaries};
 }
 
 }  // namespace glitchwatch

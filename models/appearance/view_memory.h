@@ -1,52 +1,62 @@
 #ifndef GLITCHWATCH_MODELS_APPEARANCE_VIEW_MEMORY_H_
 #define GLITCHWATCH_MODELS_APPEARANCE_VIEW_MEMORY_H_
 
-#include <cstdint>
-#include <functional>
-#include <span>
-#include <string>
 #include <vector>
 
-#include "models/appearance/appearance.h"
+#include "models/appearance/patch_describer.h"
 
 namespace glitchwatch {
 
-// Finds the clean views of the place that a frame shows, and how far each of its patches is from
-// anything in them. Thread-safe.
-class ViewMemory {
- public:
-  static constexpr size_t kNearestViews = 8;
-  static constexpr Size kKeyParts = {4, 3};
-  static constexpr float kUnitLevel = 127;
-
-  struct Match {
-    std::vector<int> views;        // The nearest few, nearest first.
-    std::vector<float> distances;  // For each patch, 1 less its highest cosine.
-  };
-  // Whether a view may be matched.
-  using Filter = std::function<bool(int view)>;
-
-  // `features` is as in Appearance, holds at least one view, and must outlive this.
-  ViewMemory(std::string_view features, Size patches);
-
-  // A filter that allows no view is passed over.
-  Match Find(std::span<const Feature> features, const Filter& allowed = nullptr) const;
-
-  // In the form that Appearance stores.
-  static std::string Quantise(std::span<const Feature> features);
-  // What a view is found by: the mean feature of each of 4x3 parts of the picture.
-  static std::vector<int16_t> Key(std::string_view view, Size patches);
-
- private:
-  std::vector<int> NearestViews(std::string_view view, const Filter& allowed) const;
-
-  const std::string_view features_;
-  const Size patches_;
-  std::vector<int8_t> keys_;
-  std::vector<int32_t> half_squares_;  // Of each key.
+// Views that a picture of the footage itself must not see, if it is to be judged as new play is.
+struct HiddenViews {
+  std::vector<int64_t> numbers;
+  double nearest_share = 0;  // And so many of the nearest others.
 };
 
-std::vector<Feature> ViewFeatures(const Appearance& appearance, int view);
+// How a picture's patches fit the clean views. A distance is a logarithm, and about 0 in clean
+// play.
+struct ViewMatch {
+  int nearest_view = 0;
+  // [patches]
+  at::Tensor to_most_like;  // The distance to the most like patch of the nearest views,
+  at::Tensor to_same_spot;  // and to the most like that any view has at this spot of the screen.
+  at::Tensor layout_fit;    // How well the patches about this one agree on one place in one view.
+  at::Tensor other_distances;  // [patches, kOtherDistances]
+  at::Tensor difference;       // [patches, kDescriptorLength], from the most like patch.
+  // [patches, kSummaryLength]: of the most like patch, and of the one whose neighbours match best,
+  // which is what ought to be here.
+  at::Tensor most_like;
+  at::Tensor expected;
+  at::Tensor at_this_spot;  // [nearest views, patches, kSummaryLength]
+};
+inline constexpr int kOtherDistances = 9;
+
+// Matching costs the square of the patches, so past 768 of them fewer views are searched. This is
+// the share of the usual number.
+double SearchEffort(Size patches);
+
+// [views]: the cost of each view's key, and a prohibitive one for those that are hidden.
+at::Tensor KeyCosts(const at::Tensor& keys, const at::Tensor& key, const HiddenViews& hidden);
+
+// Finds the clean views of the place that a picture shows, and its patches' matches in them. It
+// throws, as LibTorch does. Thread-safe.
+class ViewMemory {
+ public:
+  // `appearance` has at least one view, and must outlive this.
+  ViewMemory(const Appearance& appearance, at::Device device);
+
+  // Hidden views are matched only if there are too few others.
+  ViewMatch Find(const DescribedPatches& picture, const HiddenViews& hidden = {}) const;
+
+ private:
+  const Size patches_;
+  const at::Tensor keys_;
+  const at::Tensor descriptors_;
+  const at::Tensor summaries_;
+  // Of the first views, for the search at each spot.
+  const at::Tensor spots_;         // [patches, those views, kDescriptorLength]
+  const at::Tensor spot_squares_;  // [patches, those views]
+};
 
 }  // namespace glitchwatch
 

@@ -15,6 +15,9 @@ nlohmann::json EncodeAppearance(const Appearance& appearance, bool with_pictures
 // Throws as nlohmann::json does.
 absl::StatusOr<Appearance> DecodeAppearance(const nlohmann::json& json, ByteArrays bulk);
 
+// Of format 2, whose views had other descriptors. The result has their pictures, and no views yet.
+absl::StatusOr<Appearance> DecodeAppearanceOfFormat2(const nlohmann::json& json, ByteArrays bulk);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_MODELS_FILE_APPEARANCE_JSON_H_

@@ -10,11 +10,14 @@
 #include "base/text/text.h"
 #include "frame/shrink.h"
 #include "models/file/appearance_json.h"
+#include "models/file/format_2.h"
 #include "models/file/layers_json.h"
 #include "models/file/pictures_file.h"
 #include "models/file/safetensors.h"
 #include "models/networks/paper/paper_description.h"
 #include "models/networks/v1/v1_description.h"
+#include "models/scoring/detectors.h"
+#include "models/scoring/evidence.h"
 #include "models/scoring/signals.h"
 #include "nlohmann/json.hpp"
 
@@ -61,6 +64,22 @@ absl::Status UpgradeFormat1(Json& about) {
   return absl::OkStatus();
 }
 
+// Format 2 named no detector. With an appearance, its calibration was of signals that are gone.
+void UpgradeFormat2(Json& about) {
+  const bool has_views = about.contains("appearance");
+  about["detector"] = {{"name", has_views ? "comparator" : "motion"}, {"version", 1}};
+  if (has_views) about["calibration"] = about.at("calibration").get<Calibration>();
+}
+
+absl::StatusOr<const Detector*> DecodeDetector(const Json& json) {
+  const std::string name = json.at("name");
+  const int version = json.at("version");
+  for (const Detector& detector : DetectorTable()) {
+    if (detector.name == name && detector.version == version) return &detector;
+  }
+  return UnknownInModel("detector", absl::StrCat(name, " ", version));
+}
+
 // Each signal's scale lies beside the other fields, under the signal's name.
 Json EncodeCalibration(const Calibration& calibration) {
   Json json = calibration;
@@ -75,7 +94,8 @@ absl::StatusOr<Calibration> DecodeCalibration(const Json& json) {
   const Json other_fields = Calibration();
   for (const auto& [name, scale] : json.items()) {
     if (other_fields.contains(name)) continue;
-    if (std::ranges::count(SignalTable(), name, &SignalRule::name) == 0)
+    if (std::ranges::count(SignalTable(), name, &SignalRule::name) == 0 &&
+        std::ranges::count(kSpans, name, &Span::name) == 0)
       return UnknownInModel("signal", name);
     scale.get_to(calibration.scales[name]);
   }
@@ -102,6 +122,21 @@ absl::StatusOr<ModelSpec> DecodeSpec(const Json& about) {
   return spec;
 }
 
+absl::Status DecodeViews(const Json& about, ByteArrays bulk, Model& model) {
+  const bool older = model.format < 3;
+  GW_ASSIGN_OR_RETURN(model.gray_calibration, DecodeCalibration(about.at("gray_calibration")));
+  GW_ASSIGN_OR_RETURN(Appearance appearance, (older ? DecodeAppearanceOfFormat2 : DecodeAppearance)(
+                                                 about.at("appearance"), std::move(bulk)));
+  model.appearance = std::make_shared<Appearance>(std::move(appearance));
+  if (older) return GiveComparator(model);
+  const auto has_scale = [&](const Span& span) {
+    const auto scale = model.calibration.scales.find(span.name);
+    return scale != model.calibration.scales.end() && scale->second.gain > 0;
+  };
+  if (std::ranges::all_of(kSpans, has_scale)) return absl::OkStatus();
+  return absl::DataLossError("its calibration is damaged");
+}
+
 absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
   const int64_t format = about.at("format");
   if (format > kModelFormat) {
@@ -114,6 +149,8 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
     return absl::InvalidArgumentError("is a training checkpoint, not a finished model");
   }
   if (format < 2) GW_RETURN_IF_ERROR(UpgradeFormat1(about));
+  if (format < 3) UpgradeFormat2(about);
+  GW_ASSIGN_OR_RETURN(const Detector* detector, DecodeDetector(about.at("detector")));
   Model model = {.format = static_cast<int>(format)};
   GW_ASSIGN_OR_RETURN(model.spec, DecodeSpec(about));
   GW_ASSIGN_OR_RETURN(model.calibration, DecodeCalibration(about.at("calibration")));
@@ -126,15 +163,10 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
   ByteArrays bulk;
   GW_ASSIGN_OR_RETURN(model.weights, DecodeSafetensorsArrays(bytes, &bulk));
   model.kept_footage = std::move(bulk[kKeptFootageArray]);
-  if (about.contains("appearance")) {
-    GW_ASSIGN_OR_RETURN(model.gray_calibration, DecodeCalibration(about.at("gray_calibration")));
-    GW_ASSIGN_OR_RETURN(Appearance appearance,
-                        DecodeAppearance(about.at("appearance"), std::move(bulk)));
-    model.appearance = std::make_shared<Appearance>(std::move(appearance));
-  }
   if (about.at("weights_checksum") != Checksum(model.weights)) {
     return absl::DataLossError("its weights are damaged; copy the file again");
   }
+  if (detector->has_views) GW_RETURN_IF_ERROR(DecodeViews(about, std::move(bulk), model));
   model.hash = Sha256(bytes);
   return model;
 }
@@ -143,26 +175,28 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
 
 std::string EncodeModel(const Model& model) {
   const ModelSpec& spec = model.spec;
-  Json about = {{"kind", "model"},
-                {"format", kModelFormat},
-                {"network",
-                 {{"architecture", spec.traits().name},
-                  {"window", spec.window},
-                  {"layers", LayersToJson(spec.layers)}}},
-                {"input",
-                 {{"width", spec.size.width},
-                  {"height", spec.size.height},
-                  {"channels", spec.channels},
-                  {"step", spec.step},
-                  {"frame_rate", spec.frame_rate},
-                  {"shrink_version", kShrinkVersion}}},
-                {"calibration", EncodeCalibration(model.calibration)},
-                {"calibrated_in_int8", model.calibrated_in_int8},
-                {"training", model.training},
-                {"allowances", model.allowances},
-                {"shares_pictures", model.shares_pictures},
-                {"ancestors", model.ancestors},
-                {"weights_checksum", Checksum(model.weights)}};
+  Json about = {
+      {"kind", "model"},
+      {"format", kModelFormat},
+      {"detector", {{"name", DetectorOf(model).name}, {"version", DetectorOf(model).version}}},
+      {"network",
+       {{"architecture", spec.traits().name},
+        {"window", spec.window},
+        {"layers", LayersToJson(spec.layers)}}},
+      {"input",
+       {{"width", spec.size.width},
+        {"height", spec.size.height},
+        {"channels", spec.channels},
+        {"step", spec.step},
+        {"frame_rate", spec.frame_rate},
+        {"shrink_version", kShrinkVersion}}},
+      {"calibration", EncodeCalibration(model.calibration)},
+      {"calibrated_in_int8", model.calibrated_in_int8},
+      {"training", model.training},
+      {"allowances", model.allowances},
+      {"shares_pictures", model.shares_pictures},
+      {"ancestors", model.ancestors},
+      {"weights_checksum", Checksum(model.weights)}};
   ByteArrays bulk;
   if (model.shares_pictures) {
     bulk[kKeptFootageArray] = model.kept_footage;

@@ -1,11 +1,12 @@
 #include "models/scoring/calibration.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <optional>
 #include <span>
 
 #include "absl/strings/str_format.h"
+#include "models/scoring/evidence.h"
 #include "models/scoring/signals.h"
 
 namespace glitchwatch {
@@ -14,7 +15,7 @@ namespace {
 constexpr double kMostFalseAlarmsPerHour = 3600;
 // The tail is fitted to this many of the highest peaks.
 constexpr size_t kTailPeaks = 24;
-// With the colour signals joined in, lower peaks spread more widely than the highest do.
+// With the comparator, lower peaks spread more widely than the highest do.
 constexpr size_t kTailPeaksWithColour = 12;
 // Keeps the threshold clear of footage that hardly varies.
 constexpr double kThinnestTail = 0.05;
@@ -35,9 +36,7 @@ double TailScale(std::span<const double> peaks, double base) {
 // calibration's.
 double LevelExceeded(const Calibration& calibration, double count) {
   const std::vector<double>& peaks = calibration.peaks;
-  const bool with_colour = std::ranges::any_of(SignalTable(), [&](const SignalRule& rule) {
-    return NeedsColour(rule.source) && calibration.scales.contains(rule.name);
-  });
+  const bool with_colour = calibration.scales.contains(kSpans.front().name);
   // Longer play holds rarer effects, so the tail widens with each factor of e beyond the footage.
   constexpr double kWidening = 0.03;
   if (peaks.empty()) return 1;
@@ -50,8 +49,11 @@ double LevelExceeded(const Calibration& calibration, double count) {
   const double scale = std::max(TailScale(std::span(peaks).first(fitted), base),
                                 with_colour ? kThinnestTailWithColour : kThinnestTail);
   const double level = base + scale * rarity * (1 + kWidening * rarity);
-  // Never so low that the footage itself would have had more alarms than were asked for.
-  return std::max(level, peaks[static_cast<size_t>(count)] + kThinnestTail);
+  // Never so low that the footage itself would have had more alarms than were asked for. The
+  // comparator is judged on all of it, where one more is well within chance.
+  return std::max(
+      level, peaks[std::min(static_cast<size_t>(count) + (with_colour ? 1 : 0), peaks.size() - 1)] +
+                 kThinnestTail);
 }
 
 // A tail fitted to seconds of footage can run so high that nothing would ever be reported. It stops
@@ -70,28 +72,60 @@ double ExpectedAlarms(const Calibration& calibration, double false_alarms_per_ho
 }  // namespace
 
 double Strangeness(const Calibration& calibration, const Signals& signals) {
-  const auto each_signal = [&](auto use) {
-    for (const SignalRule& rule : SignalTable()) {
-      const auto scale = calibration.scales.find(rule.name);
-      if (scale != calibration.scales.end() && scale->second.gain > 0)
-        use(rule.source, scale->second, scale->second.Scaled(signals.*rule.field));
-    }
-  };
-  // The decoder cannot foresee a cut, as to a loading screen. Where the picture is a familiar one,
-  // its error counts for no more than clean play's.
-  std::optional<double> by_colour;
-  each_signal([&](SignalSource source, const SignalScale&, double z) {
-    if (NeedsColour(source)) by_colour = std::max(by_colour.value_or(0), z);
-  });
   double sum = 0;
   double strongest = -HUGE_VAL;
-  each_signal([&](SignalSource source, const SignalScale& scale, double z) {
-    if (source == SignalSource::kDecoder && by_colour.has_value())
-      z = std::min(z, 1 + 1.5 * *by_colour);
-    sum += scale.weight * z;
-    strongest = std::max(strongest, z - scale.handicap);
-  });
+  for (const SignalRule& rule : SignalTable()) {
+    const auto scale = calibration.scales.find(rule.name);
+    if (scale == calibration.scales.end() || scale->second.gain <= 0) continue;
+    const double z = scale->second.Scaled(signals.*rule.field);
+    sum += scale->second.weight * z;
+    strongest = std::max(strongest, z - scale->second.handicap);
+  }
   return std::max(sum, strongest);
+}
+
+double StrangenessOfEvidence(const Calibration& calibration, const Score& score) {
+  const Span& frame = kSpans.front();
+  return calibration.scales.find(frame.name)
+      ->second.Scaled(frame.Fed(*score.evidence, MotionLogOdds(calibration, score)));
+}
+
+float MotionLogOdds(const Calibration& calibration, const Score& score) {
+  double sum = 0;
+  for (const SignalRule& rule : SignalTable()) {
+    const auto scale = calibration.scales.find(rule.name);
+    if (scale != calibration.scales.end() && !score.warming_up)
+      sum += scale->second.weight * scale->second.Scaled(score.signals.*rule.field);
+  }
+  return static_cast<float>(sum);
+}
+
+SignalScale FitSpanScale(std::vector<float> log_odds) {
+  // So that footage which hardly varies does not make noise look like bugs.
+  constexpr double kLeastSpread = 1.5;
+  constexpr double kMargin = 0.5;
+  std::ranges::sort(log_odds);
+  const double median = log_odds[log_odds.size() / 2];
+  const double spread = log_odds[log_odds.size() * 99 / 100] - median;
+  return {.center = median, .gain = 1 / std::max(spread + kMargin, kLeastSpread)};
+}
+
+double TakeScalesOfMotion(const Calibration& gray, Calibration& calibration) {
+  // The log-odds at each signal's 99th percentile. docs/training.md says how they were chosen.
+  constexpr std::array kWeights = {std::pair("lasting_fault", 2.5), std::pair("judder", 1.2)};
+  double together = 0;
+  for (const auto& [name, weight] : kWeights) {
+    const auto scale = gray.scales.find(name);
+    if (scale == gray.scales.end()) continue;
+    calibration.scales[name] = {scale->second.center, scale->second.gain, weight};
+    together = std::hypot(together, weight);
+  }
+  return together;
+}
+
+double PlainFaultStrangeness(const Calibration& calibration) {
+  constexpr float kPlainLogOdds = 20;
+  return calibration.scales.find(kSpans.front().name)->second.Scaled(kPlainLogOdds);
 }
 
 // Algebraic tails keep the order of frames however strange, where a sigmoid would round to 0 or 1.

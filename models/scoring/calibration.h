@@ -24,14 +24,15 @@ struct SignalScale {
   bool operator==(const SignalScale&) const = default;
 };
 
-// What held-out clean play looked like. It turns signals into regularity, and a rate of false
+// What clean play looked like. It turns signals into regularity, and a rate of false
 // alarms into thresholds.
 struct Calibration {
-  std::map<std::string, SignalScale, std::less<>> scales;  // By the names of SignalTable().
-  double seconds = 0;                                      // How much clean play was scored.
+  std::map<std::string, SignalScale, std::less<>>
+      scales;                 // By the names of SignalTable() or kSpans.
+  double seconds = 0;         // How much clean play was scored.
   std::vector<double> peaks;  // The strangeness of its strangest separate moments, highest first.
 
-  double blank = 0;  // The strangeness of one black frame put into that play.
+  double blank = 0;  // The strangeness of a plain fault, such as a black frame, in that play.
 
   // How much stranger that play was for warming up. It is taken off such frames.
   double warm_up = 0;
@@ -41,6 +42,26 @@ struct Calibration {
 
 // The signals joined. On clean play its median is near 0 and its 99th percentile near 1.
 double Strangeness(const Calibration& calibration, const Signals& signals);
+
+// These are for a comparator's calibration, which has the scales of kSpans.
+
+// The strangeness of one frame that has evidence.
+double StrangenessOfEvidence(const Calibration& calibration, const Score& score);
+
+// What the frame's signals add to the log-odds of a fault that passes. Holes, flicker and tears
+// show from frame to frame, and hardly in one picture. It is 0 while the window is padded.
+float MotionLogOdds(const Calibration& calibration, const Score& score);
+
+// Maps the median of what one of kSpans comes to in clean play to 0, and its 99th percentile to
+// nearly 1.
+SignalScale FitSpanScale(std::vector<float> log_odds);
+
+// Gives `calibration` the scales that MotionLogOdds goes by. Returns about the 99th percentile of
+// that in clean play.
+double TakeScalesOfMotion(const Calibration& gray, Calibration& calibration);
+
+// For `blank`.
+double PlainFaultStrangeness(const Calibration& calibration);
 
 // Falls from 1 to 0 as strangeness rises, and reaches neither.
 double Regularity(double strangeness);

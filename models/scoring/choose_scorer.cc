@@ -4,10 +4,10 @@
 
 #include "absl/strings/str_format.h"
 #include "base/status.h"
-#include "models/appearance/appearance_scorer.h"
 #include "models/backends/cpu/cpu_scorer.h"
 #include "models/backends/cuda/device_scorer.h"
 #include "models/backends/torch/plain_scorer.h"
+#include "models/scoring/detectors.h"
 #include "models/scoring/made_up_frames.h"
 
 namespace glitchwatch {
@@ -57,8 +57,9 @@ absl::StatusOr<ChosenScorer> ChooseMotionScorer(const Model& model, const Comput
 
 absl::StatusOr<ChosenScorer> ChooseScorer(const Model& model, const Compute& compute) {
   GW_ASSIGN_OR_RETURN(ChosenScorer chosen, ChooseMotionScorer(model, compute));
-  if (model.appearance == nullptr) return chosen;
-  GW_ASSIGN_OR_RETURN(chosen.scorer, WithAppearance(std::move(chosen.scorer), model, compute));
+  const Detector& detector = DetectorOf(model);
+  if (detector.extend == nullptr) return chosen;
+  GW_ASSIGN_OR_RETURN(chosen.scorer, detector.extend(std::move(chosen.scorer), model, compute));
   return chosen;
 }
 

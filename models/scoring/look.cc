@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "models/appearance/flaw_words.h"
+#include "models/scoring/evidence.h"
 #include "models/scoring/signals.h"
 
 namespace glitchwatch {
@@ -28,18 +28,16 @@ double Alarm(SignalSource source, const Calibration& calibration, const Signals&
 }
 
 // Each network's part counts by how alarmed it is. The length stays 1.
-void AppendColourEmbedding(const AppearanceScore* appearance, double motion, double colour,
-                           std::vector<float>& embedding) {
+void AppendEmbedding(const Evidence* evidence, double motion, double colour,
+                     std::vector<float>& embedding) {
   const size_t first = embedding.size();
-  embedding.resize(first + kFlawCount + kFeatureLength);
-  if (appearance == nullptr) return;
+  embedding.resize(first + kEvidenceEmbeddingLength);
+  if (evidence == nullptr) return;
   const auto weight = [](double alarm) { return std::clamp(alarm, 0.1, 2.0); };
   const auto share = static_cast<float>(weight(colour) / (weight(motion) + weight(colour)));
-  for (size_t i = 0; i < first; ++i) embedding[i] *= std::sqrt(1 - share);
-  for (size_t i = 0; i < kFlawCount; ++i)
-    embedding[first + i] = std::sqrt(0.6F * share * appearance->flaws[i]);
-  for (size_t i = 0; i < kFeatureLength; ++i)
-    embedding[first + kFlawCount + i] = std::sqrt(0.4F * share) * appearance->hot_feature[i];
+  std::ranges::copy(evidence->embedding, &embedding[first]);
+  for (size_t i = 0; i < embedding.size(); ++i)
+    embedding[i] *= std::sqrt(i < first ? 1 - share : share);
 }
 
 // The ConvLSTM alone knows what is wrong over time, and whole frames that are.
@@ -50,29 +48,28 @@ bool OnlyMotionTells(std::optional<Family> family) {
 
 }  // namespace
 
-void DescribeLook(RawScore raw, const Calibration& calibration, bool with_colour, Score& score) {
-  const auto alarm = [&](SignalSource source) { return Alarm(source, calibration, score.signals); };
-  const double motion = alarm(SignalSource::kFaultHead);
-  const double colour = std::max(alarm(SignalSource::kColourHead), alarm(SignalSource::kPalette));
-  const bool only_unfamiliar = motion < 1 && alarm(SignalSource::kDecoder) > motion;
+void DescribeLook(RawScore raw, const Model& model, Score& score) {
+  const Calibration& gray = model.GrayCalibration();
+  const double motion = Alarm(SignalSource::kFaultHead, gray, score.signals);
+  const bool only_unfamiliar =
+      motion < 1 && Alarm(SignalSource::kDecoder, gray, score.signals) > motion;
   score.look = !raw.family.has_value() || only_unfamiliar
                    ? "unfamiliar picture"
                    : kLooks[static_cast<size_t>(*raw.family)];
   score.heat_map = std::move(raw.heat_map);
   score.embedding = std::move(raw.embedding);
-  if (with_colour) AppendColourEmbedding(raw.appearance.get(), motion, colour, score.embedding);
-  if (raw.appearance == nullptr ||
-      (motion > 1.5 && OnlyMotionTells(raw.family) && colour < motion + 2))
-    return;
-  if (alarm(SignalSource::kViews) > std::max({motion, colour, 1.0}) + 1) {
-    score.look = "unfamiliar picture";
-    score.heat_map = raw.appearance->novelty_heat;
-  } else if (colour > motion) {
-    // The network may not have had its turn at a flash of new colours.
-    const bool unseen = alarm(SignalSource::kColourHead) < 1 && colour > 1;
-    score.look = unseen ? "wrong colours" : FlawWords(*raw.appearance);
-    if (!unseen) score.heat_map = raw.appearance->fault_heat;
-  }
+  const Evidence* evidence = score.evidence.get();
+  const double strangeness = StrangenessOf(score.regularity);
+  if (model.appearance != nullptr) AppendEmbedding(evidence, motion, strangeness, score.embedding);
+  if (evidence == nullptr) return;
+  // The picture is of whichever has risen more above clean play.
+  const Span& frame = kSpans.front();
+  const double risen =
+      frame.Fed(*evidence, 0) - model.calibration.scales.find(frame.name)->second.center;
+  if (motion > 1 && MotionLogOdds(model.calibration, score) > risen) return;
+  score.heat_map = HeatOf(evidence->log_odds, evidence->patches);
+  if (motion <= 1.5 || !OnlyMotionTells(raw.family) || strangeness >= motion + 2)
+    score.look = evidence->look;
 }
 
 }  // namespace glitchwatch

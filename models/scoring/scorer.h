@@ -19,10 +19,11 @@ struct CachedFrame {
   std::shared_ptr<const Image> image;
   std::shared_ptr<const Image> previous;
   std::shared_ptr<const void> encoding;  // Set by Scorer::Encode, and known to that scorer alone.
-  // For a model with an Appearance: the frame at that size in RGB, if it came so, and whether the
-  // colour network's turn has come. Needed only until the frame is scored.
+  // For a model with an Appearance: the frame at that size in RGB, if it came so, and whether its
+  // turn to be compared with the views has come. Needed only until the frame is scored.
   std::shared_ptr<const Image> colour;
-  bool judge_appearance = false;
+  bool due = false;
+  float row_jump = 0;  // See row_jump.h.
 };
 
 // The network's view of one window's last frame, before smoothing and calibration.
@@ -32,15 +33,14 @@ struct RawScore {
   float reconstruction_error = 0;
   HeatMap heat_map;
   std::vector<float> embedding;
-  std::optional<Family> family;  // The made-up fault that it most resembles.
-  float new_colours = 0;
-  std::shared_ptr<const AppearanceScore> appearance;
-  float row_jump = 0;  // Set by the pipeline, not by a scorer.
+  std::optional<Family> family;              // The made-up fault that it most resembles.
+  std::shared_ptr<const Evidence> evidence;  // If the frame was compared with the views.
+  float row_jump = 0;                        // Set by the pipeline, not by a scorer.
 };
 
 // Each of its single numbers, for the checks that cover them all.
 inline constexpr std::array kRawValues = {&RawScore::fault, &RawScore::unfamiliarity,
-                                          &RawScore::reconstruction_error, &RawScore::new_colours};
+                                          &RawScore::reconstruction_error};
 
 // The most that two scorers differ by. Infinite where a value is not a number, or where there are
 // no scores or their sizes differ.

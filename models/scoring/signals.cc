@@ -4,19 +4,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "models/appearance/appearance.h"
-
 namespace glitchwatch {
 namespace {
 
 template <float RawScore::* kValue>
 float AsScored(const RawScore& raw, RecentSignals /*recent*/) {
   return raw.*kValue;
-}
-
-template <float AppearanceScore::* kValue>
-float OfAppearance(const RawScore& raw, RecentSignals /*recent*/) {
-  return raw.appearance != nullptr ? (*raw.appearance).*kValue : 0;
 }
 
 // The log-odds of the mean probability, newer frames counting more. In a mean of log-odds one
@@ -34,29 +27,29 @@ float Smoothed(const RawScore& /*raw*/, RecentSignals recent) {
   return static_cast<float>(std::log(faulty / clean));
 }
 
-// The mean without the highest third, which a cut or a sudden start accounts for.
 template <float Signals::* kValue>
 float Sustained(const RawScore& /*raw*/, RecentSignals recent) {
   std::vector<float> values;
   for (const Signals* frame : recent) values.push_back(frame->*kValue);
+  return SustainedMean(std::move(values));
+}
+
+}  // namespace
+
+float SustainedMean(std::vector<float> values) {
   std::ranges::sort(values);
   values.resize(values.size() - values.size() / 3);
   return std::accumulate(values.begin(), values.end(), 0.F) / static_cast<float>(values.size());
 }
 
-}  // namespace
-
 const std::vector<SignalRule>& SignalTable() {
   using enum Architecture;
   static const std::vector<SignalRule> kTable = {
-      // Its spikes of a frame or two would set the threshold. With colour, others see such faults.
       {.name = "fault",
        .field = &Signals::fault,
        .compute = AsScored<&RawScore::fault>,
        .source = SignalSource::kFaultHead,
-       .fits =
-           {{kV1,
-             {.least_spread = 2, .weight = 0.15, .handicap = 0.8, .handicap_beside_colour = 0.8}}}},
+       .fits = {{kV1, {.least_spread = 2, .weight = 0.15, .handicap = 0.8}}}},
       {.name = "lasting_fault",
        .field = &Signals::lasting_fault,
        .compute = Smoothed<&Signals::fault>,
@@ -68,26 +61,6 @@ const std::vector<SignalRule>& SignalTable() {
        .source = SignalSource::kDecoder,
        .fits = {{kV1, {.least_spread = 0.1, .weight = 0.15, .handicap = 1.2}},
                 {kPaper, {.least_spread = 0.1, .weight = 1}}}},
-      {.name = "new_colours",
-       .field = &Signals::new_colours,
-       .compute = AsScored<&RawScore::new_colours>,
-       .source = SignalSource::kPalette,
-       .fits = {{kV1, {.least_spread = 0.8, .weight = 0.05, .handicap = 0.7}}}},
-      {.name = "colour_fault",
-       .field = &Signals::colour_fault,
-       .compute = OfAppearance<&AppearanceScore::fault>,
-       .source = SignalSource::kColourHead,
-       .fits = {{kV1, {.least_spread = 2, .weight = 0.2, .handicap = 1.2}}}},
-      {.name = "steady_colour_fault",
-       .field = &Signals::steady_colour_fault,
-       .compute = Smoothed<&Signals::colour_fault>,
-       .source = SignalSource::kColourHead,
-       .fits = {{kV1, {.least_spread = 2, .weight = 0.15, .handicap = 0.7}}}},
-      {.name = "novelty",
-       .field = &Signals::novelty,
-       .compute = OfAppearance<&AppearanceScore::novelty>,
-       .source = SignalSource::kViews,
-       .fits = {{kV1, {.least_spread = 0.15, .weight = 0.2, .handicap = 2.2}}}},
       {.name = "row_jump",
        .field = &Signals::row_jump,
        .compute = AsScored<&RawScore::row_jump>,

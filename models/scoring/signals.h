@@ -17,13 +17,10 @@ struct SignalFit {
   double least_spread = 0;  // Keeps footage that hardly varies from making noise look like bugs.
   double weight = 0;
   double handicap = 0;
-  double handicap_beside_colour = 0;  // Added where the colour signals count too.
 };
 
 // The part of a model that a signal comes from.
-enum class SignalSource : uint8_t { kFaultHead, kDecoder, kRows, kPalette, kColourHead, kViews };
-
-constexpr bool NeedsColour(SignalSource source) { return source >= SignalSource::kPalette; }
+enum class SignalSource : uint8_t { kFaultHead, kDecoder, kRows };
 
 // The signals of the last ModelSpec::Smoothing() frames, oldest first. The last are the frame's
 // own, of which only those higher in the table are set.
@@ -37,7 +34,10 @@ struct SignalRule {
   std::map<Architecture, SignalFit> fits;  // It does not count in other architectures.
 };
 
-// Every signal that this program knows.
+// The mean without the highest third, which a cut or a sudden start accounts for.
+float SustainedMean(std::vector<float> values);
+
+// Every signal of the gray frames.
 const std::vector<SignalRule>& SignalTable();
 
 // Sets `signals`, to which the last of `recent` points.

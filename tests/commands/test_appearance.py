@@ -12,6 +12,7 @@ import pytest
 from conftest import (
     DEMO_MODEL,
     FAST,
+    ROOT,
     by_input,
     clip,
     edit,
@@ -30,6 +31,7 @@ QUICKLY = "train", clip("clean"), "-o", "game.gwm", "--steps", 1, "--size", "32x
 def test_a_fault_that_is_always_there_is_one_bug_with_its_place_and_what_was_expected():
     edit(clip("clean"), "drawbox=40:90:48:40:magenta:fill", "broken.mp4")
     shutil.copy(DEMO_MODEL, "shared.gwm")
+    shutil.copy(f"{DEMO_MODEL}.pictures", "shared.gwm.pictures")
     glitchwatch("pictures", "shared.gwm", "--share")
     with server(model="shared.gwm") as (address, _):
         (event,) = scan("broken.mp4", "--server", address, status=1)
@@ -59,7 +61,7 @@ def test_a_model_and_its_server_give_away_no_picture_unless_asked_to():
     with server(model=DEMO_MODEL) as (address, _):
         scan("broken.mp4", "--server", address, status=1)
     assert "expected_jpeg" not in Path("out/evidence.jsonl").read_text()
-    shutil.copy(DEMO_MODEL, "old.gwm")
+    shutil.copy(ROOT / "tests/data/formats_2/game.gwm", "old.gwm")
     assert "--keep-apart" in glitchwatch("pictures", "old.gwm").stdout
     glitchwatch("pictures", "old.gwm", "--keep-apart")
     assert not holds_pictures("old.gwm")

@@ -63,24 +63,6 @@ def described(size):
     return "described.gwm"
 
 
-def summing(model):
-    """A copy in which every signal counts in every frame, so that none hides behind another."""
-    about = description(model)
-    for scale in about["calibration"].values():
-        if isinstance(scale, dict):
-            scale |= {"handicap": 1000, "weight": 0.1}
-    save_file(load_file(model), "summing.gwm", {"glitchwatch": json.dumps(about)})
-    return "summing.gwm"
-
-
-def without_drift(model):
-    """The export gathers nothing over seconds."""
-    about = description(model)
-    del about["appearance"]["norms"]
-    save_file(load_file(model), "steady.gwm", {"glitchwatch": json.dumps(about)})
-    return "steady.gwm"
-
-
 def exported(model):
     run(sys.executable, "-B", ROOT / "tools/export/to_onnx.py", model, "onnx")
     return Path("onnx")
@@ -118,16 +100,21 @@ def test_an_exported_model_gives_the_scores_of_a_scan(make, score):
     assert list(score(folder, frames)) == pytest.approx(wanted, abs=1e-4)
 
 
-@pytest.mark.parametrize(
-    "make", [lambda: without_drift(DEMO_MODEL), lambda: summing(trained("84x52"))]
-)
-def test_an_exported_appearance_gives_the_scores_of_a_scan(make, score):
+@pytest.mark.parametrize("make", [lambda: DEMO_MODEL, lambda: trained("84x52")])
+def test_an_exported_comparator_gives_the_scores_of_a_scan(make, score):
     model = make()
     frames, wanted = scanned(model, description(model)["appearance"], "rgb24")
     errors = np.abs(np.array(list(score(exported(model), frames))) - wanted)
-    # Features are rounded to 127ths, and now and then two runtimes round one in different ways.
-    assert np.median(errors) < 1e-4
-    assert errors.max() < 3e-3
+    # Descriptors are rounded to bytes, and now and then two runtimes round one in different ways.
+    assert np.median(errors) < 1e-3
+    assert errors.max() < 0.02
+
+
+def test_an_exported_model_of_format_2_gives_the_scores_of_its_release(score):
+    stored = ROOT / "tests/data/formats_2"
+    with np.load(stored / "export_scores.npz") as release:
+        got = list(score(exported(stored / "game.gwm"), release["frames"]))
+        assert got == pytest.approx(release["regularity"], abs=3e-3)
 
 
 def test_an_exported_appearance_refuses_gray_frames(score):

@@ -15,12 +15,13 @@ def stored(in_a_new_folder):
     shutil.copytree(ROOT / "tests/data/formats_2", ".", dirs_exist_ok=True)
 
 
-def test_a_model_keeps_its_scores_and_excuses_also_once_it_is_rewritten():
-    wanted = pytest.approx([float(row["regularity"]) for row in scores(".")], abs=1e-4)
-    for _ in range(2):
-        assert list(by_input(scan("play", *MODEL, status=1))) == ["black"]
-        assert [float(row["regularity"]) for row in scores()] == wanted
-        glitchwatch("pictures", "game.gwm", "--keep-apart")
+def test_a_model_catches_what_it_did_and_keeps_its_excuses_also_once_it_is_rewritten():
+    assert list(by_input(scan("play", *MODEL, status=1))) == ["black"]
+    migrated = scores()
+    glitchwatch("pictures", "game.gwm", "--keep-apart")
+    assert list(by_input(scan("play", *MODEL, status=1))) == ["black"]
+    assert scores() == migrated
+    scan("clean.mp4", *MODEL, status=0)
     glitchwatch("train", "clean.mp4", "--from", "game.gwm", "-o", "adapted.gwm", "--steps", 1)
     ids = [
         line.split()[0] for line in glitchwatch("excuses", "list", "game.gwm").stdout.splitlines()

@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ATen/ops/from_blob.h"
 #include "detect/pipeline/local_stream.h"
 #include "frame/shrink.h"
-#include "models/appearance/appearance_judge.h"
 #include "models/appearance/palette.h"
+#include "models/appearance/view_memory.h"
 #include "models/file/model_file.h"
+#include "models/networks/colour/colour_description.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
@@ -13,39 +15,71 @@
 namespace glitchwatch {
 namespace {
 
-std::vector<Feature> RandomFeatures(size_t count, Random& random) {
-  std::vector<Feature> features(count);
-  for (Feature& feature : features) {
-    for (float& value : feature) value = random.Signed(1);
-    feature = UnitLength(feature);
+// Views of random bytes.
+struct RandomViews {
+  RandomViews(Size patches, int views, Random& random)
+      : appearance{.size = {patches.width * kPatchSide, patches.height * kPatchSide}} {
+    const auto fill = [&](std::string& bytes, size_t each) {
+      bytes.resize(views * each);
+      for (char& byte : bytes) byte = static_cast<char>(random.Int(-20, 20));
+    };
+    fill(appearance.keys, kKeyLength);
+    fill(appearance.descriptors, patches.Area() * kDescriptorLength);
+    fill(appearance.summaries, patches.Area() * kSummaryLength);
   }
-  return features;
+
+  DescribedPatches View(int number) {
+    const auto part = [&](std::string& bytes, int64_t length) {
+      return at::from_blob(bytes.data(), {std::ssize(bytes)}, at::kChar)
+          .view({static_cast<int64_t>(appearance.CountViews()), -1, length})[number]
+          .to(at::kFloat);
+    };
+    return {part(appearance.keys, kKeyLength).flatten(),
+            part(appearance.descriptors, kDescriptorLength),
+            part(appearance.summaries, kSummaryLength)};
+  }
+
+  Appearance appearance;
+};
+
+TEST(ViewMemory, FindsTheSameViewUnlessItIsHiddenAndThenThePatchesOfAPlainSearch) {
+  Random random(1);
+  for (int trial = 0; trial < 20; ++trial) {
+    const int count = random.Int(9, 9 + trial % 2 * 10);
+    RandomViews views({random.Int(2, 11), random.Int(2, 7)}, count, random);
+    const ViewMemory memory(views.appearance, at::kCPU);
+    const int own = random.Int(0, count - 1);
+    const DescribedPatches picture = views.View(own);
+    const ViewMatch same = memory.Find(picture);
+    EXPECT_EQ(same.nearest_view, own);
+    EXPECT_FALSE(same.difference.any().item<bool>());
+    EXPECT_TRUE(same.expected.equal(picture.summaries.div(kLevelsInASummary)));
+
+    const ViewMatch other = memory.Find(picture, {.numbers = {own}});
+    EXPECT_NE(other.nearest_view, own);
+    EXPECT_EQ(memory.Find(picture, {.nearest_share = 0.01}).nearest_view, other.nearest_view);
+    EXPECT_GT(other.to_same_spot.min().item<float>(), 0);
+    if (count > 9) continue;
+    at::Tensor least = other.to_most_like.add(1e9);
+    for (int view = 0; view < count; ++view) {
+      const at::Tensor gaps = picture.descriptors.unsqueeze(1).sub(views.View(view).descriptors);
+      if (view != own) least = least.minimum(gaps.square().sum(2).amin(1));
+    }
+    EXPECT_TRUE(other.difference.square().sum(1).equal(least));
+  }
 }
 
-TEST(ViewMemory, FindsTheSameViewAndTheDistancesOfAPlainSearch) {
-  Random random(1);
-  for (int trial = 0; trial < 30; ++trial) {
-    const Size patches = {random.Int(1, 11), random.Int(1, 7)};
-    const size_t each = patches.Area();
-    const int views = random.Int(1, 20);
-    const std::vector<Feature> all = RandomFeatures(views * each, random);
-    const std::string stored = ViewMemory::Quantise(all);
-    const ViewMemory memory(stored, patches);
-    const int own = random.Int(0, views - 1);
-    const auto query = std::span(all).subspan(own * each, each);
-    EXPECT_EQ(memory.Find(query).views.front(), own);
-
-    const ViewMemory::Match match = memory.Find(query, [own](int view) { return view != own; });
-    EXPECT_EQ(std::ranges::count(match.views, own), views == 1 ? 1 : 0);
-    for (size_t patch = 0; patch < each; ++patch) {
-      float best = -1;
-      for (const int view : match.views) {
-        for (const Feature& other : std::span(all).subspan(view * each, each))
-          best = std::max(best, Dot(query[patch], other));
-      }
-      EXPECT_NEAR(match.distances[patch], 1 - best, 0.02);
-    }
-  }
+TEST(ViewMemory, KnowsWhatOughtToBeAtAPatchByItsNeighbours) {
+  Random random(2);
+  RandomViews views({8, 6}, 3, random);
+  DescribedPatches picture = views.View(1);
+  constexpr int kSwapped = 27;
+  picture.descriptors[kSwapped].copy_(picture.descriptors[3]);
+  const ViewMatch match = ViewMemory(views.appearance, at::kCPU).Find(picture);
+  const at::Tensor summaries = picture.summaries.div(kLevelsInASummary);
+  EXPECT_TRUE(match.most_like[kSwapped].equal(summaries[3]));
+  EXPECT_TRUE(match.expected[kSwapped].equal(summaries[kSwapped]));
+  EXPECT_EQ(match.to_same_spot.argmax().item<int>(), kSwapped);
 }
 
 TEST(Palette, KnowsAnotherGammaAndNotMagentaUnlessItIsMasked) {
@@ -55,32 +89,30 @@ TEST(Palette, KnowsAnotherGammaAndNotMagentaUnlessItIsMasked) {
   std::vector<uint8_t> ignored(12);
   for (uint8_t& level : picture.pixels)
     level = static_cast<uint8_t>(255 * std::pow(level / 255.0, 0.8));
-  EXPECT_EQ(NewColours(picture, palette, ignored), 0);
+  EXPECT_EQ(std::ranges::max(NewColours(picture, palette, ignored)), 0);
   for (int i = 0; i < 8 * 8; ++i)
     std::ranges::copy(std::array{255, 0, 255}, &picture.pixels[size_t{3} * (i / 8 * 64 + i % 8)]);
-  EXPECT_FLOAT_EQ(NewColours(picture, palette, ignored), std::log(5.F));
+  EXPECT_FLOAT_EQ(NewColours(picture, palette, ignored)[0], 0.25F);
   ignored[0] = 1;
-  EXPECT_EQ(NewColours(picture, palette, ignored), 0);
+  EXPECT_EQ(std::ranges::max(NewColours(picture, palette, ignored)), 0);
 }
 
 TEST(ColourNetwork, OurKernelsAgreeWithLibTorch) {
   const Model model = Must(LoadModel(DemoModel()));
   const Image picture =
       Shrink(ReadFrames(DemoClip("missing_texture"), 80)[79].View(), model.InputSize(), 3);
-  const auto read = [&](auto make, Precision precision) {
-    return Must(Must(make(*model.appearance, model.weights, {.precision = precision}))
-                    ->Read(std::array{&picture}))[0];
+  const Appearance& appearance = *model.appearance;
+  const auto read = [&](Precision precision) {
+    return ColourNetwork(appearance, model.weights, {.precision = precision}).Read(picture);
   };
-  const PatchReading wanted = read(MakePlainColourNetwork, Precision::kFp32);
+  const at::Tensor wanted =
+      FeedForward(appearance.layers, ColourInputs(appearance.size), {kColourVerdicts},
+                  model.weights, {}, FeedForward::Kernels::kLibTorch)
+          .Run(read(Precision::kFp32).planes)[0];
   for (const auto& [precision, tolerance] :
-       {std::pair(Precision::kFp32, 1e-3), {Precision::kBf16, 0.3}, {Precision::kInt8, 0.5}}) {
-    const PatchReading got = read(MakeColourNetwork, precision);
-    ASSERT_EQ(got.features.size(), model.appearance->Patches().Area());
-    for (size_t i = 0; i < got.features.size(); ++i) {
-      EXPECT_NEAR(Dot(got.features[i], wanted.features[i]), 1, tolerance / 30);
-      EXPECT_NEAR(got.verdicts[i][0], wanted.verdicts[i][0], tolerance);
-    }
-  }
+       {std::pair(Precision::kFp32, 1e-3), {Precision::kBf16, 0.3}, {Precision::kInt8, 0.5}})
+    EXPECT_LT(read(precision).verdicts.sub(wanted).select(1, 0).abs().max().item<float>(),
+              tolerance);
 }
 
 TEST(Appearance, IsStoredWholeAndRefusedWhenDamaged) {
@@ -92,18 +124,13 @@ TEST(Appearance, IsStoredWholeAndRefusedWhenDamaged) {
   EXPECT_TRUE(Fails(DecodeModel(bytes), "look is damaged"));
 
   Appearance shorter = *model.appearance;
-  shorter.features.pop_back();
+  shorter.descriptors.pop_back();
   model.appearance = std::make_shared<Appearance>(shorter);
   EXPECT_TRUE(Fails(DecodeModel(EncodeModel(model)), "look is damaged"));
 }
 
 TEST(Appearance, AScoreDependsOnItsHistoryAloneHoweverItsFramesCame) {
-  // The drift is in the state that a stream resumes with.
-  Model model = Must(LoadModel(DemoModel()));
-  Appearance appearance = *model.appearance;
-  appearance.norms.reset();
-  model.appearance = std::make_shared<Appearance>(appearance);
-  const std::unique_ptr<Engine> engine = Must(Engine::Create(model, {}));
+  const std::unique_ptr<Engine> engine = Must(Engine::Load(DemoModel(), {}));
   std::vector<Image> frames = ReadFrames(DemoClip("missing_texture"), 90);
   const std::vector<Score> whole = ScoreLocally(*engine, frames).scores;
   // As a client would that shrinks its frames, and resumes.
@@ -116,6 +143,17 @@ TEST(Appearance, AScoreDependsOnItsHistoryAloneHoweverItsFramesCame) {
   EXPECT_LT(
       LargestGap(std::span(late.scores).subspan(history), std::span(whole).subspan(41 + history)),
       1e-4);
+}
+
+TEST(Appearance, RegularityDoesNotDependOnTheRateThatWasAskedFor) {
+  const std::unique_ptr<Engine> engine = Must(Engine::Load(DemoModel(), {}));
+  std::vector<Image> frames = ReadFrames(DemoClip("missing_texture"), 80);
+  for (Image& frame : std::span(frames).last(20)) frame = Shrink(frame.View(), frame.size, 1);
+  Results eager;
+  const auto stream = Must(OpenLocalStream(*engine, 600, eager.Collector()));
+  PushAll(*stream, frames, 0);
+  Must(stream->Finish());
+  EXPECT_EQ(LargestGap(eager.scores, ScoreLocally(*engine, frames).scores), 0);
 }
 
 TEST(Appearance, SmallGrayFramesAreJudgedByMotionAloneAndMarked) {

@@ -76,6 +76,8 @@ TEST(ModelFile, KeepsLayersOfAnySize) {
 TEST(ModelFile, RefusesWhatItDoesNotKnowByName) {
   for (const auto& [from, to, message] :
        {std::tuple(R"("unfamiliarity")", R"("smell")", "unknown signal 'smell'"),
+        {R"("motion")", R"("oracle")", "unknown detector 'oracle 1'"},
+        {R"("version":1)", R"("version":2)", "unknown detector 'motion 2'"},
         {R"("upsample")", R"("attention")", "unknown op 'attention'"},
         {R"("batch")", R"("group")", "unknown norm 'group'"},
         {R"("stride")", R"("dilation")", "unknown layer setting 'dilation'"},

@@ -9,10 +9,9 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hwy/targets.h"
-#include "models/appearance/appearance_scorer.h"
+#include "models/appearance/heads.h"
 #include "models/backends/cpu/cpu_scorer.h"
 #include "models/backends/cpu/kernels.h"
-#include "models/backends/cuda/device_reader.h"
 #include "models/backends/cuda/device_scorer.h"
 #include "models/backends/torch/plain_scorer.h"
 #include "models/scoring/batcher.h"
@@ -135,32 +134,25 @@ TEST_P(DeviceScorerTest, AgreesWithLibTorchOnTheCpu) {
   }
 }
 
-TEST_P(DeviceScorerTest, ReadsColourAsTheCpuDoes) {
+TEST_P(DeviceScorerTest, ComparesWithTheViewsAsTheCpuDoes) {
   compute_.precision = Precision::kFp32;
   for (const auto& [size, views] : {std::pair(Size{112, 80}, 20), {{48, 32}, 3}}) {
     Model model = Must(UntrainedModel({.size = {32, 32}}, size, views));
     model.masks = {{0.9, 0.9, 1, 1}};
-    const std::array frames = {MadeUpFrame(size, 3, 1), MadeUpFrame(size, 3, 40),
-                               MadeUpFrame(size, 3, 7)};
-    const std::array pictures = {frames.data(), &frames[1], &frames[2]};
-    const auto got = Must(Must(MakeDeviceReader(model, compute_))->Read(pictures, 2));
-    const auto wanted = Must(Must(MakeAppearanceReader(model, {}))->Read(pictures, 2));
-    EXPECT_GT(std::ranges::min(wanted.new_colours), 0);
-    for (size_t i = 0; i < pictures.size(); ++i)
-      EXPECT_FLOAT_EQ(got.new_colours.at(i), wanted.new_colours.at(i));
-    ASSERT_EQ(got.matches.size(), 2);
-    for (size_t i = 0; i < 2; ++i) {
-      EXPECT_EQ(got.matches[i].views.size(), wanted.matches[i].views.size());
-      EXPECT_EQ(got.matches[i].views.front(), wanted.matches[i].views.front());
-      for (size_t j = 0; j < model.appearance->Patches().Area(); ++j) {
-        EXPECT_NEAR(got.matches[i].distances[j], wanted.matches[i].distances[j], 0.01);
-        EXPECT_NEAR(Dot(got.patches[i].features[j], wanted.patches[i].features[j]), 1, 1e-5);
-        EXPECT_NEAR(got.patches[i].verdicts[j][0], wanted.patches[i].verdicts[j][0], 1e-4);
-      }
-      for (size_t z = 0; z < kZoneCount; ++z)
-        EXPECT_THAT(got.patches[i].traits[z],
-                    testing::Pointwise(testing::FloatNear(1e-3), wanted.patches[i].traits[z]));
-    }
+    const Image frame = MadeUpFrame(size, 3, 40);
+    const Comparison wanted = Comparer(model, {}).Compare(frame, {});
+    const Comparison got = Comparer(model, compute_).Compare(frame, {});
+    EXPECT_EQ(got.match.nearest_view, wanted.match.nearest_view);
+    EXPECT_LT(got.inputs.cpu().sub(wanted.inputs).abs().mean().item<float>(), 0.02);
+
+    // The heads as a GPU runs them.
+    const at::Tensor odds = FeedForward(HeadDescription(0), HeadInputs(model.appearance->Patches()),
+                                        {HeadPrefix(0) + kHeadFaults}, model.weights, compute_,
+                                        FeedForward::Kernels::kLibTorch)
+                                .Run(wanted.inputs)[0];
+    const Evidence evidence = Heads(model, {}).Judge(wanted, model.appearance->head_shares);
+    EXPECT_NEAR(odds[0].item<float>(), evidence.log_odds.front(), 0.02);
+    EXPECT_EQ(evidence.log_odds.back(), kMaskedLogOdds);
   }
 }
 

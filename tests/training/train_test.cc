@@ -79,7 +79,7 @@ TEST_F(TrainTest, AdaptingTakesSmallerStepsThanTraining) {
   const auto moved = [](const Arrays& before, const Arrays& after) {
     double sum = 0;
     for (const auto& [name, array] : before) {
-      if (!name.ends_with(".weight")) continue;
+      if (!name.ends_with(".weight") || name.starts_with("comparator.")) continue;
       for (size_t i = 0; i < array.values.size(); ++i)
         sum += std::abs(array.values[i] - after.at(name).values[i]);
     }
@@ -282,6 +282,25 @@ TEST(AcceptMoments, APauseIsOnePictureAndWhatAGameDoesEverywhereIsAHabit) {
   for (int i = 0; i < 12; ++i) add(1 + 0.25 * i);
   EXPECT_EQ(accepted().longest_seconds.at("frozen"), 3.75);
   EXPECT_EQ(accepted().excuses.at(0).seconds, 60);
+}
+
+TEST(AcceptMoments, ManyShortStillsMakeAHabitOfOneLongerButNotOfAPause) {
+  Random random(3);
+  const auto still = [&](double seconds, bool brief) {
+    return RuleMoment{
+        "frozen", "play.mp4", 0, seconds, MakeView(RandomImage(kViewSize, 1, random).View()),
+        brief};
+  };
+  std::vector<RuleMoment> moments = {still(5, false)};
+  for (int i = 0; i < 10; ++i) moments.push_back(still(0.5 + 0.03 * i, true));
+  Allowances with_a_pause;
+  AcceptMoments(moments, Config::Default(), {}, with_a_pause);
+  EXPECT_TRUE(with_a_pause.longest_seconds.empty());
+  EXPECT_EQ(with_a_pause.excuses.size(), 1);
+  moments.push_back(still(1.1, false));
+  Allowances with_a_habit;
+  AcceptMoments(moments, Config::Default(), {}, with_a_habit);
+  EXPECT_EQ(with_a_habit.longest_seconds.at("frozen"), 1.1);
 }
 
 TEST_F(TrainTest, TooLittleTimeGivesAnErrorAndNoModel) {

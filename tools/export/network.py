@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -19,6 +19,8 @@ PATCH = 16
 COLOUR_BLOCK = 4
 COLOUR_PLANES = 24
 FEATURE_LENGTH = 32
+KEY_LENGTH, DESCRIPTOR_LENGTH, SUMMARY_LENGTH = 384, 128, 11
+DETECTORS = ("motion", 1), ("comparator", 1)
 BATCH_NORM_EPSILON = 1e-5
 
 
@@ -53,12 +55,35 @@ class Appearance:
         self.layers = parse_layers(path, about["layers"])
         self.blocks: Size = about["height"] // COLOUR_BLOCK, about["width"] // COLOUR_BLOCK
         self.patches: Size = about["height"] // PATCH, about["width"] // PATCH
-        shape = len(about["landmarks_shown"]), *self.patches, FEATURE_LENGTH
+        # Format 2 has no heads.
+        self.head_shares: list[float] = about.get("head_shares", [])
+        self.head_layers = parse_layers(path, about.get("head_layers", []))
         try:
-            self.palette = arrays["appearance.palette"].reshape(16, 16, 16) != 0
-            self.views = arrays["appearance.features"].view(np.int8).reshape(shape)
+            self.arrays = self.read_arrays(arrays)
         except (KeyError, ValueError):
             raise SystemExit(f"error: {path}: its memory of the game's look is damaged") from None
+
+    def read_arrays(self, stored: dict[str, NDArray[Any]]) -> dict[str, Any]:
+        """What appearance.npz holds."""
+
+        def levels(name: str, *shape: int) -> NDArray[np.int8]:
+            return stored[f"appearance.{name}"].view(np.int8).reshape(-1, *shape)
+
+        palette = stored["appearance.palette"].reshape(16, 16, 16) != 0
+        if not self.head_shares:
+            return {
+                "format": 1,
+                "palette": palette,
+                "views": levels("features", *self.patches, FEATURE_LENGTH),
+            }
+        fitted = "fixed_detail", "whitening", "usual", "shift_whitening", "input_scales"
+        return {name: stored[f"views.{name}"] for name in fitted} | {
+            "format": 2,
+            "palette": palette,
+            "keys": levels("keys", KEY_LENGTH),
+            "descriptors": levels("descriptors", *self.patches, DESCRIPTOR_LENGTH),
+            "summaries": levels("summaries", *self.patches, SUMMARY_LENGTH),
+        }
 
 
 class Model:
@@ -75,6 +100,9 @@ class Model:
             raise SystemExit(f"error: {path}: needs a newer exporter")
         if self.about["kind"] != "model":
             raise SystemExit(f"error: {path}: is not a finished model")
+        detector = self.about.get("detector")
+        if detector and (detector["name"], detector["version"]) not in DETECTORS:
+            raise SystemExit(f"error: {path}: needs a newer exporter")
         network, given = self.about["network"], self.about["input"]
         if self.about["format"] == 1 and network["preset"] == "default":
             # It stored no layers. A test holds this copy of them to the program's own.
@@ -169,7 +197,31 @@ def read_colour(ops: Operations[T], model: Model, planes: T) -> dict[str, T]:
     appearance = model.appearance
     assert appearance is not None
     maps = walk(ops, model, appearance.layers, {"colour.planes": planes}, appearance.blocks)
-    return {"features": maps["colour.features"], "verdicts": maps["colour.verdicts"]}
+    names = {"features": "features", "verdicts": "verdicts", "hidden": "head"}
+    return {output: maps[f"colour.{layer}"] for output, layer in names.items()}
+
+
+def read_heads(ops: Operations[T], model: Model, comparison: T) -> dict[str, T]:
+    """The log-odds of a fault in each patch, to which each head adds its share."""
+    appearance = model.appearance
+    assert appearance is not None
+    total = ops.constant("no_odds", np.zeros(1, np.float32))
+    for number, share in enumerate(appearance.head_shares):
+        first, own = "comparator.0.", f"comparator.{number}."
+        layers = [
+            replace(
+                layer,
+                name=layer.name.replace(first, own),
+                inputs=[name.replace(first, own) for name in layer.inputs],
+            )
+            for layer in appearance.head_layers
+        ]
+        odds = walk(ops, model, layers, {"comparison": comparison}, appearance.patches)[
+            f"{own}faults"
+        ]
+        weight = ops.constant(f"{own}share", np.array([share], np.float32))
+        total = ops.apply("Add", total, ops.apply("Mul", odds, weight))
+    return {"log_odds": total}
 
 
 def read(ops: Operations[T], model: Model, gates: Sequence[T], features: T) -> dict[str, T]:

@@ -12,6 +12,10 @@ MARGIN = 12
 BLOCK = 4  # Of the colour planes and the palette.
 
 
+def top_mean(values: NDArray[Any], share: float) -> float:
+    return float(np.sort(values, None)[-max(1, int(share * values.size + 0.5)) :].mean())
+
+
 def gray(picture: NDArray[np.uint8]) -> Levels:
     levels = picture.astype(np.int64)
     return levels if picture.ndim == 2 else (levels @ np.array([77, 150, 29]) + 128) >> 8

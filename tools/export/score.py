@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from appearance_1 import ColourSignals
+from comparator import Comparator
 from numpy.typing import NDArray
-from planes import colour_planes, in_blocks, input_planes, shrink
+from planes import input_planes, shrink, top_mean
 
 Array = NDArray[np.float32]
-APPEARANCE_FORMAT = 1
+APPEARANCE_FORMAT = 2
 
 # These follow the program's own. The signals' scales and weights come from the model.
 SMOOTHING = 6  # Frames.
@@ -22,19 +24,10 @@ ABRUPT_CHANGE = 16
 FADING = 0.85
 FAULT_SHARE = 0.03  # Of the cells.
 UNFAMILIAR_SHARE = 0.1
-COLOUR_FAULT_SHARE = 0.02  # Of the patches.
-NOVELTY_SHARE = 0.04
-NEAREST_VIEWS = 8
-KEY_PARTS = 3, 4  # Down and across.
-UNIT_LEVEL = 127
-PALETTE_BIN = 16  # Levels.
+FRAME_SHARE = 1 / 64  # Of the patches.
 DARK_LEVEL = 12
 CODEC_NOISE = 0.01
 REPEAT_SHARE = 0.15
-
-
-def top_mean(values: Array, share: float) -> float:
-    return float(np.sort(values, None)[-max(1, int(share * values.size + 0.5)) :].mean())
 
 
 def rebuilt_target(brightness: Array, rows: int, columns: int) -> Array:
@@ -71,6 +64,11 @@ def sustained(values: Sequence[float]) -> float:
     return float(np.mean(sorted(values)[: len(values) - len(values) // 3]))
 
 
+def regularity_of(strangeness: float) -> float:
+    x = 0.7 * (strangeness - 1.75)
+    return 0.5 - 0.5 * x / math.hypot(1, x)
+
+
 def regularity(calibration: dict[str, Any], warming_up: bool, **signals: float) -> float:
     counted = {name: scale for name, scale in calibration.items() if isinstance(scale, dict)}
     if unknown := sorted(counted.keys() - signals.keys()):
@@ -80,67 +78,26 @@ def regularity(calibration: dict[str, Any], warming_up: bool, **signals: float) 
         for name, scale in counted.items()
         if scale["gain"] > 0
     }
-    # A familiar picture clears the decoder's error.
+    # In a model of format 2, a familiar picture clears the decoder's error.
     if "novelty" in zs and "unfamiliarity" in zs:
         by_colour = max(0.0, *(zs[name] for name in COLOUR_SIGNALS))
         zs["unfamiliarity"] = min(zs["unfamiliarity"], 1 + 1.5 * by_colour)
     scaled = [(counted[name], z) for name, z in zs.items()]
     together = sum(scale["weight"] * z for scale, z in scaled)
     strangeness = max(together, *(z - scale["handicap"] for scale, z in scaled))
-    x = 0.7 * (strangeness - warming_up * calibration.get("warm_up", 0) - 1.75)
-    return float(0.5 - 0.5 * x / math.hypot(1, x))
+    return regularity_of(strangeness - warming_up * calibration.get("warm_up", 0))
 
 
-def view_keys(views: NDArray[np.int8]) -> NDArray[np.int32]:
-    """What each of [views, rows, columns, feature] is found by: its parts' mean features."""
-    down, across = (
-        np.arange(side) * parts // side
-        for side, parts in zip(views.shape[1:3], KEY_PARTS, strict=True)
-    )
-    means = [
-        views[:, (down[:, None] == y) & (across == x)].mean(1)
-        for y in np.unique(down)
-        for x in np.unique(across)
-    ]
-    return np.concatenate(means, 1).astype(np.int32)  # Rounds toward 0.
+def load_appearance(folder: Path) -> Comparator | ColourSignals:
+    with np.load(folder / "appearance.npz") as arrays:
+        if arrays["format"] > APPEARANCE_FORMAT:
+            raise ValueError(f"{folder / 'appearance.npz'} needs a newer score.py")
+        return (ColourSignals if arrays["format"] == 1 else Comparator)(folder, dict(arrays))
 
 
-class Appearance:
-    """The signals that need colour, for the frames of one recording."""
-
-    def __init__(self, folder: Path, about: dict[str, Any]) -> None:
-        self.shape = about["height"], about["width"], 3
-        self.step = about["step"]
-        self.network = onnxruntime.InferenceSession(folder / "colour.onnx")
-        with np.load(folder / "appearance.npz") as arrays:
-            if arrays["format"] > APPEARANCE_FORMAT:
-                raise ValueError(f"{folder / 'appearance.npz'} needs a newer score.py")
-            self.palette, self.views = arrays["palette"], arrays["views"]
-        self.keys = view_keys(self.views)
-        self.half_squares = np.square(self.keys).sum(1) // 2
-        self.judged: dict[str, float] = {}
-
-    def novelty(self, features: Array) -> float:
-        """Of [rows, columns, feature]."""
-        unit = features / np.sqrt(np.square(features).sum(2, keepdims=True) + 1e-12)
-        view = np.floor(UNIT_LEVEL * unit + 0.5).astype(np.int8)
-        ranks = self.half_squares - self.keys @ view_keys(view[None])[0]
-        nearest = self.views[np.argsort(ranks, kind="stable")[:NEAREST_VIEWS]]
-        seen, known = (one.reshape(-1, view.shape[2]).astype(np.float32) for one in (view, nearest))
-        return top_mean(1 - (seen @ known.T).max(1) / UNIT_LEVEL**2, NOVELTY_SHARE)
-
-    def signals(self, index: int, frame: NDArray[np.uint8], abrupt: bool) -> dict[str, float]:
-        if frame.shape != self.shape:
-            raise ValueError(f"frame {index} is {frame.shape}; this model takes RGB, {self.shape}")
-        if index % self.step == 0 or abrupt:  # The frames between repeat what the network said.
-            planes = colour_planes(frame)[None]
-            features, verdicts = self.network.run(["features", "verdicts"], {"planes": planes})
-            self.judged = {
-                "colour_fault": top_mean(verdicts[0, 0], COLOUR_FAULT_SHARE),
-                "novelty": self.novelty(features[0].transpose(1, 2, 0)),
-            }
-        red, green, blue = in_blocks(frame).mean(0).astype(int).transpose(2, 0, 1) // PALETTE_BIN
-        return self.judged | {"new_colours": math.log1p((~self.palette[red, green, blue]).sum())}
+def scaled(calibration: dict[str, Any], name: str, value: float) -> float:
+    scale = calibration.get(name, {"center": 0, "gain": 0})
+    return float((value - scale["center"]) * scale["gain"])
 
 
 def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
@@ -157,19 +114,22 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
     faults: deque[float] = deque(maxlen=min(length, SMOOTHING))
     colour_faults, jumps = faults.copy(), faults.copy()
     recent: deque[NDArray[np.uint8]] = deque(maxlen=3)
-    appearance = Appearance(folder, about["appearance"]) if "appearance" in about else None
+    appearance = load_appearance(folder) if "appearance" in about else None
     previous = None
-    for index, frame in enumerate(frames):
+    held, had_new_colours = 0.0, False
+    for index, picture in enumerate(frames):
         # The first frame stands in for those before it.
         copies = length if previous is None else 1
-        colour: dict[str, float] = {}
+        frame, due = picture, False
         if appearance is not None:
-            small = shrink(frame, *(about["input"][key] for key in ("height", "width", "channels")))
-            change = 0 if previous is None else np.abs(small.astype(int) - previous).mean()
-            colour = appearance.signals(index, frame, bool(change > ABRUPT_CHANGE))
-            colour_faults.extend([colour["colour_fault"]] * copies)
-            colour["steady_colour_fault"] = lasting(colour_faults)
-            frame = small
+            shape = about["appearance"]["height"], about["appearance"]["width"], 3
+            if picture.shape != shape:
+                raise ValueError(f"frame {index} is {picture.shape}; this model takes RGB, {shape}")
+            frame = shrink(
+                picture, *(about["input"][key] for key in ("height", "width", "channels"))
+            )
+            change = 0 if previous is None else np.abs(frame.astype(int) - previous).mean()
+            due = index % about["appearance"]["step"] == 0 or bool(change > ABRUPT_CHANGE)
         planes = input_planes(frame, frame if previous is None else previous)
         recent.extend([frame] * (3 if previous is None else 1))
         jumps.extend([row_jump(*recent) if length > 1 else 0] * copies)
@@ -180,12 +140,36 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
         logits, rebuilt = reader.run(["logits", "rebuilt"], inputs)
         faults.extend([top_mean(logits, FAULT_SHARE)] * copies)
         errors = np.square(rebuilt[0] - rebuilt_target(planes[0], *logits.shape[2:])).mean(0)
+        warming_up = index < length + min(length, SMOOTHING) - 1
+        unfamiliarity = math.sqrt(top_mean(errors, UNFAMILIAR_SHARE))
+        if isinstance(appearance, Comparator):
+            new_colours = bool(appearance.new_colours(picture).any())
+            due, had_new_colours = due or new_colours != had_new_colours, new_colours
+            hottest = held
+            if due or faults[-1] > 0:
+                signals = [
+                    ("fault", faults[-1]),
+                    ("unfamiliarity", unfamiliarity),
+                    ("judder", jumps[-1]),
+                    ("judder", sustained(jumps)),
+                ]
+                cues = np.array([scaled(about["gray_calibration"], *one) for one in signals])
+                hottest = top_mean(appearance.log_odds(picture, logits[0, 0], cues), FRAME_SHARE)
+            held, scales = hottest if due else held, about["calibration"]
+            for name, value in ("lasting_fault", lasting(faults)), ("judder", sustained(jumps)):
+                hottest += 0 if warming_up else scales[name]["weight"] * scaled(scales, name, value)
+            yield regularity_of(scaled(scales, "frame", hottest))
+            continue
+        colour = {} if appearance is None else appearance.signals(picture, due)
+        if colour:
+            colour_faults.extend([colour["colour_fault"]] * copies)
+            colour["steady_colour_fault"] = lasting(colour_faults)
         yield regularity(
             about["calibration"],
-            index < length + min(length, SMOOTHING) - 1,
+            warming_up,
             fault=faults[-1],
             lasting_fault=lasting(faults),
-            unfamiliarity=math.sqrt(top_mean(errors, UNFAMILIAR_SHARE)),
+            unfamiliarity=unfamiliarity,
             judder=sustained(jumps),
             **colour,
         )

@@ -3,7 +3,7 @@
 
     to_onnx.py MODEL OUT_DIR
 
-A model with an Appearance also gets colour.onnx, and appearance.npz with its palette and views.
+A model with an Appearance also gets colour.onnx, heads.onnx, and appearance.npz with its views.
 score.py shows how to feed them. Needs numpy, onnx and safetensors.
 """
 
@@ -16,11 +16,9 @@ from typing import Any
 
 import numpy as np
 import onnx
-from network import COLOUR_PLANES, Appearance, Model, Size, encode, read, read_colour
+from network import COLOUR_PLANES, Appearance, Model, Size, encode, read, read_colour, read_heads
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
-
-APPEARANCE_FORMAT = 1
 
 
 def write(path: Path, data: bytes) -> None:
@@ -96,6 +94,7 @@ class Graph:
         }
         if self.model.appearance is not None:
             about["appearance"] = self.model.appearance.about
+            about["gray_calibration"] = self.model.about["gray_calibration"]
         helper.set_model_props(built, {"glitchwatch": json.dumps(about)})
         onnx.checker.check_model(built)
         write(path, built.SerializeToString())
@@ -105,8 +104,14 @@ def export_appearance(model: Model, appearance: Appearance, folder: Path) -> Non
     graph = Graph(model)
     planes = graph.input("planes", COLOUR_PLANES, *appearance.blocks)
     graph.save(read_colour(graph, model, planes), appearance.patches, folder / "colour.onnx")
+    if appearance.head_shares:
+        graph = Graph(model)
+        comparison = graph.input(
+            "comparison", appearance.arrays["input_scales"].shape[1], *appearance.patches
+        )
+        graph.save(read_heads(graph, model, comparison), appearance.patches, folder / "heads.onnx")
     arrays = io.BytesIO()
-    np.savez(arrays, format=APPEARANCE_FORMAT, palette=appearance.palette, views=appearance.views)
+    np.savez(arrays, **appearance.arrays)
     write(folder / "appearance.npz", arrays.getvalue())
 
 

@@ -10,14 +10,14 @@ get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 
 find_package(Torch CONFIG REQUIRED)
 file(GLOB_RECURSE sources "${root}/models/*.cc")
-list(FILTER sources EXCLUDE REGEX "/(layers_json|appearance_json|model_file|model_edits|pictures_file|safetensors|cuda_queue)\\.cc$")
+list(FILTER sources EXCLUDE REGEX "/(layers_json|appearance_json|format_2|view_pictures|model_file|model_edits|pictures_file|safetensors|cuda_queue)\\.cc$")
 foreach(file eval/timing/network_speed.cc core/base/work_queue.cc core/frame/image.cc training/loop/optimizer.cc training/loop/trainer.cc
              tests/models/scorer_test.cc tools/gpu/main.cc tools/gpu/serve.cc)
   list(APPEND sources "${root}/${file}")
 endforeach()
 add_executable(gpu_check ${sources})
 set_target_properties(gpu_check PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 30)
-set_source_files_properties("${root}/models/appearance/search_kernels.cc" "${root}/models/backends/cpu/kernels.cc" "${root}/tests/models/scorer_test.cc"
+set_source_files_properties("${root}/models/backends/cpu/kernels.cc" "${root}/tests/models/scorer_test.cc"
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 file(GLOB libraries "${KIT}/lib/libabsl_*.so" "${KIT}/lib/libhwy.so" "${KIT}/lib/libgmock.so" "${KIT}/lib/libgtest.so")

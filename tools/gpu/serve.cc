@@ -7,6 +7,7 @@
 
 #include "models/scoring/batcher.h"
 #include "models/scoring/choose_scorer.h"
+#include "models/scoring/evidence.h"
 #include "models/scoring/made_up_frames.h"
 
 namespace glitchwatch {
@@ -21,7 +22,7 @@ std::vector<CachedFrame> Loop(const Model& model) {
   frames.front().previous = frames.back().image;
   for (int t = 0; t < kLoop; ++t) {
     frames[t].colour = std::make_shared<Image>(MadeUpFrame(model.appearance->size, 3, t));
-    frames[t].judge_appearance = t % model.appearance->step == 0;
+    frames[t].due = t % model.appearance->step == 0;
   }
   for (int t = 0; t < model.spec.window - 1; ++t) frames.push_back(frames[t]);
   return frames;
@@ -37,10 +38,12 @@ bool Agrees(const RawScore& got, const RawScore& wanted) {
   constexpr double kAllowed = 0.1;
   const auto [values, heat, embedding] = CompareScores({&got, 1}, {&wanted, 1});
   if (std::max({values, heat, embedding}) > kAllowed) return false;
-  if (got.appearance == nullptr || wanted.appearance == nullptr)
-    return got.appearance == wanted.appearance;
-  return std::abs(got.appearance->fault - wanted.appearance->fault) < kAllowed &&
-         std::abs(got.appearance->novelty - wanted.appearance->novelty) < kAllowed;
+  // One that is barely doubted may be compared on one device and not on the other.
+  if (got.evidence == nullptr || wanted.evidence == nullptr) return true;
+  const auto hottest = [](const RawScore& score) {
+    return HottestMean(score.evidence->log_odds, 0.1);
+  };
+  return std::abs(hottest(got) - hottest(wanted)) < kAllowed * (10 + std::abs(hottest(wanted)));
 }
 
 struct PlayedStream {

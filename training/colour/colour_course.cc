@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <array>
 
+#include "base/files/memory_file.h"
 #include "base/status.h"
-#include "training/colour/memorise.h"
-#include "training/flaws/other_captures.h"
+#include "frame/shrink.h"
+#include "media/codec/video_writer.h"
+#include "media/sources/video_file.h"
+#include "models/file/view_pictures.h"
 
 namespace glitchwatch {
 namespace {
@@ -15,6 +18,26 @@ constexpr const char* kDescribedArray = "teacher.described";
 constexpr const char* kHardPicturesArray = "hard.pictures";
 constexpr double kTeacherShare = 0.15;
 constexpr int64_t kMostDescribed = 6000;
+
+// RGB pictures of one size, in the order of play, after H.264 at that rate factor.
+absl::StatusOr<std::vector<Image>> EncodedAgain(std::span<const Image* const> pictures,
+                                                int rate_factor) {
+  std::vector<TimedImage> timed;
+  for (const Image* picture : pictures)
+    timed.push_back({picture, static_cast<double>(timed.size()) / 30});
+  GW_ASSIGN_OR_RETURN(const std::string bytes, EncodeVideo(timed, {.quality = rate_factor}));
+  GW_ASSIGN_OR_RETURN(const MemoryFile file, MemoryFile::Create(bytes));
+  GW_ASSIGN_OR_RETURN(
+      const auto video,
+      OpenVideoFile(file.path(), {.enough_side = kLargestFrameSide, .remove_bars = false}));
+  std::vector<Image> decoded;
+  for (const Image* picture : pictures) {
+    GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, video->Next());
+    if (!frame.has_value()) return absl::InternalError("the video encoder dropped a picture");
+    decoded.push_back(Shrink(frame->image.View(), picture->size, 3));
+  }
+  return decoded;
+}
 
 // A video codec takes the grain out of what moves, which is no blurred texture. No filter on one
 // picture does the like.
@@ -39,7 +62,7 @@ absl::StatusOr<std::unique_ptr<ColourCourse>> ColourCourse::Prepare(
     const Appearance& appearance, const Teacher& teacher, const Footage& footage,
     const Arrays& state, const Options& options, const Compute& compute, const Progress& progress) {
   std::unique_ptr<ColourCourse> course(new ColourCourse());
-  GW_ASSIGN_OR_RETURN(course->earlier_views_, EarlierViews(appearance));
+  GW_ASSIGN_OR_RETURN(course->earlier_views_, ViewPictures(appearance));
   std::vector<const Image*> pictures;
   for (const Clip& clip : footage.training) {
     for (const Image& picture : clip.colour) pictures.push_back(&picture);

@@ -28,17 +28,6 @@ std::vector<const Image*> Shuffled(std::vector<const Image*> pictures, uint64_t 
   return pictures;
 }
 
-// It hides some of the flaw that it lies over.
-void AddEffectTo(ColourExample& example, Random& random) {
-  cv::Mat picture = AsMat(example.picture);
-  cv::Mat cover = AddEffect({&picture, 1}, random);
-  cv::resize(cover, cover, cover.size() / kPatchSide, 0, 0, cv::INTER_AREA);
-  for (size_t i = 0; i < example.marks.size(); ++i) {
-    if (cover.ptr<float>()[i] > 0.4F) example.marks[i] = std::min(example.marks[i], Mark::kTouched);
-  }
-  example.moment.reset();
-}
-
 // As if the camera had been a little nearer, and turned.
 Image SeenOtherwise(const Image& picture, Random& random) {
   cv::Mat pixels = AsMat(picture).clone();
@@ -49,6 +38,16 @@ Image SeenOtherwise(const Image& picture, Random& random) {
 }
 
 }  // namespace
+
+void AddEffectTo(ColourExample& example, Random& random) {
+  cv::Mat picture = AsMat(example.picture);
+  cv::Mat cover = AddEffect({&picture, 1}, random);
+  cv::resize(cover, cover, cover.size() / kPatchSide, 0, 0, cv::INTER_AREA);
+  for (size_t i = 0; i < example.marks.size(); ++i) {
+    if (cover.ptr<float>()[i] > 0.4F) example.marks[i] = std::min(example.marks[i], Mark::kTouched);
+  }
+  example.moment.reset();
+}
 
 Lessons::Lessons(std::vector<const Image*> pictures, std::vector<Image> compressed, uint64_t seed)
     : pictures_(Shuffled(std::move(pictures), seed)),

@@ -52,6 +52,9 @@ class Lessons {
   std::vector<std::vector<Feature>> features_;
 };
 
+// Draws a made-up effect, which hides some of the flaw that it lies over.
+void AddEffectTo(ColourExample& example, Random& random);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_TRAINING_COLOUR_LESSONS_H_

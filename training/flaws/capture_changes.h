@@ -3,7 +3,6 @@
 
 #include "base/random.h"
 #include "frame/image.h"
-#include "opencv2/core/mat.hpp"
 
 namespace glitchwatch {
 
@@ -11,18 +10,6 @@ namespace glitchwatch {
 // sharpness and compression, by a fade, or with a line of text in a corner. None of that is a
 // fault.
 void ChangeCapture(Image& picture, Random& random);
-
-// The same changes one at a time, each in place.
-namespace capture {
-
-void Retone(cv::Mat& picture, float gamma, float gain, float offset);
-// To that share of its size, and back.
-void Resample(cv::Mat& picture, double scale);
-// A share below 0 sharpens it.
-void Soften(cv::Mat& picture, double share);
-void Compress(cv::Mat& picture, int jpeg_quality);
-
-}  // namespace capture
 
 }  // namespace glitchwatch
 

@@ -1,6 +1,7 @@
 #include "training/flaws/flaw_fills.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <vector>
 
@@ -135,7 +136,56 @@ cv::Mat Rescaled(const cv::Mat& picture, Random& random) {
   return detail;
 }
 
+// Dark parts are lifted to the mean, as when shadows or light maps are lost.
+cv::Mat Unshadowed(const cv::Mat& picture) {
+  cv::Mat light = Coarse(ToGray(picture), 4) + 10;
+  const double mean = cv::mean(light)[0];
+  cv::cvtColor(cv::min(light, mean), light, cv::COLOR_GRAY2RGB);
+  cv::divide(picture, light, light, mean);
+  return light;
+}
+
+// In a band about the horizon.
+cv::Mat Fogged(const cv::Mat& picture, Random& random) {
+  cv::Mat depth = cv::Mat::zeros(picture.size(), CV_8U);
+  const float horizon = random.Uniform(0.2F, 0.6F);
+  const float thinning = random.Uniform(1, 4) / static_cast<float>(picture.rows);
+  const float thickest = random.Uniform(75, 200);
+  for (int y = 0; y < picture.rows; ++y) {
+    const float away = std::abs(static_cast<float>(y) - horizon * static_cast<float>(picture.rows));
+    depth.row(y).setTo(thickest * std::max(0.F, 1 - away * thinning));
+  }
+  const cv::Mat fog(picture.size(), picture.type(), cv::Scalar::all(random.Uniform(0, 255)));
+  return Blend(picture, Tinted(fog, 1.25F, random), depth);
+}
+
 }  // namespace
+
+cv::Mat SceneryBeside(const cv::Mat& picture, const cv::Rect& box) {
+  const int edge = box.y + box.br().y < picture.rows ? box.br().y : box.y;
+  return Moved(picture, {1, 0, 0, 0, -1, 2 * static_cast<float>(edge), 0, 0, 1});
+}
+
+cv::Mat Relit(const cv::Mat& picture, Random& random) {
+  switch (random.Int(0, 4)) {
+    case 0:
+      return Tinted(picture, 1.65F, random);
+    case 1:
+      return picture * std::pow(random.LogUniform(1.65F, 2.7F), random.Chance(0.5F) ? 1 : -1);
+    case 2:
+      return Unshadowed(picture);
+    case 3:
+      return Fogged(picture, random);
+    default: {
+      const double saturation =
+          random.Chance(0.6F) ? random.Uniform(0, 0.3F) : random.Uniform(2, 3);
+      cv::Mat shown;
+      cv::cvtColor(ToGray(picture), shown, cv::COLOR_GRAY2RGB);
+      cv::addWeighted(picture, saturation, shown, 1 - saturation, 0, shown);
+      return shown;
+    }
+  }
+}
 
 cv::Mat Fill(Flaw flaw, const cv::Mat& picture, const cv::Mat& elsewhere, const cv::Mat& region,
              Random& random) {

@@ -88,9 +88,9 @@ cv::Mat Stripes(const cv::Mat& region, Random& random) {
   return cv::min(region, Laid(stripes, width, region.size(), random));
 }
 
-cv::Mat Around(cv::Point middle, cv::Size half, cv::Size size) {
+cv::Mat Around(const cv::Rect& box, cv::Size size) {
   cv::Mat region = cv::Mat::zeros(size, CV_8U);
-  cv::rectangle(region, middle - cv::Point(half), middle + cv::Point(half), 255, cv::FILLED);
+  cv::rectangle(region, box.tl(), box.br(), 255, cv::FILLED);
   cv::blur(region, region, {7, 7});
   return region;
 }

@@ -18,7 +18,7 @@ cv::Mat Tiles(const cv::Mat& region, Random& random);
 // Fine broken stripes, within `region`.
 cv::Mat Stripes(const cv::Mat& region, Random& random);
 // A box with soft edges.
-cv::Mat Around(cv::Point middle, cv::Size half, cv::Size size);
+cv::Mat Around(const cv::Rect& box, cv::Size size);
 
 // A texture laid over a picture of this size, flat or in perspective. `texel` is in pixels.
 cv::Mat Laid(const cv::Mat& texture, float texel, cv::Size size, Random& random);

@@ -78,22 +78,44 @@ FlawMaker::FlawMaker(std::span<const Image* const> pictures) {
   std::partial_sum(sharpness.begin(), sharpness.end(), std::back_inserter(fixtures_));
 }
 
+cv::Rect FlawMaker::AboutAFixture(cv::Size picture, float least, Random& random) const {
+  const auto pixel = static_cast<int>(
+      std::ranges::lower_bound(fixtures_, fixtures_.back() * random.Uniform(0, 1)) -
+      fixtures_.begin());
+  const auto reach = [&](float most) { return static_cast<int>(random.LogUniform(least, most)); };
+  const cv::Size half = {reach(70), reach(45)};
+  return {cv::Point(pixel % picture.width, pixel / picture.width) - cv::Point(half), half * 2};
+}
+
+ColourExample FlawMaker::AddPlausible(const Image& picture, Random& random) const {
+  const cv::Mat clean = AsMat(picture);
+  cv::Mat region(clean.size(), CV_8U, cv::Scalar(255));
+  cv::Mat shown;
+  if (random.Chance(0.45F)) {
+    shown = flaws::Relit(clean, random);
+  } else {
+    const cv::Rect box = AboutAFixture(clean.size(), 7, random);
+    region = flaws::Around(box, clean.size());
+    shown = Blend(clean, flaws::SceneryBeside(clean, box), region);
+    if (random.Chance(0.25F)) {
+      const cv::Point shift = cv::Point(RandomPoint(clean.size(), random)) - box.tl();
+      const cv::Mat now = flaws::Around(box + shift, clean.size());
+      shown = Blend(shown, Moved(clean, Translation(shift)), now);
+      region |= now;
+    }
+  }
+  return {ToImage(shown), flaws::MarkPatches(clean, shown, region, 10), Flaw::kGone};
+}
+
 ColourExample FlawMaker::Add(const Image& picture, const Image& elsewhere, Random& random) const {
   const cv::Mat clean = AsMat(picture);
   const Flaw flaw = flaws::Pick(random);
   cv::Mat region;
   cv::Mat fill;
   if (flaw == Flaw::kGone) {
-    const auto pixel = static_cast<int>(
-        std::ranges::lower_bound(fixtures_, fixtures_.back() * random.Uniform(0, 1)) -
-        fixtures_.begin());
-    const cv::Point middle = {pixel % clean.cols, pixel / clean.cols};
-    const auto reach = [&](float most) { return static_cast<int>(random.LogUniform(12, most)); };
-    const cv::Size half = {reach(70), reach(45)};
-    region = flaws::Around(middle, half, clean.size());
-    // The scenery beside it, mirrored in the box's inner edge.
-    const int edge = middle.y + (2 * middle.y < clean.rows ? half.height : -half.height);
-    fill = Moved(clean, {1, 0, 0, 0, -1, 2 * static_cast<float>(edge), 0, 0, 1});
+    const cv::Rect box = AboutAFixture(clean.size(), 12, random);
+    region = flaws::Around(box, clean.size());
+    fill = flaws::SceneryBeside(clean, box);
   } else {
     region = flaws::PickRegion(flaw, clean, random);
     fill = flaws::Fill(flaw, clean, AsMat(elsewhere), region, random);

@@ -1,9 +1,11 @@
 #include "training/footage/accepted_moments.h"
 
 #include <algorithm>
-#include <functional>
+#include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 #include "detect/inspectors/excuses.h"
 #include "models/file/model_edits.h"
 
@@ -19,6 +21,24 @@ constexpr size_t kMostPictures = 64;
 size_t PicturesThatMakeAHabit(OnPurpose purpose) {
   return purpose == OnPurpose::kHoldingAPicture ? 8 : 2;
 }
+
+constexpr std::string_view kImpatientSuffix = " (impatient)";
+
+class ImpatientRule final : public Inspector {
+ public:
+  explicit ImpatientRule(std::shared_ptr<const Inspector> rule) : rule_(std::move(rule)) {}
+
+  Finding Inspect(const FrameSample& sample, InspectorState& state) const override {
+    Finding finding = rule_->Inspect(sample, state);
+    finding.least_seconds /= 2;
+    return finding;
+  }
+
+  double quiet_seconds() const override { return rule_->quiet_seconds(); }
+
+ private:
+  const std::shared_ptr<const Inspector> rule_;
+};
 
 // The longest moment of each picture, the longest first.
 std::vector<const RuleMoment*> ByPicture(std::span<const RuleMoment> longest_first,
@@ -47,6 +67,16 @@ size_t CountBeyondHabit(std::span<const RuleMoment* const> pictures, OnPurpose p
 
 }  // namespace
 
+void KeepRulesForMoments(Config& config) {
+  for (const Config::Named& named : std::exchange(config.inspectors, {})) {
+    const OnPurpose purpose = named.inspector->on_purpose();
+    if (purpose != OnPurpose::kNever) config.inspectors.push_back(named);
+    if (purpose != OnPurpose::kHoldingAPicture) continue;
+    config.inspectors.push_back({absl::StrCat(named.name, kImpatientSuffix),
+                                 std::make_shared<ImpatientRule>(named.inspector)});
+  }
+}
+
 void RuleMomentFinder::NoteFrame(int64_t index, const Image& picture) {
   recent_.emplace_back(index, MakeView(picture.View()));
   if (recent_.size() > kMostRecentViews) recent_.pop_front();
@@ -60,18 +90,24 @@ void RuleMomentFinder::NoteResult(const Result& result) {
         std::ranges::lower_bound(recent_, event->first_frame, {}, &std::pair<int64_t, View>::first);
     open_[event->inspector] = (first == recent_.begin() ? first : std::prev(first))->second;
   } else {
-    moments_.push_back({event->inspector, source_, event->start_time,
-                        event->end_time - event->start_time, open_[event->inspector]});
+    std::string_view rule = event->inspector;
+    const bool impatient = absl::ConsumeSuffix(&rule, kImpatientSuffix);
+    moments_.push_back({std::string(rule), source_, event->start_time,
+                        event->end_time - event->start_time, open_[event->inspector], impatient});
   }
 }
 
 void AcceptMoments(std::vector<RuleMoment> moments, const Config& config, const Progress& progress,
                    Allowances& allowances) {
-  std::ranges::stable_sort(moments, std::greater(), &RuleMoment::seconds);
+  // Of twins, the real rule's comes first.
+  std::ranges::stable_sort(moments, {}, [](const RuleMoment& moment) {
+    return std::pair(-moment.seconds, moment.of_an_impatient_rule);
+  });
   for (const Config::Named& rule : config.inspectors) {
     const std::vector<const RuleMoment*> pictures = ByPicture(moments, rule, config);
     const size_t apart = CountBeyondHabit(pictures, rule.inspector->on_purpose());
     for (const RuleMoment* moment : std::span(pictures).first(apart)) {
+      if (moment->of_an_impatient_rule) continue;
       AcceptedView excuse = {.views = {moment->began_with},
                              .inspector = rule.name,
                              .source = MomentName(moment->source, moment->start),
@@ -83,7 +119,7 @@ void AcceptMoments(std::vector<RuleMoment> moments, const Config& config, const 
       if (std::ranges::count(allowances.excuses, ExcuseId(excuse), ExcuseId) == 0)
         allowances.excuses.push_back(std::move(excuse));
     }
-    if (apart == pictures.size()) continue;
+    if (apart == pictures.size() || pictures[apart]->of_an_impatient_rule) continue;
     double& allowed = allowances.longest_seconds[rule.name];
     allowed = std::max(allowed, pictures[apart]->seconds);
     progress.note(absl::StrFormat(

@@ -20,7 +20,13 @@ struct RuleMoment {
   double start = 0;
   double seconds = 0;
   View began_with = {};
+  bool of_an_impatient_rule = false;  // If so, it may have been too short for an event.
 };
+
+// Keeps the rules that a game may set off on purpose. Each that waits for a picture to be held gets
+// a twin that waits half as long: a game that often stands still for a moment has a habit of it,
+// though minutes of play may show few stills that are long enough for an event.
+void KeepRulesForMoments(Config& config);
 
 // Collects those of one recording.
 class RuleMomentFinder {

@@ -99,9 +99,7 @@ class Reader {
         training_(limits.bytes / 16 * (limits.colour_size.has_value() ? 13 : 11), kUsualColourStep),
         held_out_(limits.bytes / 16 * (limits.colour_size.has_value() ? 9 : 4), 1),
         still_(limits.bytes / 16 * (limits.colour_size.has_value() ? 2 : 1), kUsualColourStep) {
-    std::erase_if(rules_.inspectors, [](const Config::Named& named) {
-      return named.inspector->on_purpose() == OnPurpose::kNever;
-    });
+    KeepRulesForMoments(rules_);
   }
 
   absl::Status Read(Recording& recording, const std::string& name, int number) {

@@ -4,7 +4,6 @@
 
 #include "ATen/TensorOperators.h"
 #include "ATen/ops/cat.h"
-#include "ATen/ops/from_blob.h"
 #include "ATen/ops/linalg_eigh.h"
 #include "models/backends/torch/layers/parameters.h"
 
@@ -13,8 +12,7 @@ namespace {
 
 struct Axes {
   at::Tensor mean;        // [1, length]
-  at::Tensor variances;   // [length], least first
-  at::Tensor directions;  // [length, length], one in each column
+  at::Tensor directions;  // [length, length], one in each column, the widest last
 };
 
 // Of [count, length].
@@ -23,7 +21,7 @@ Axes FindAxes(const at::Tensor& rows) {
   const at::Tensor centred = rows - mean;
   const auto [variances, directions] =
       at::linalg_eigh((centred.t().mm(centred) / rows.size(0)).to(at::kDouble));
-  return {mean, variances.to(at::kFloat), directions.to(at::kFloat)};
+  return {mean, directions.to(at::kFloat)};
 }
 
 void CopyTo(const at::Tensor& tensor, void* to) {
@@ -47,17 +45,6 @@ std::vector<Feature> Project(const Array& descriptions, const Array& projection)
   std::vector<Feature> features(rows.size(0));
   CopyTo(rows * (rows.square().sum(1, true) + 1e-12).rsqrt(), features.data());
   return features;
-}
-
-Whitening FitWhitening(std::span<const Feature> features) {
-  const Axes axes = FindAxes(
-      at::from_blob(const_cast<Feature*>(features.data()), {std::ssize(features), kFeatureLength}));
-  Whitening whitening;
-  CopyTo(axes.mean, whitening.mean.data());
-  // Directions in which nothing varies are not blown up.
-  CopyTo(axes.directions * (axes.variances + 0.1 * axes.variances.mean() + 1e-6).rsqrt(),
-         whitening.rows.data());
-  return whitening;
 }
 
 }  // namespace glitchwatch

@@ -17,8 +17,6 @@ Array FitProjection(std::span<const Array> descriptions);
 // One feature for each patch of each picture.
 std::vector<Feature> Project(const Array& descriptions, const Array& projection);
 
-Whitening FitWhitening(std::span<const Feature> features);
-
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_TRAINING_TEACHER_PRINCIPAL_AXES_H_

@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "detect/inspectors/evidence/unknown_place.h"
 #include "detect/inspectors/inspector.h"
 
 namespace glitchwatch::rules::model_fit {
@@ -23,17 +22,15 @@ class ModelFit final : public Inspector {
     double& strange = state[0];
     double& all = state[1];
     double& of_the_game = state[2];
-    const AppearanceScore* appearance = sample.score.appearance.get();
+    const Evidence* evidence = sample.score.evidence.get();
     const double fading = std::exp(-sample.score.frame_seconds / kRememberedSeconds);
-    const bool unusual = appearance != nullptr
-                             ? IsUnknownPlace(*appearance, sample.drift, sample.picture)
-                             : sample.score.regularity < kUnusualRegularity;
+    const bool unusual = evidence != nullptr ? evidence->unknown_place > 0.5
+                                             : sample.score.regularity < kUnusualRegularity;
     strange = fading * strange + (unusual ? 1 : 0);
     all = fading * all + 1;
-    of_the_game =
-        fading * of_the_game + (appearance != nullptr && ShowsTheGame(*appearance) ? 1 : 0);
+    of_the_game = fading * of_the_game + (evidence != nullptr ? 1 - evidence->other_game : 0);
     if (!unusual || strange < share_ * all) return {};
-    if (appearance != nullptr) {
+    if (evidence != nullptr) {
       if (strange < kMostly * all) return {};
       return {.level = Finding::Level::kWrong,
               .severity = 1,

@@ -1,5 +1,5 @@
-// The model: frames whose regularity is too low, and faults that last, unless a tester has accepted
-// their like.
+// The model: frames whose regularity is too low, and evidence that has mounted up, unless a tester
+// has accepted their like.
 
 #include <algorithm>
 #include <cmath>
@@ -8,19 +8,16 @@
 
 #include "detect/inspectors/evidence/blink.h"
 #include "detect/inspectors/evidence/fade.h"
-#include "detect/inspectors/evidence/lasting_evidence.h"
-#include "detect/inspectors/evidence/rest.h"
-#include "detect/inspectors/evidence/sustained_dip.h"
-#include "detect/inspectors/evidence/unknown_place.h"
 #include "detect/inspectors/excuses.h"
 #include "detect/inspectors/inspector.h"
 #include "detect/inspectors/picture_facts.h"
 
 namespace glitchwatch::rules::regularity {
 
-// The place counts as unknown while it has been for this share of the last moments.
-constexpr double kUnknownShare = 0.3;
-constexpr double kUnknownSeconds = 1.5;
+// The place counts as unknown while its chance has been above this lately,
+constexpr double kUnknownChance = 0.3;
+// unless it is now below this, as when a plain fault shows there.
+constexpr double kPlainChance = 0.1;
 
 constexpr double kCutFromBlack = 100;
 
@@ -28,13 +25,9 @@ struct State {
   double excused_at;
   double excused;
   double time;
-  double unknown_share;
   double waiting;  // 1 while a finding waits for the place to be known again.
   Fade fade;
-  LastingEvidence lasting;
   Blink blink;
-  SustainedDip dip;
-  Rest rest;
 };
 
 class Regularity final : public Inspector {
@@ -53,23 +46,18 @@ class Regularity final : public Inspector {
         if (was_opening && state.fade.level > kCutFromBlack && !sample.allowances.Cover("blank"))
           return {.level = Finding::Level::kDoubtful, .region = std::nullopt};
         finding.least_seconds = kUndecided;
-        return state.fade.opening != 0 ? finding : Finding();
+        if (state.fade.opening == 0) finding = {};
+        finding.clears_evidence = true;
+        return finding;
       }
       // It must not confirm a streak that is undecided.
       if (finding.level == Finding::Level::kDoubtful) finding.least_seconds = kUndecided;
-      if (score.appearance != nullptr) {
-        const Rest::Step rest = state.rest.Add(sample.picture, sample.previous, elapsed);
-        // The same picture again is no more evidence.
-        const double fresh = rest == Rest::Step::kStill ? 0 : elapsed;
-        finding =
-            IsSoundAtRest(sample, rest)
-                ? Finding()
-                : Stronger(std::move(finding), state.dip.Add(score, sample.thresholds, fresh));
-        Finding lasting =
-            state.lasting.Add(*score.appearance, sample.drift, elapsed, IsSure(finding));
-        finding = Stronger(std::move(finding), std::move(lasting));
+      if (sample.gathered.has_value()) {
+        JudgeGathered(sample, finding);
+        if (finding.level != Finding::Level::kFine && IsBlank(sample.picture))
+          finding.look = "blank picture";
         NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
-        if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, first, elapsed, state, finding);
+        if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, state, finding);
       } else if (sample.unfit == true) {  // It would find one bug after another.
         finding.level = std::min(finding.level, Finding::Level::kDoubtful);
       }
@@ -81,8 +69,7 @@ class Regularity final : public Inspector {
       if (state.excused != 0 && score.time - state.excused_at < kQuietSeconds / 2) {
         finding.level = Finding::Level::kDoubtful;
         finding.least_seconds = kUndecided;
-        state.lasting = {};
-        state.dip = {};
+        finding.clears_evidence = true;
       }
       return finding;
     });
@@ -93,22 +80,18 @@ class Regularity final : public Inspector {
     return finding.level == Finding::Level::kWrong && finding.least_seconds == 0;
   }
 
-  static Finding Stronger(Finding now, Finding gathered) {
-    if (IsSure(now) || gathered.level == Finding::Level::kFine) return now;
-    if (now.level == Finding::Level::kWrong && !IsSure(gathered)) return now;
-    gathered.prolongs_event |= now.level != Finding::Level::kFine;
-    return gathered;
-  }
-
-  // The ConvLSTM judges what moves. Where nothing does, it has no say in a known view, nor at first
-  // in one with no plain fault.
-  static bool IsSoundAtRest(const FrameSample& sample, Rest::Step rest) {
-    const AppearanceScore& appearance = *sample.score.appearance;
-    const bool sound =
-        appearance.novelty < appearance.levels.familiar ||
-        (rest == Rest::Step::kSettling && appearance.small_fault < 2 * appearance.levels.fault[0]);
-    return rest != Rest::Step::kMoving && sound && sample.score.signals.new_colours == 0 &&
-           !IsBlank(sample.picture);
+  // What no one frame proves, evidence over a while may.
+  static void JudgeGathered(const FrameSample& sample, Finding& finding) {
+    if (IsSure(finding)) return;
+    const double regularity = glitchwatch::Regularity(sample.gathered->Highest());
+    const bool wrong = sample.gathered->strangest > 0 && regularity < sample.thresholds.open;
+    if (!wrong && !sample.gathered->holds) return;
+    finding = {.level = wrong ? Finding::Level::kWrong : Finding::Level::kDoubtful,
+               .severity = 1 - regularity,
+               .look = sample.score.look,
+               .region = std::nullopt,
+               .least_seconds = wrong ? 0 : kUndecided,
+               .heat_map = sample.gathered_heat};
   }
 
   // A game that cuts through black has taught the networks and the rule `blank` to let a black
@@ -125,12 +108,11 @@ class Regularity final : public Inspector {
 
   // Everything is strange in a place that training never showed. If the place is soon known again,
   // that was a bug. If not, model_fit reports it.
-  static void WaitOutUnknownPlace(const FrameSample& sample, bool first, double elapsed,
-                                  State& state, Finding& finding) {
-    const bool unknown = IsUnknownPlace(*sample.score.appearance, sample.drift, sample.picture);
-    state.unknown_share =
-        RecentShare(state.unknown_share, unknown, first ? HUGE_VAL : elapsed, kUnknownSeconds);
-    if (unknown || state.unknown_share > kUnknownShare || *sample.unfit) {
+  static void WaitOutUnknownPlace(const FrameSample& sample, State& state, Finding& finding) {
+    const bool unknown = sample.score.evidence->unknown_place > 0.5 ||
+                         sample.gathered->unknown_lately > kUnknownChance || *sample.unfit;
+    if (unknown && (sample.gathered->unknown_now > kPlainChance ||
+                    sample.score.evidence->unknown_place > kPlainChance)) {
       state.waiting = (IsSure(finding) || state.waiting != 0) && !*sample.unfit ? 1 : 0;
       if (*sample.unfit) finding = {};
       if (state.waiting != 0 && finding.level == Finding::Level::kFine)

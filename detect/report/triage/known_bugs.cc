@@ -129,12 +129,15 @@ KnownBug KnownBug::Of(const std::string& test, const KeptEvent& event) {
 }
 
 bool KnownBug::Matches(const std::string& test_name, const KeptEvent& event) const {
-  if ((event.inspector != inspector && std::ranges::count(event.also_seen_by, inspector) == 0) ||
+  // One model leaves a blank picture to the rule, and the next reports it itself.
+  const bool same_blank = inspector == "blank" && event.look == "blank picture";
+  if ((event.inspector != inspector && !same_blank &&
+       std::ranges::count(event.also_seen_by, inspector) == 0) ||
       !MayBeIn(event.context) || (!test.empty() && test != test_name) ||
       (!look.empty() && !SameWords(inspector, look, Printable(event.look))))
     return false;
   // The model sees a broken wall for as long as the player happens to face it.
-  if (seconds.has_value() && event.inspector != kRegularityInspector &&
+  if (seconds.has_value() && (same_blank || event.inspector != kRegularityInspector) &&
       LastsLonger(event.end_time - event.start_time, *seconds))
     return false;
   if (const Description seen = Description::Parse(event.description);

@@ -20,7 +20,7 @@ LayerList ColourDescription() {
       {"colour.both", Op::kAdd, {"colour.near", "colour.context"}},
       ConvBlock("colour.merge", "colour.both", 64),
       {"colour.merged", Op::kAdd, {"colour.both", "colour.merge"}},
-      ConvBlock(kColourHidden, "colour.merged", kTraitCount, 1),
+      ConvBlock(kColourHidden, "colour.merged", kHiddenWidth, 1),
       {.name = kColourFeatures, .inputs = {kColourHidden}, .width = kFeatureLength, .fp32 = true},
       {.name = kColourVerdicts,
        .inputs = {kColourHidden},
@@ -39,7 +39,7 @@ absl::StatusOr<NetworkShapes> CheckColourLayers(const LayerList& layers, Size pi
   GW_ASSIGN_OR_RETURN(NetworkShapes shapes, InferShapes(layers, ColourInputs(picture)));
   for (const auto& [name, width] : {std::pair(kColourFeatures, kFeatureLength),
                                     {kColourVerdicts, 1 + kFlawCount},
-                                    {kColourHidden, kTraitCount}}) {
+                                    {kColourHidden, kHiddenWidth}}) {
     const MapShape wanted = {picture.height / kPatchSide, picture.width / kPatchSide, width};
     if (!shapes.maps.contains(name) || shapes.maps.at(name) != wanted) {
       return absl::InvalidArgumentError(

@@ -15,6 +15,8 @@ inline constexpr const char* kColourHidden = "colour.head";  // What both are ma
 inline constexpr const char* kColourFeatures = "colour.features";
 inline constexpr const char* kColourVerdicts = "colour.verdicts";
 
+inline constexpr int kHiddenWidth = 128;
+
 LayerList ColourDescription();
 
 MapShapes ColourInputs(Size picture);

@@ -1,42 +1,64 @@
 #include <algorithm>
 
 #include "detect/inspectors/evidence/fade.h"
-#include "detect/inspectors/evidence/lasting_evidence.h"
 #include "detect/inspectors/inspector_set.h"
 #include "tests/support/frames.h"
-#include "training/colour/steady_levels.h"
+#include "training/heads/evidence_calibration.h"
 
 namespace glitchwatch {
 namespace {
 
-constexpr SteadyLevels kTestLevels = {.fault = {2, 1},
-                                      .novelty = {0.5F, 0.4F},
-                                      .chance = {0.5F, 0.25F},
-                                      .place = 0.2F,
-                                      .familiar = 0.1F};
+constexpr Size kTestPatches = {8, 6};
+constexpr float kCleanOdds = -4;
+
+// One frame is an event above log-odds of 4, a moment above 1, and seconds above -1.
+Calibration TestScales() {
+  return {.scales = {{"judder", {0, 1, 1}},
+                     {"frame", {kCleanOdds, 2 / 8.0}},
+                     {"moment", {kCleanOdds, 2 / 5.0}},
+                     {"lasting", {kCleanOdds, 2 / 3.0}},
+                     {"in_one_place", {kCleanOdds, 2 / 2.0}}}};
+}
+
+struct Seen {
+  float odds = kCleanOdds;  // Of two patches side by side,
+  int patch = 0;            // from this one on. Below 0, they are elsewhere in each frame.
+  float unknown = 0;
+  float judder = 0;
+};
 
 class ModelInspectors : public testing::Test {
  protected:
-  // Adds so many seconds of frames that score like this.
-  void Play(double seconds, double regularity, AppearanceScore appearance = {}) {
-    appearance.levels = kTestLevels;
-    appearance.fault_heat = appearance.novelty_heat = {{2, 2}, {0, 255, 0, 0}};
+  // Adds so many seconds of frames with such evidence.
+  void Play(double seconds, Seen seen = {}) {
     for (int i = 0; i < seconds * 30; ++i, ++frame_) {
       if (shown_ == Shown::kMoving) picture_ = RandomImage({32, 24}, 1, random_);
-      inspectors_.Add(
-          {.frame = frame_,
-           .time = frame_ / 30.0,
-           .regularity = regularity,
-           .frame_seconds = 1 / 30.0,
-           .heat_map = appearance.fault_heat,
-           .appearance = std::make_shared<AppearanceScore>(appearance)},
+      Evidence evidence = {kTestPatches, std::vector(kTestPatches.Area(), kCleanOdds),
+                           seen.unknown};
+      std::fill_n(&evidence.log_odds[seen.patch < 0 ? 2 * random_.Int(0, 23) : seen.patch], 2,
+                  seen.odds);
+      Score score = {.frame = frame_,
+                     .time = frame_ / 30.0,
+                     .frame_seconds = 1 / 30.0,
+                     .signals = {.judder = seen.judder},
+                     .heat_map = HeatOf(evidence.log_odds, kTestPatches),
+                     .evidence = std::make_shared<Evidence>(evidence)};
+      score.regularity = Regularity(StrangenessOfEvidence(TestScales(), score));
+      inspectors_->Add(
+          std::move(score),
           {std::make_shared<Image>(shown_ == Shown::kBlack ? Image::Black({32, 24}, 1) : picture_)},
           results_.Collector());
     }
   }
 
+  std::unique_ptr<InspectorSet> Start(const WatchState& from) const {
+    const Thresholds thresholds = {.open = Regularity(2), .release = Regularity(1.3)};
+    return std::make_unique<InspectorSet>(config_, allowances_, thresholds, from,
+                                          Accumulator(TestScales(), thresholds));
+  }
+
   std::vector<std::string> End() {
-    inspectors_.Cut(results_.Collector());
+    inspectors_->Cut(results_.Collector());
     std::vector<std::string> names(results_.closed.size());
     std::ranges::transform(results_.closed, names.begin(), &Event::inspector);
     return names;
@@ -50,176 +72,167 @@ class ModelInspectors : public testing::Test {
   Results results_;
   const Config config_ = Config::Default();
   const Allowances allowances_ = {.longest_seconds = {{"blank", 1}}};
-  InspectorSet inspectors_{config_, allowances_, {.open = 0.2, .release = 0.5}};
+  std::unique_ptr<InspectorSet> inspectors_ = Start({});
 };
 
-TEST_F(ModelInspectors, AFaintFaultIsOneEventIfItLastsAndNoneIfItDoesNot) {
-  Play(1, 0.9, {.small_fault = 3});
-  Play(8, 0.9);
-  EXPECT_TRUE(results_.opened.empty());
-  Play(5, 0.9, {.small_fault = 3});
-  Play(0.1, 0.1, {.small_fault = 3});
-  Play(5, 0.9, {.small_fault = 3});
-  ASSERT_EQ(End(), Names{"regularity"});
-  EXPECT_EQ(results_.closed[0].worst_frame, 14 * 30);
-  EXPECT_EQ(results_.closed[0].region, (Region{0.5, 0, 1, 0.5}));
+TEST_F(ModelInspectors, TheFainterAFaultTheLongerItMustLast) {
+  size_t events = 0;
+  for (const auto [odds, too_short, long_enough] :
+       {std::array{5.F, 0.F, 0.03F}, {3, 0.2F, 0.8F}, {0, 2, 6}}) {
+    Play(too_short, {odds, -1});
+    Play(15);
+    EXPECT_EQ(results_.closed.size(), events) << odds;
+    Play(long_enough, {odds, -1});
+    Play(15);
+    EXPECT_EQ(results_.closed.size(), ++events) << odds;
+  }
 }
 
-TEST_F(ModelInspectors, AFrameThatOnlyHoldsAnEventOpenLeavesItsWords) {
-  Play(10, 0.9, {.small_fault = 3});
-  Play(0.1, 0.8);
+TEST_F(ModelInspectors, TheFaintestFaultIsAnEventOnlyIfItStaysInOnePlace) {
+  Play(30, {-1.4F, -1});
+  EXPECT_TRUE(results_.opened.empty());
+  Play(10, {-1.4F, 6});
   ASSERT_EQ(End(), Names{"regularity"});
-  EXPECT_EQ(results_.closed[0].look, "flat patch");
+  EXPECT_EQ(results_.closed[0].region, (Region{0.75, 0, 1, 1.0 / 6}));
 }
 
-TEST_F(ModelInspectors, AShallowDipIsAnEventFromItsStartIfItGoesOn) {
-  Play(1, 0.9);
-  Play(0.2, 0.4);
-  Play(3.8, 0.9);
+TEST_F(ModelInspectors, WeakSignsInThePictureAndInItsMotionAddUp) {
+  for (const Seen seen : {Seen{.odds = -0.5F, .patch = -1}, Seen{.judder = 3.5F}}) {
+    Play(2, seen);
+    Play(10);
+  }
   EXPECT_TRUE(results_.opened.empty());
-  const int start = frame_;
-  Play(1, 0.4);
-  ASSERT_EQ(End(), Names{"regularity"});
-  EXPECT_EQ(results_.closed[0].first_frame, start);
-}
-
-TEST_F(ModelInspectors, AFainterFaultTakesLongerToBeAnEvent) {
-  Play(2, 0.9, {.fault_chance = 1});
-  Play(60, 0.9, {.fault_chance = 0.05F});
-  Play(10, 0.9, {.fault_chance = 0.35F});
-  EXPECT_TRUE(results_.opened.empty());
-  Play(30, 0.9, {.fault_chance = 0.35F});
+  Play(1, {.odds = -0.5F, .patch = -1, .judder = 3.5F});
   EXPECT_EQ(End(), Names{"regularity"});
 }
 
-TEST_F(ModelInspectors, FaintEvidenceDoesNotDrawOutAPassingBug) {
-  for (int i = 0; i < 40; ++i) {
-    Play(0.1, 0.9, {.fault_chance = 0.3F});
-    Play(0.4, 0.9, {.fault_chance = 0.12F});
-  }
-  Play(0.5, 0.1, {.fault_chance = 1});
-  const int last = frame_ - 1;
-  for (int i = 0; i < 10; ++i) {
-    Play(0.4, 0.9, {.fault_chance = 0.12F});
-    Play(0.1, 0.9, {.fault_chance = 0.3F});
-  }
-  ASSERT_EQ(End(), Names{"regularity"});
-  EXPECT_EQ(results_.closed[0].last_frame, last);
-}
-
-TEST_F(ModelInspectors, FaintEvidenceGivesNeitherTheStartNorThePictureOfABugThatHidesThePlace) {
-  Play(1, 0.9);
-  Play(1, 0.9, {.small_fault = 3});
-  const int start = frame_;
-  Play(1, 0.1, {.place_distance = 0.5F});
-  Play(1, 0.9, {.small_fault = 3});
-  ASSERT_EQ(End(), Names{"regularity"});
-  EXPECT_EQ(results_.closed[0].first_frame, start);
-  EXPECT_EQ(results_.closed[0].worst_frame, start);
-}
-
-TEST_F(ModelInspectors, ACutToAStillScreenIsABugAtOnceOnlyIfItsFaultIsPlain) {
-  for (const float fault : {1.F, 9.F}) {
-    EXPECT_TRUE(results_.opened.empty());
-    shown_ = Shown::kMoving;
-    Play(1, 0.9);
-    shown_ = Shown::kStill;
-    Play(0.4, 0.1, {.small_fault = fault, .novelty = 0.3F});
-  }
-  EXPECT_EQ(End(), Names{"regularity"});
-}
-
-TEST_F(ModelInspectors, AStillPictureIsABugOnlyIfItIsUnfamiliar) {
-  Play(1, 0.9);
+TEST_F(ModelInspectors, WhatWasGatheredInAFadeRaisesNothingAfterIt) {
+  Play(1);
   shown_ = Shown::kStill;
-  Play(0.7, 0.1, {.novelty = 0.05F});
-  EXPECT_TRUE(results_.opened.empty());
-  Play(0.1, 0.1, {.novelty = 0.3F});
+  const Image bright = picture_;
+  for (int step = -30; step <= 30; ++step) {
+    std::ranges::transform(bright.pixels, picture_.pixels.begin(),
+                           [&](int level) { return level * std::abs(step) / 30; });
+    Play(step == 0 ? 1.5 : 0.03, {.odds = std::abs(step) < 20 ? 20 : kCleanOdds});
+  }
+  shown_ = Shown::kMoving;
+  Play(3);
+  EXPECT_EQ(End(), Names{});
+}
+
+TEST_F(ModelInspectors, AFaultThatComesBackIntoViewIsOneEvent) {
+  Play(8, {3, -1});
+  for (int i = 0; i < 5; ++i) {
+    Play(1.2);
+    Play(3, {3, -1});
+  }
+  EXPECT_EQ(End(), Names{"regularity"});
+}
+
+TEST_F(ModelInspectors, AGlaringBugsEventEndsWhenItDoes) {
+  Play(1);
+  Play(1.9, {25});
+  const int last = frame_ - 1;
+  Play(10);
+  ASSERT_EQ(End(), Names{"regularity"});
+  EXPECT_EQ(results_.closed[0].first_frame, 30);
+  EXPECT_NEAR(results_.closed[0].last_frame, last + 5, 5);
+}
+
+TEST_F(ModelInspectors, EvidenceMovesWithTheStreamButNotAcrossACut) {
+  for (const bool cut : {true, false}) {
+    EXPECT_TRUE(End().empty());
+    Play(3, {-1.4F});
+    if (cut) End();
+    inspectors_ = Start(inspectors_->State());
+    Play(3, {-1.4F});
+  }
   EXPECT_EQ(End(), Names{"regularity"});
 }
 
 TEST_F(ModelInspectors, ABlackFrameIsABugIfTheSamePictureComesBack) {
   const auto blink = [&] {
     shown_ = Shown::kBlack;
-    Play(0.03, 0.9);
+    Play(0.03);
     shown_ = Shown::kStill;
   };
-  Play(1, 0.9);
+  Play(1);
   blink();
   for (uint8_t& level : picture_.pixels) level /= 2;
-  Play(0.8, 0.9);
+  Play(0.8);
   shown_ = Shown::kMoving;
-  Play(1, 0.9);
+  Play(1);
   EXPECT_TRUE(results_.opened.empty());
   const int black = frame_;
   blink();
-  Play(0.1, 0.9);
+  Play(0.1);
   ASSERT_EQ(End(), Names{"regularity"});
   EXPECT_EQ(results_.closed[0].worst_frame, black);
   EXPECT_EQ(results_.closed[0].last_frame, black);
   EXPECT_EQ(results_.closed[0].look, "blank picture");
 }
 
-TEST_F(ModelInspectors, ALandmarkIsMissedOnlyWhereItIsExpected) {
-  const Landmark hud = {.usual_place = {0, 0.5, 0.5, 1}, .allowed_seconds = 3};
-  Play(10, 0.9, {.sightings = {{&hud, false, false}}});
-  EXPECT_TRUE(results_.opened.empty());
-  Play(4, 0.9, {.sightings = {{&hud, false, true}}});
-  ASSERT_EQ(End(), Names{"regularity"});
-  EXPECT_EQ(results_.closed[0].region, hud.usual_place);
-}
-
 TEST_F(ModelInspectors, AnUnknownPlaceIsNoBugIfItLasts) {
-  Play(1, 0.9);
-  Play(10, 0.1, {.place_distance = 0.5F});
-  Play(10, 0.9);
+  Play(1);
+  Play(10, {.odds = 9, .unknown = 0.9F});
+  Play(10);
   EXPECT_EQ(End(), Names{"model_fit"});
 }
 
-TEST_F(ModelInspectors, AnUnknownPlaceIsABugIfOnePlainFaultExplainsIt) {
-  AppearanceScore score = {.small_fault = 9, .place_distance = 0.5F};
-  score.flaws[static_cast<size_t>(Flaw::kChecks)] = score.flaws[static_cast<size_t>(Flaw::kTint)] =
-      0.4F;
-  Play(10, 0.1, score);
-  EXPECT_EQ(End(), Names{"model_fit"});
-  score.flaws = {};
-  score.flaws[static_cast<size_t>(Flaw::kChecks)] = 0.8F;
-  Play(10, 0.1, score);
-  EXPECT_EQ(End(), (Names{"model_fit", "regularity"}));
+TEST_F(ModelInspectors, APlainFaultInAnUnknownPlaceIsStillABug) {
+  Play(10, {.odds = 5, .unknown = 0.9F});
+  Play(2, {.odds = 20, .patch = 6});
+  Play(5, {.unknown = 0.9F});
+  ASSERT_EQ(End(), (Names{"regularity", "model_fit"}));
+  EXPECT_EQ(results_.closed[0].region.left, 0.75);
 }
 
 TEST_F(ModelInspectors, AnUnknownPlaceIsABugIfItPasses) {
-  Play(1, 0.9);
-  Play(1, 0.1, {.place_distance = 0.5F});
-  Play(3, 0.9);
+  Play(1);
+  Play(1, {.odds = 9, .unknown = 0.9F});
+  Play(3);
   ASSERT_EQ(End(), Names{"regularity"});
   EXPECT_EQ(results_.closed[0].first_frame, 30);
 }
 
-TEST_F(ModelInspectors, AStreamThatEndsInAnUnknownPlaceDoesNotPass) {
-  Play(2, 0.1, {.place_distance = 0.5F});
-  EXPECT_EQ(End().size(), 1);
+TEST_F(ModelInspectors, WhatIsFoundInAPlaceThatMayBeUnknownNeverPasses) {
+  Random random(5);
+  for (int trial = 0; trial < 30; ++trial) {
+    results_.closed.clear();
+    const float unknown = random.Uniform(0, 1);
+    Play(random.Uniform(5, 12), {.odds = random.Uniform(0.5F, 9), .unknown = unknown});
+    Play(random.Uniform(0, 3), {.unknown = unknown});
+    EXPECT_FALSE(End().empty()) << unknown;
+  }
 }
 
-TEST(SteadyLevels, CleanPlayDoesNotSetOffItsOwnLevels) {
-  for (int seed = 0; seed < 20; ++seed) {
+TEST(CalibrateEvidence, GivesAboutTheRateThatIsAskedForOnFurtherPlay) {
+  const auto play = [](int minutes, uint64_t seed) {
     Random random(seed);
-    std::vector<CleanMoment> moments;
-    while (moments.size() < 1000) {
-      const AppearanceScore score = {.small_fault = random.Signed(6),
-                                     .fault_chance = random.Uniform(0, 1),
-                                     .wide_novelty = random.Uniform(0, 0.6F)};
-      moments.insert(moments.end(), random.Int(1, 30), {score, 0.2});
+    std::vector<JudgedFrame> frames;
+    while (std::ssize(frames) < minutes * 300L) {
+      Evidence evidence = {{2, 2}, std::vector(4, kCleanOdds)};
+      evidence.log_odds[random.Int(0, 3)] -= std::log(1 - random.Uniform(0, 1));
+      frames.insert(frames.end(), random.Int(1, 5),
+                    {{.evidence = std::make_shared<Evidence>(evidence)}});
     }
-    Appearance appearance;
-    FitSteadyLevels(moments, appearance);
-    EXPECT_LT(appearance.levels.fault[1], 9);
-    LastingEvidence evidence = {};
-    for (CleanMoment& moment : moments) {
-      moment.score.levels = appearance.levels;
-      ASSERT_EQ(evidence.Add(moment.score, {}, moment.seconds, false).severity, 0);
-    }
+    return frames;
+  };
+  const Calibration calibration = CalibrateEvidence(play(10, 1), 0.2, {});
+  const Thresholds thresholds = *ChooseThresholds(calibration, 60);
+  Accumulator accumulator(calibration, thresholds);
+  int events = 0;
+  double time = 0;
+  double last = -HUGE_VAL;
+  for (const JudgedFrame& frame : play(60, 2)) {
+    time += 0.2;
+    if (Regularity(accumulator.Add({.time = time, .evidence = frame.score.evidence})->Highest()) >=
+        thresholds.open)
+      continue;
+    events += time - std::exchange(last, time) > kQuietSeconds ? 1 : 0;
   }
+  EXPECT_GT(events, 30);
+  EXPECT_LT(events, 120);
 }
 
 TEST(Fade, IsGradualAndShort) {

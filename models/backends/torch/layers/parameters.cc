@@ -26,13 +26,16 @@ Array ToArray(const at::Tensor& tensor) {
   return {plain.sizes().vec(), {values, values + plain.numel()}};
 }
 
+at::Device DeviceOf(const Compute& compute) {
+  if (!compute.cuda_device.has_value()) return at::kCPU;
+  return {at::kCUDA, static_cast<at::DeviceIndex>(*compute.cuda_device)};
+}
+
 Parameters::Parameters(Arrays stored, bool training, uint64_t seed, const Compute& compute)
     : stored_(std::move(stored)),
       training_(training),
       random_(seed),
-      device_(compute.cuda_device.has_value()
-                  ? at::Device(at::kCUDA, static_cast<at::DeviceIndex>(*compute.cuda_device))
-                  : at::Device(at::kCPU)),
+      device_(DeviceOf(compute)),
       type_(ActivationType(compute.precision)) {}
 
 Parameters Parameters::ForTraining(const Arrays& stored, uint64_t seed, const Compute& compute) {

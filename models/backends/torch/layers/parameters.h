@@ -15,6 +15,7 @@ namespace glitchwatch {
 
 at::Tensor ToTensor(const Array& array);
 Array ToArray(const at::Tensor& tensor);
+at::Device DeviceOf(const Compute& compute);
 
 // The named tensors of one network, which its layers ask for as they are built. Like the rest of
 // LibTorch, and unlike the rest of glitchwatch, this throws.

@@ -1,0 +1,44 @@
+#ifndef GLITCHWATCH_MODELS_APPEARANCE_HEADS_H_
+#define GLITCHWATCH_MODELS_APPEARANCE_HEADS_H_
+
+#include <deque>
+#include <span>
+#include <string>
+
+#include "models/appearance/comparer.h"
+#include "models/scoring/evidence.h"
+
+namespace glitchwatch {
+
+// A head sees a Comparison's inputs. It yields the log-odds of a fault for each patch, and for the
+// picture those of an unknown place and of another game. Its layers' names begin with its prefix.
+inline constexpr const char* kHeadInput = "comparison";
+inline constexpr const char* kHeadFaults = "faults";
+inline constexpr const char* kHeadPlace = "place";
+inline constexpr const char* kHeadFirstLayer = "wide";
+inline constexpr size_t kMostHeads = 8;
+
+std::string HeadPrefix(size_t number);
+LayerList HeadDescription(size_t number);
+MapShapes HeadInputs(Size patches);
+
+// The weights that tools/teach_head.cc made, under the names of that head.
+Arrays ShippedHead(size_t number);
+
+// A model's heads. It throws, as LibTorch does. Thread-safe.
+class Heads {
+ public:
+  Heads(const Model& model, const Compute& compute);
+
+  // Each head counts by its share. The first alone tells the place.
+  Evidence Judge(const Comparison& comparison, std::span<const float> shares) const;
+
+ private:
+  const Size patches_;
+  const std::vector<uint8_t> ignored_;
+  std::deque<FeedForward> heads_;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_MODELS_APPEARANCE_HEADS_H_

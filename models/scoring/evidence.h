@@ -1,0 +1,62 @@
+#ifndef GLITCHWATCH_MODELS_SCORING_EVIDENCE_H_
+#define GLITCHWATCH_MODELS_SCORING_EVIDENCE_H_
+
+#include <array>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "frame/result.h"
+
+namespace glitchwatch {
+
+// What a detector finds in one frame. It decides nothing: detect/inspectors/evidence/accumulator.h
+// does.
+struct Evidence {
+  Size patches;
+  std::vector<float> log_odds;  // Of a fault in each patch, row by row.
+  float unknown_place = 0;      // The chance that what looks odd is merely a place never shown,
+  float other_game = 0;         // and that it is not even of this game.
+
+  // For reports.
+  int nearest_view = 0;
+  std::string_view look;         // Of the most suspect patches, in static text.
+  std::vector<float> embedding;  // The same, as kEvidenceEmbeddingLength numbers.
+};
+
+inline constexpr size_t kEvidenceEmbeddingLength = 44;
+inline constexpr float kMaskedLogOdds = -30;
+
+// What a span follows.
+enum class Following : uint8_t {
+  kWhatPasses,    // The most suspect patches, with what the ConvLSTM and the rows say of the frame.
+  kWhatLasts,     // The most suspect patches, wherever they are.
+  kEachOwnPatch,  // The same patches must be suspect all the while.
+};
+
+// One way of summing evidence up.
+struct Span {
+  std::string_view name;  // Of its scale in a model's calibration, so it never changes meaning.
+  double share;           // So much of the picture, where it is most suspect,
+  double seconds;         // over about so long.
+  Following following;
+
+  // `of_motion` is from MotionLogOdds.
+  float Fed(const Evidence& evidence, float of_motion) const;
+};
+
+// The first gives a frame its regularity.
+inline constexpr std::array kSpans = {Span{"frame", 1.0 / 64, 0, Following::kWhatPasses},
+                                      Span{"moment", 1.0 / 24, 0.4, Following::kWhatPasses},
+                                      Span{"lasting", 1.0 / 24, 3, Following::kWhatLasts},
+                                      Span{"in_one_place", 1.0 / 96, 3, Following::kEachOwnPatch}};
+
+// The mean of the highest values, of which it takes that share and at least one.
+float HottestMean(std::span<const float> values, double share);
+
+// The peak stands out, however suspect the patches about it are.
+HeatMap HeatOf(std::span<const float> log_odds, Size patches);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_MODELS_SCORING_EVIDENCE_H_
