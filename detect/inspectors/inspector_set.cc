@@ -175,7 +175,7 @@ void InspectorSet::Add(Score score, const Observation& frame, const ResultCallba
       const bool network = member.named->name == kRegularityInspector;
       Finding finding = member.named->inspector->Inspect(sample, member.state);
       Excuse(member, *began_with, finding);
-      if (finding.clears_evidence) accumulator_.Forget();
+      if (finding.clears_evidence) accumulator_.ForgetFaults();
       member.tracker.Add(score, finding, frame.context.get(), emit);
       sample.reported |=
           network && member.tracker.streak().has_value() &&

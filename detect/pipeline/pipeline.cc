@@ -7,15 +7,12 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "detect/description/likeness.h"
-#include "detect/inspectors/picture_facts.h"
+#include "detect/pipeline/abrupt_change.h"
 #include "models/appearance/palette.h"
 #include "models/scoring/row_jump.h"
 
 namespace glitchwatch {
 namespace {
-
-// In gray levels. After such a change, the last comparison with the views no longer holds.
-constexpr double kAbruptChange = 16;
 
 void Categorise(const Engine& engine, const Description& description, bool closed, Event& event) {
   event.description = description.Text();
@@ -66,7 +63,7 @@ bool Pipeline::IsDue(int64_t index, const PickedFrame& frame) {
       std::ranges::max(NewColours(*frame.colour, model.appearance->palette, ignored_patches_)) > 0;
   return std::exchange(had_new_colours_, new_colours) != new_colours ||
          index / model.spec.step % model.appearance->step == 0 ||
-         MeanChange(*frame.image, *frame.previous) > kAbruptChange;
+         IsAbrupt(*frame.image, *frame.previous);
 }
 
 absl::Status Pipeline::Push(const Frame& frame) {

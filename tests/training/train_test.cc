@@ -131,7 +131,7 @@ TEST_F(TrainTest, EveryShapeOfModelTrainsAndScores) {
   variants[4].size = {32, 32};
   variants[4].window = 2;
   variants[4].steps = 2;
-  const std::vector<Image> frames = ReadFrames(DemoClip("clean"), 5);
+  const std::vector<Image> frames = ReadFrames(DemoClip("clean"), 9);
   for (const TrainOptions& options : variants) {
     Must(Train(options, {}));
     const std::unique_ptr<Engine> engine = Must(Engine::Load(options.output, {}));
@@ -139,8 +139,8 @@ TEST_F(TrainTest, EveryShapeOfModelTrainsAndScores) {
               (ModelSpec{options.preset.architecture, options.size.value_or(Size()),
                          options.color ? 3 : 1, options.window, options.step, 30}));
     const std::vector<Score> scores = ScoreLocally(*engine, frames).scores;
-    ASSERT_EQ(scores.size(), 5);
-    EXPECT_NE(scores[0].regularity, scores[4].regularity);
+    ASSERT_EQ(scores.size(), 9);
+    EXPECT_NE(scores[0].regularity, scores[8].regularity);
   }
 }
 

@@ -140,7 +140,7 @@ class ComparatorCourse {
     const Heads heads(model_, scoring_);
     const Appearance& appearance = *model_.appearance;
     const auto is_due = [&](const ReplayedFrame& frame) {
-      return frame.number % std::max(frame.colour_step, appearance.step) == 0;
+      return frame.abrupt || frame.number % std::max(frame.colour_step, appearance.step) == 0;
     };
     std::vector<JudgedFrame> judged(frames_.size());
     GW_RETURN_IF_ERROR(ForEach(frames_.size(), [&](size_t i) {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "detect/pipeline/abrupt_change.h"
 #include "detect/pipeline/local_stream.h"
 #include "models/appearance/comparer.h"
 #include "training/calibrate.h"
@@ -30,6 +31,8 @@ absl::StatusOr<std::vector<ReplayedFrame>> ReplayInGray(const Model& model, cons
            t,
            clip->colour_step,
            t == 0 && !follows});
+      frames.back().abrupt =
+          t > 0 && t % clip->colour_step == 0 && IsAbrupt((*clip)[t], (*clip)[t - 1]);
       gray.push_back(&(*clip)[t]);
     }
   }

@@ -17,6 +17,7 @@ struct ReplayedFrame {
   int number = 0;       // In its clip.
   int colour_step = 1;  // Its clip's.
   bool after_cut = false;
+  bool abrupt = false;  // It differs that much from the frame before, and has its own picture.
   bool warming_up = false;
   Signals signals;
   MotionCues cues;

@@ -85,6 +85,10 @@ HeatMap Accumulator::Heat(size_t span, const Score& score) const {
   return HeatOf(log_odds, score.evidence->patches);
 }
 
+void Accumulator::ForgetFaults() {
+  if (state_.has_value()) state_ = {state_->time, state_->unknown_now, state_->unknown_lately};
+}
+
 std::vector<double> Accumulator::Save() const {
   if (!state_.has_value()) return {};
   std::vector<double> numbers = {state_->time, state_->unknown_now, state_->unknown_lately};

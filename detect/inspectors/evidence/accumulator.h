@@ -36,6 +36,8 @@ class Accumulator {
   // Where the evidence of that span lies, after Add with that score.
   HeatMap Heat(size_t span, const Score& score) const;
   void Forget() { state_.reset(); }
+  // What is known of the place stays.
+  void ForgetFaults();
 
   // The state as plain numbers, with which the stream can move to another server.
   std::vector<double> Save() const;

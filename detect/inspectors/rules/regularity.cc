@@ -53,9 +53,7 @@ class Regularity final : public Inspector {
       // It must not confirm a streak that is undecided.
       if (finding.level == Finding::Level::kDoubtful) finding.least_seconds = kUndecided;
       if (sample.gathered.has_value()) {
-        JudgeGathered(sample, finding);
-        if (finding.level != Finding::Level::kFine && IsBlank(sample.picture))
-          finding.look = "blank picture";
+        IsBlank(sample.picture) ? LeaveToTheRule(finding) : JudgeGathered(sample, finding);
         NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
         if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, state, finding);
       } else if (sample.unfit == true) {  // It would find one bug after another.
@@ -78,6 +76,12 @@ class Regularity final : public Inspector {
  private:
   static bool IsSure(const Finding& finding) {
     return finding.level == Finding::Level::kWrong && finding.least_seconds == 0;
+  }
+
+  // If the frame itself does not prove it, how long a blank picture may last is the rule `blank`'s.
+  static void LeaveToTheRule(Finding& finding) {
+    finding.look = "blank picture";
+    finding.clears_evidence = true;
   }
 
   // What no one frame proves, evidence over a while may.
@@ -114,7 +118,7 @@ class Regularity final : public Inspector {
     if (unknown && (sample.gathered->unknown_now > kPlainChance ||
                     sample.score.evidence->unknown_place > kPlainChance)) {
       state.waiting = (IsSure(finding) || state.waiting != 0) && !*sample.unfit ? 1 : 0;
-      if (*sample.unfit) finding = {};
+      if (*sample.unfit) finding = {.clears_evidence = true};
       if (state.waiting != 0 && finding.level == Finding::Level::kFine)
         finding = {.level = Finding::Level::kDoubtful, .region = std::nullopt};
       finding.least_seconds = kUndecided;

@@ -218,7 +218,7 @@ TEST(CalibrateEvidence, GivesAboutTheRateThatIsAskedForOnFurtherPlay) {
     }
     return frames;
   };
-  const Calibration calibration = CalibrateEvidence(play(10, 1), 0.2, {});
+  const Calibration calibration = CalibrateEvidence(play(40, 1), 0.2, {});
   const Thresholds thresholds = *ChooseThresholds(calibration, 60);
   Accumulator accumulator(calibration, thresholds);
   int events = 0;
