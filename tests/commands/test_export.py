@@ -9,7 +9,7 @@ from conftest import DEMO_MODEL, ROOT, clip, ffmpeg, glitchwatch, run, scan, sco
 pytest.importorskip("onnxruntime")
 import numpy as np
 from safetensors import safe_open
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import save_file
 
 RELEASED = ROOT / "tests/data/formats_1/arena.gwm"
 

@@ -53,7 +53,7 @@ class Regularity final : public Inspector {
       // It must not confirm a streak that is undecided.
       if (finding.level == Finding::Level::kDoubtful) finding.least_seconds = kUndecided;
       if (sample.gathered.has_value()) {
-        IsBlank(sample.picture) ? LeaveToTheRule(finding) : JudgeGathered(sample, finding);
+        IsBlank(sample.picture) ? LeaveToTheRule(sample, finding) : JudgeGathered(sample, finding);
         NoteBlink(sample, state.blink.Add(sample.picture, elapsed), finding);
         if (sample.unfit.has_value()) WaitOutUnknownPlace(sample, state, finding);
       } else if (sample.unfit == true) {  // It would find one bug after another.
@@ -78,8 +78,13 @@ class Regularity final : public Inspector {
     return finding.level == Finding::Level::kWrong && finding.least_seconds == 0;
   }
 
-  // If the frame itself does not prove it, how long a blank picture may last is the rule `blank`'s.
-  static void LeaveToTheRule(Finding& finding) {
+  // Unless its first frame proves a bug, how long a blank picture may last is the rule `blank`'s.
+  static void LeaveToTheRule(const FrameSample& sample, Finding& finding) {
+    if (sample.previous != nullptr && IsBlank(*sample.previous) && IsSure(finding))
+      finding = {.level = Finding::Level::kDoubtful,
+                 .severity = finding.severity,
+                 .region = std::nullopt,
+                 .least_seconds = kUndecided};
     finding.look = "blank picture";
     finding.clears_evidence = true;
   }
