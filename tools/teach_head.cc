@@ -105,6 +105,7 @@ class GameTeacher {
       }
     }
     std::vector<const Clip*> clips;
+    clips.reserve(played.clips.size());
     for (const Clip& clip : played.clips) clips.push_back(&clip);
     played.frames = ValueOrThrow(ReplayInGray(model_, compute_, clips, {}));
     std::erase_if(played.frames,
@@ -139,6 +140,7 @@ class GameTeacher {
   void AddCleanPlayAndMadeUpFaults() {
     const Played clean = Play(RecordingsIn(data_ / "hour"));
     std::vector<const Image*> pictures;
+    pictures.reserve(clean.frames.size());
     for (const ReplayedFrame& frame : clean.frames) pictures.push_back(frame.still.picture);
     const HeadLessonMaker maker(comparer_, std::move(pictures));
     AddPool(clean.frames, kCleanPlay, [this](const ReplayedFrame& frame, Random&) {

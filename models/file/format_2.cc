@@ -30,6 +30,7 @@ absl::Status FitScalesToViews(const ViewOrigins& origins, const Compute& compute
   const double motion = TakeScalesOfMotion(model.gray_calibration, model.calibration);
   for (const Span& span : kSpans) {
     std::vector<float> values;
+    values.reserve(found.size());
     for (const Evidence& evidence : found) values.push_back(span.Fed(evidence, 0));
     SignalScale scale = FitSpanScale(std::move(values));
     if (span.following == Following::kWhatPasses)
@@ -47,6 +48,7 @@ absl::Status GiveComparator(Model& model) {
   const Appearance stored = *model.appearance;
   GW_ASSIGN_OR_RETURN(const std::vector<Image> pictures, ViewPictures(stored));
   std::vector<Still> stills;
+  stills.reserve(pictures.size());
   for (const Image& picture : pictures) stills.push_back({&picture});
   const Compute compute = {.precision =
                                model.calibrated_in_int8 ? Precision::kInt8 : Precision::kFp32};

@@ -38,8 +38,9 @@ bool Agrees(const RawScore& got, const RawScore& wanted) {
   constexpr double kAllowed = 0.1;
   const auto [values, heat, embedding] = CompareScores({&got, 1}, {&wanted, 1});
   if (std::max({values, heat, embedding}) > kAllowed) return false;
-  // One that is barely doubted may be compared on one device and not on the other.
-  if (got.evidence == nullptr || wanted.evidence == nullptr) return true;
+  // One that is barely doubted may be compared in one batch and not in another.
+  if (got.evidence == nullptr || wanted.evidence == nullptr)
+    return got.evidence == wanted.evidence || std::abs(wanted.fault) < 2 * kAllowed;
   const auto hottest = [](const RawScore& score) {
     return HottestMean(score.evidence->log_odds, 0.1);
   };
@@ -106,6 +107,11 @@ absl::StatusOr<std::vector<Speed>> ServeStreams(const Model& model, const Comput
   GW_ASSIGN_OR_RETURN(const ChosenScorer reference, ChooseScorer(model, {}));
   GW_ASSIGN_OR_RETURN(std::vector<RawScore> wanted,
                       ScoreAll(*reference.scorer, Loop(model), model.spec.window, 1));
+  // An untrained network's evidence magnifies every rounding, so it is held to this very device's.
+  GW_ASSIGN_OR_RETURN(const ChosenScorer here, ChooseScorer(model, compute));
+  GW_ASSIGN_OR_RETURN(const std::vector<RawScore> alone,
+                      ScoreAll(*here.scorer, Loop(model), model.spec.window, 1));
+  for (size_t i = 0; i < wanted.size(); ++i) wanted[i].evidence = alone[i].evidence;
   Player player(Loop(model), std::move(wanted), model.spec.window);
   GW_ASSIGN_OR_RETURN(std::shared_ptr<Batcher> batcher, LoadBatcher(model, compute));
   std::vector<PlayedStream> played(streams);

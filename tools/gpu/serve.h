@@ -11,7 +11,8 @@ namespace glitchwatch {
 
 // The server's work below gRPC and the inspectors, as fast as it goes, for about `seconds`. Halfway
 // the model is loaded anew, and the streams move to it a few at a time. Fails if any score is not
-// the one that the CPU gives in fp32. The model must have an Appearance.
+// the one that the CPU gives in fp32, or its evidence not what the frame gets alone. The model must
+// have an Appearance.
 absl::StatusOr<std::vector<Speed>> ServeStreams(const Model& model, const Compute& compute,
                                                 int streams, double seconds);
 

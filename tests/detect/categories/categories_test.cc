@@ -170,8 +170,8 @@ TEST_F(CategoriesTest, ACatalogFromClipsOutlivesItsModel) {
   const std::string listing = Run({"catalog", "list", "bugs.gwc"});
   EXPECT_TRUE(Contains(listing, "black screen") && Contains(listing, "texture/b.mp4"));
 
-  TrainOnALoop(folder_.path());
-  Run({"scan", "buggy.mp4", "-m", "game.gwm", "--catalog", "bugs.gwc", "-o", "new"}, 1);
+  folder_.Write("buggy.mp4", Contents(black_));
+  Run({"scan", "buggy.mp4", "-m", DemoModel(), "--catalog", "bugs.gwc", "-o", "new"}, 1);
   EXPECT_TRUE(ByClip("new/events.json", "category")["buggy"].contains("black screen"));
 
   Run({"scan", black_, "-m", model_, "-o", "old"}, 1);
