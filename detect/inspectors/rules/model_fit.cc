@@ -34,7 +34,7 @@ class ModelFit final : public Inspector {
       if (strange < kMostly * all) return {};
       return {.level = Finding::Level::kWrong,
               .severity = 1,
-              .look = of_the_game > 0.3 * all ? kNewPlaceLook : kOtherGameLook,
+              .look = of_the_game > 0.15 * all ? kNewPlaceLook : kOtherGameLook,
               .least_seconds = seconds_ / 2};
     }
     return {.level = Finding::Level::kWrong,
