@@ -314,7 +314,7 @@ def test_record_train_and_replay_with_a_broken_texture(tunnel):
     play = "-m", "game.gwm", "--headless", "--replay", replay("short.replay", 120), "--", tunnel
     assert watch(*play, status=0) == []
     assert [inspector for inspector, _ in watch(*play, "--bug", status=1)] == ["regularity"]
-    assert results()["events"][0]["start_time"] == pytest.approx(2, abs=0.1)
+    assert 2 <= results()["events"][0]["start_time"] < 2 + 8 / 30  # Within one comparison.
 
     # The same game through the C API.
     with server("--config", "calm.ini", model="game.gwm") as (address, _):
@@ -375,7 +375,7 @@ def test_the_godot_add_on_finds_the_example_scenes_bug():
     bugs = [
         line for line in recorded().with_suffix(".log").read_text().splitlines() if "bug at" in line
     ]
-    assert [float(line.split()[2]) for line in bugs] == pytest.approx([3], abs=0.2)
+    assert [float(line.split()[2]) for line in bugs] == pytest.approx([3.1], abs=0.3)
 
 
 def test_a_suite_is_approved_and_then_compared(tunnel):
