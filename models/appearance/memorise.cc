@@ -8,7 +8,6 @@
 
 #include "ATen/TensorOperators.h"
 #include "ATen/ops/cat.h"
-#include "ATen/ops/eye.h"
 #include "ATen/ops/linalg_eigh.h"
 #include "ATen/ops/ones.h"
 #include "ATen/ops/stack.h"
@@ -27,6 +26,9 @@ constexpr double kSampledStills = 192;
 constexpr size_t kMostBytesOfViews = size_t{128} << 20;
 // Of the nearest views, for a still whose own moment cannot be told among them.
 constexpr double kShareOfItsOwnMoment = 0.03;
+// A view repeats a still if it is this much nearer, in squared distance, than the still's
+// neighbours.
+constexpr double kShareOfAStep = 1.0 / 4;
 // An input that hardly varies in clean play is taken to vary this much.
 constexpr double kLeastInputSpread = 0.1;
 
@@ -84,6 +86,8 @@ class Memoriser {
                           return network_.Read(*stills_[i].picture).key;
                         }));
     const at::Tensor squares = keys.square().sum(1);
+    const at::Tensor steps = (keys - keys.roll(1, 0)).square().sum(1);
+    const at::Tensor repeat_within = kShareOfAStep * steps.minimum(steps.roll(-1, 0));
     at::Tensor gaps = at::ones(keys.size(0), keys.options()) * HUGE_VAL;
     std::vector<at::Tensor> chosen;
     const size_t most =
@@ -95,9 +99,13 @@ class Memoriser {
         gaps[next] = 0;
         continue;
       }
+      const at::Tensor distances = squares + squares[next] - 2 * keys.mv(keys[next]);
+      const at::Tensor repeated = (distances < repeat_within).nonzero().to(at::kCPU);
+      for (const int64_t still : std::span(repeated.const_data_ptr<int64_t>(), repeated.numel()))
+        origins_.repeats[stills_[still].picture].push_back(std::ssize(chosen));
       origins_.views.push_back(stills_[next]);
       chosen.push_back(keys[next]);
-      gaps = gaps.minimum(squares + squares[next] - 2 * keys.mv(keys[next]));
+      gaps = gaps.minimum(distances);
     }
     view_keys_ = at::stack(chosen);
     return absl::OkStatus();
@@ -207,6 +215,8 @@ class Memoriser {
 HiddenViews ViewOrigins::HiddenFrom(const Still& still) const {
   if (still.IsEarlierView()) return {.nearest_share = kShareOfItsOwnMoment};
   HiddenViews hidden;
+  if (const auto same = repeats.find(still.picture); same != repeats.end())
+    hidden.numbers = same->second;
   for (int64_t i = 0; i < std::ssize(views); ++i) {
     if (views[i].source == still.source && std::abs(views[i].time - still.time) <= own_seconds)
       hidden.numbers.push_back(i);

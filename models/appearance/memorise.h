@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_MODELS_APPEARANCE_MEMORISE_H_
 #define GLITCHWATCH_MODELS_APPEARANCE_MEMORISE_H_
 
+#include <map>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -26,6 +27,9 @@ struct ViewOrigins {
   std::vector<Still> views;
   // Play of the same place, minutes later or in another run, is less alike than this close by.
   double own_seconds = 0;
+  // For a still's picture, the views that catch the same movement at the very same point, as a loop
+  // or a replay does under a fixed clock. Play by another clock falls between the views.
+  std::map<const Image*, std::vector<int64_t>> repeats;
 
   // What that still must not be matched with, if it is to be judged as later play will be.
   HiddenViews HiddenFrom(const Still& still) const;

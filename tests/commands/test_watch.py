@@ -328,8 +328,7 @@ def test_record_train_and_replay_with_a_broken_texture(tunnel):
             status=0,
             GLITCHWATCH_SERVER=address,
         )
-    if "bug at 2." not in recorded().with_suffix(".log").read_text():
-        pytest.xfail("a model of this game's recordings takes its raw frames for another capture")
+    assert "bug at 2." in logged()
 
 
 def test_ctrl_c_ends_the_game_and_keeps_the_recording(tunnel):
