@@ -7,5 +7,5 @@ set_target_properties(glitchwatch_sender PROPERTIES
 
 pkg_check_modules(Xcb REQUIRED IMPORTED_TARGET xcb xcb-composite xcb-damage xcb-res xcb-shm)
 glitchwatch_library(capture PUBLIC glitchwatch::events glitchwatch::log glitchwatch::media glitchwatch_sender
-  PRIVATE glitchwatch::inspectors PkgConfig::Xcb LibArchive::LibArchive)
+  PRIVATE glitchwatch::baseline glitchwatch::inspectors opencv_imgproc PkgConfig::Xcb LibArchive::LibArchive)
 add_subdirectory(preload)

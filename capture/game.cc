@@ -21,7 +21,6 @@
 namespace glitchwatch {
 namespace {
 
-constexpr int kLongestRecordedSide = 1280;
 // After a failed assertion, the frame that shows it is still to come.
 constexpr int kFramesAfterFailure = 2;
 constexpr double kSecondsAfterFailure = 2;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "capture/link/hook_files.h"
 #include "detect/log/log_settings.h"
 
 namespace glitchwatch {
@@ -23,6 +24,7 @@ struct PlayTest {
   std::filesystem::path raw_frames;  // Gets every frame too, with no loss. Empty for none.
   bool headless = false;
   CaptureWay capture = CaptureWay::kAuto;
+  Hooks hooks = Hooks::kWatcher;
   int rate = 30;       // The most frames a second that are taken; when recording, the step.
   double seconds = 0;  // Of play, after which it is stopped. 0 for no limit.
   double timeout_seconds = 60;        // With no frame, after which it has hung.

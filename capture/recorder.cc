@@ -48,8 +48,9 @@ Recorder::Recorder(std::string stem, AtomicFile log, AtomicFile times, bool repe
     : stem_(std::move(stem)),
       log_(std::move(log)),
       times_(std::move(times)),
-      video_(VideoWriter::Create(stem_ + ".mp4",
-                                 {.quality = 20, .quickest = true, .growing = !repeatable})) {}
+      video_(VideoWriter::Create(stem_ + ".mp4", {.quality = kAsRecorded.quality,
+                                                  .quickest = kAsRecorded.quickest,
+                                                  .growing = !repeatable})) {}
 
 void Recorder::AddOutput(std::string_view text) {
   if (log_.size() < kLargestLog) log_.Write(text);

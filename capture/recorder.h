@@ -12,6 +12,9 @@
 
 namespace glitchwatch {
 
+inline constexpr int kLongestRecordedSide = 1280;
+inline constexpr VideoWriter::Options kAsRecorded = {.quality = 20, .quickest = true};
+
 // The path of a run's files, without an extension, when this many earlier choices are taken.
 using StemChooser = std::function<std::filesystem::path(size_t taken)>;
 

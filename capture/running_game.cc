@@ -36,7 +36,7 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
     if (test.log.enabled)
       GW_RETURN_IF_ERROR(
           run_log.TakeNotesIn(options.environment[GW_NOTES] = game->link_->folder() / "notes"));
-    GW_RETURN_IF_ERROR(WriteHookFiles(game->link_->folder(), options.environment));
+    GW_RETURN_IF_ERROR(WriteHookFiles(game->link_->folder(), test.hooks, options.environment));
   }
   options.environment[kRunVariable] = game->link_->folder();
   if (test.headless) {

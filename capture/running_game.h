@@ -34,6 +34,8 @@ class RunningGame {
   const GwMessage* NextMessage();
   // Of a message with pixels. Valid until Reply, which each of those needs.
   ImageView Pixels() const { return link_->Pixels(); }
+  // A private one, which goes with this object.
+  const std::filesystem::path& folder() const { return link_->folder(); }
   pid_t process() const { return link_->process(); }
   bool grabbed() const { return link_->grabbed(); }
   void StopGrabbing() { grabber_.reset(); }

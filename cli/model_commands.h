@@ -31,7 +31,9 @@ struct EvalCommand {
   TrialOptions trial;
   std::filesystem::path model;
   std::filesystem::path findings;  // Of another tool, in place of a model.
+  std::filesystem::path baseline;  // May be empty.
   std::filesystem::path json;      // Each is written only if named.
+  std::filesystem::path page;
   std::filesystem::path roc;
 };
 

@@ -87,9 +87,16 @@ std::optional<double> MeanAuc(std::span<const Figures> kinds, bool lasting) {
   return mean();
 }
 
+int64_t LargestIn(const ScoredClip& clip, const Stretch& stretch) {
+  return std::ranges::max_element(clip.frames.begin() + stretch.first,
+                                  clip.frames.begin() + stretch.last + 1, {}, &ScoredFrame::share) -
+         clip.frames.begin();
+}
+
 struct Pools {
   std::map<std::string_view, Pool> kinds;
   std::array<Pool, kSizes.size()> sizes;
+  std::vector<Miss> misses;
 
   // A size's buggy frames are ranked against the clean frames of all buggy clips.
   void Add(const ScoredClip& clip, size_t number, const Thresholds& thresholds) {
@@ -98,6 +105,7 @@ struct Pools {
     kind.by_clip |= !clip.frames_labelled;
     for (const Stretch& stretch : FindStretches(clip, ReportedEvents(clip, thresholds))) {
       kind.stretches.push_back(stretch);
+      if (!stretch.caught) misses.push_back({number, LargestIn(clip, stretch), stretch.share});
       for (size_t size = 0; size < sizes.size(); ++size) {
         if (kSizes[size].Holds(stretch.share)) sizes[size].stretches.push_back(stretch);
       }
@@ -165,6 +173,7 @@ Evaluation Evaluate(std::span<const ScoredClip> clips, std::span<const Threshold
   evaluation.located = located();
   for (const Thresholds& pair : thresholds)
     evaluation.rates.push_back(MeasureRate(clips, pair, bootstrap));
+  evaluation.misses = std::move(pools.misses);
   evaluation.categories = MeasureCategories(clips);
   return evaluation;
 }

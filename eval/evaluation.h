@@ -33,6 +33,13 @@ struct Figures {
   std::optional<double> located;
 };
 
+// A bug that no event caught, at the frame in which it is largest.
+struct Miss {
+  size_t clip = 0;
+  int64_t frame = 0;
+  std::optional<double> share;
+};
+
 struct Evaluation {
   std::optional<double> mean_auc;
   std::optional<Interval> mean_auc_interval;
@@ -45,6 +52,7 @@ struct Evaluation {
   std::vector<Figures> sizes;
   std::vector<RateFigures> rates;
   CategoryFigures categories;
+  std::vector<Miss> misses;
 };
 
 // The rate that was asked for, and then some others to compare it with.

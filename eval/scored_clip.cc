@@ -72,10 +72,7 @@ bool PointsAt(const Region& region, const Truth& truth) {
   constexpr double kAlwaysSmallEnough = 0.25;
   constexpr double kMostTimesTheBox = 4;
   if (!truth.label.bug || !truth.label.box.has_value()) return truth.label.bug;
-  const PixelBox& pixels = *truth.label.box;
-  const Region box = {pixels.left / truth.size.width, pixels.top / truth.size.height,
-                      (pixels.right + 1) / truth.size.width,
-                      (pixels.bottom + 1) / truth.size.height};
+  const Region box = ToRegion(*truth.label.box, truth.size);
   const auto area = [](const Region& one) {
     return (one.right - one.left) * (one.bottom - one.top);
   };
@@ -186,7 +183,7 @@ absl::StatusOr<std::string> InputOf(const LabelledClip& clip, const StoredScan& 
 
 bool ScoredEvent::IsBug() const { return inspector != kModelFitInspector; }
 
-bool ScoredClip::IsLasting() const { return absl::StartsWithIgnoreCase(kind, "lasting_"); }
+bool ScoredClip::IsLasting() const { return absl::StartsWithIgnoreCase(kind, kLastingPrefix); }
 
 absl::StatusOr<std::vector<ScoredClip>> ScoreClips(Engine& engine,
                                                    std::span<const LabelledClip> clips,

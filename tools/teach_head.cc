@@ -16,7 +16,6 @@
 #include "models/backends/torch/torch_errors.h"
 #include "models/file/model_file.h"
 #include "nlohmann/json.hpp"
-#include "opencv2/imgproc.hpp"
 #include "training/heads/head_fitting.h"
 #include "training/heads/replay.h"
 
@@ -165,19 +164,10 @@ class GameTeacher {
 
   // `masks` is [frames, rows, columns]: how much of each cell differs from the clean twin.
   std::vector<Mark> MarksOf(const NumpyArray& masks, int frame) const {
-    constexpr int kChanged = 30;
-    constexpr int kTouched = 2;
     const NumpyArray mask = ValueOrThrow(Item(masks, frame));
-    const cv::Mat cells(static_cast<int>(mask.shape.at(0)), static_cast<int>(mask.shape.at(1)),
-                        CV_8U, const_cast<char*>(mask.data.data()));
-    const Size patches = model_.appearance->Patches();
-    cv::Mat_<uint8_t> shares;
-    cv::resize(cells, shares, {patches.width, patches.height}, 0, 0, cv::INTER_AREA);
-    std::vector<Mark> marks;
-    for (const uint8_t share : shares)
-      marks.push_back(share > kChanged ? Mark::kChanged
-                                       : (share > kTouched ? Mark::kTouched : Mark::kClean));
-    return marks;
+    const Size cells = {static_cast<int>(mask.shape.at(1)), static_cast<int>(mask.shape.at(0))};
+    return MarksOfRealFault({cells, 1, {mask.data.begin(), mask.data.end()}},
+                            model_.appearance->Patches());
   }
 
   void AddRealFaults(const fs::path& clip) {

@@ -66,13 +66,24 @@ absl::Status CalibrateSignals(const TrainingSetup& setup, const Footage& footage
   return absl::OkStatus();
 }
 
-ComparatorOptions ComparatorOptionsFor(const TrainOptions& options, const Model& model) {
+absl::StatusOr<ComparatorOptions> ComparatorOptionsFor(const TrainingSetup& setup,
+                                                       const Model& model) {
   constexpr int64_t kFewestLessons = 32;
   constexpr int64_t kMostLessons = 8000;
-  return {
+  constexpr size_t kMostRealFaults = 3000;
+  const TrainOptions& options = setup.options;
+  ComparatorOptions comparator = {
       options.views,
       std::clamp(model.training.steps * HeadLessonsForAStep(options), kFewestLessons, kMostLessons),
       options.seed};
+  for (const std::filesystem::path& folder : options.faults) {
+    setup.progress.update({"Reading " + folder.string()});
+    GW_ASSIGN_OR_RETURN(std::vector<FaultStill> stills,
+                        ReadFaultStills(folder / kFaultStillsFolder, model.appearance->size,
+                                        kMostRealFaults / options.faults.size(), setup.progress));
+    std::ranges::move(stills, std::back_inserter(comparator.real_faults));
+  }
+  return comparator;
 }
 
 }  // namespace
@@ -90,8 +101,8 @@ absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> secon
                      setup.progress, &warming_up));
   GW_RETURN_IF_ERROR(CalibrateSignals(setup, footage, signals, warming_up, model));
   if (model.appearance != nullptr) {
-    return CompleteComparator(footage, ComparatorOptionsFor(setup.options, model), setup.compute,
-                              setup.progress, model);
+    GW_ASSIGN_OR_RETURN(const ComparatorOptions options, ComparatorOptionsFor(setup, model));
+    return CompleteComparator(footage, options, setup.compute, setup.progress, model);
   }
   if (judges_faults) return absl::OkStatus();
   const ClipSignals none;

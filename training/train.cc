@@ -8,6 +8,7 @@
 #include "base/files/atomic_file.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
+#include "media/episodes/fault_stills.h"
 #include "models/file/model_file.h"
 #include "opencv2/core/utility.hpp"
 #include "training/finishing.h"
@@ -36,6 +37,20 @@ absl::Status CheckOutput(const fs::path& output, const Survey& survey) {
     }
   }
   return PrepareToWrite(output);
+}
+
+absl::Status CheckFaults(const TrainOptions& options, const Model& model) {
+  for (const fs::path& folder : options.faults) {
+    const absl::Status status = ReadFaultKinds(folder / kFaultStillsFolder).status();
+    if (absl::IsNotFound(status))
+      return About(folder.string(), absl::NotFoundError("is not a folder that mutate wrote"));
+    GW_RETURN_IF_ERROR(status);
+    if (model.appearance == nullptr) {
+      return absl::InvalidArgumentError(
+          "--faults: only a model of the presets default and fast can learn from them");
+    }
+  }
+  return absl::OkStatus();
 }
 
 void DescribeFootage(const Footage& footage, const ModelSpec& spec, const Compute& compute,
@@ -89,6 +104,8 @@ absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progres
   GW_RETURN_IF_ERROR(CheckOutput(options.output, survey));
   GW_ASSIGN_OR_RETURN(std::unique_ptr<Teacher> teacher,
                       ChooseTeacher(options, survey, compute, progress, model));
+
+  GW_RETURN_IF_ERROR(CheckFaults(options, model));
 
   FootageLimits limits = {.config = options.config, .known = options.known};
   if (model.appearance != nullptr) limits.colour_size = model.appearance->size;

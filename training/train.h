@@ -24,6 +24,7 @@ inline constexpr double kDefaultAdaptingMinutes = 2;
 struct TrainOptions {
   std::vector<std::filesystem::path> inputs;  // Bug-free recordings, or folders of them.
   std::filesystem::path output;
+  std::vector<std::filesystem::path> faults;  // Folders that `mutate` wrote, to learn from.
   // A model to adapt. It sets the preset, size, window, step and colour.
   std::filesystem::path from;
   Config config = Config::Default();

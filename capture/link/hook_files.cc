@@ -35,12 +35,13 @@ std::string VariableOr(const char* name, const char* otherwise) {
 
 }  // namespace
 
-absl::Status WriteHookFiles(const std::filesystem::path& folder,
+absl::Status WriteHookFiles(const std::filesystem::path& folder, Hooks hooks,
                             std::map<std::string, std::string>& environment) {
   namespace fs = std::filesystem;
   std::error_code error;
   const fs::path library = fs::canonical("/proc/self/exe", error).parent_path().parent_path() /
-                           "lib/libglitchwatch_preload.so";
+                           (hooks == Hooks::kMutator ? "lib/libglitchwatch_mutator.so"
+                                                     : "lib/libglitchwatch_preload.so");
   if (!fs::exists(library, error))
     return About(library.string(),
                  absl::NotFoundError("is missing; build or install glitchwatch again"));

@@ -5,6 +5,7 @@
 
 #include "capture/preload/gl/checks.h"
 #include "capture/preload/gl/swap_hooks.h"
+#include "capture/preload/mutator.h"
 #include "capture/preload/real.h"
 #include "capture/preload/settings.h"
 
@@ -27,6 +28,9 @@ GW_EXPORT void* dlsym(void* handle, const char* name) {
     return gw_real_dlsym()(handle, name) ? gw_gl_hook(name) : NULL;
   if (handle != RTLD_NEXT && gw_is_checked(name))
     return gw_checked_function(gw_real_dlsym(), handle, name);
+  if (handle != RTLD_NEXT && gw_mutating_gl_hook(name) &&
+      gw_real_dlsym()(handle, name) == gw_real(name))
+    return gw_real(name) ? gw_mutating_gl_hook(name) : NULL;
   if (handle != RTLD_NEXT && handle != RTLD_DEFAULT && strncmp(name, "SDL_", 4) == 0 &&
       gw_mode() != kGwFreely && !is_sdl(__builtin_return_address(0)))
     return sdl_function(handle, name);

@@ -8,6 +8,7 @@
 
 #include "capture/link/sender.h"
 #include "capture/link/window_choice.h"
+#include "capture/preload/mutator.h"
 #include "capture/preload/notes/notes.h"
 #include "capture/preload/real.h"
 #include "capture/preload/replay/clock.h"
@@ -124,7 +125,7 @@ static void take_step(void) {
   static double next_step;
   if (!gw_take_reply(&sender, &reply, true)) reply.inputs.count = 0;
   gw_next_inputs(&reply);
-  gw_next_tick();
+  gw_is_clock_held() ? gw_hold_clock() : gw_next_tick();
   if (gw_mode() != kGwRecording) return;
 
   // A person is playing, so the fixed steps keep pace with real time.

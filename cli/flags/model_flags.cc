@@ -5,6 +5,7 @@
 #include "cli/flags/flag_parts.h"
 #include "cli/model_commands.h"
 #include "cli/model_edit_commands.h"
+#include "cli/mutate_command.h"
 
 namespace glitchwatch {
 namespace {
@@ -32,6 +33,10 @@ void AddTrain(Parser& parser) {
   app->add_option("-o,--output", options.output, "The model to write")
       ->required()
       ->type_name("FILE");
+  AddPaths(*app, "--faults", options.faults,
+           "Also learn from the faults that mutate wrote there, and say what would be caught")
+      ->required(false)
+      ->allow_extra_args(false);
   app->add_option("--minutes", options.minutes,
                   "Finish within this time, or fail. Without it or --steps: about 15, or 5 with "
                   "--from, and more on a busy machine")
@@ -87,6 +92,30 @@ void AddTrain(Parser& parser) {
       ->excludes("--preset", "--color", "--size", "--window", "--step");
 }
 
+void AddMutate(Parser& parser) {
+  auto [app, command] =
+      parser.Add<MutateCommand>("mutate", "Break a game's graphics on purpose, for train and eval",
+                                "mutate -o faults --seconds 300 --headless -- ./game");
+  MutateOptions& options = command.options;
+  app->add_option("GAME", options.game.command, "The game and its arguments, after --")
+      ->type_name("")
+      ->required();
+  AddFolder(*app, "-o,--output", options.output, "Where the labelled faults go");
+  app->add_option("--seconds", options.seconds, "How much play to break")
+      ->check(AboveZero())
+      ->required();
+  app->add_option("--seed", options.seed, "Chooses the faults")->capture_default_str();
+  AddPaths(*app, "--replay", options.replays,
+           "Play this input. Without it you play, or with --headless the game is explored")
+      ->required(false)
+      ->allow_extra_args(false);
+  app->add_flag("--headless", options.game.headless, "Run it on a screen that no one sees");
+  app->add_option("--timeout", options.game.timeout_seconds,
+                  "It has hung if it draws nothing for this many seconds")
+      ->check(AboveZero())
+      ->capture_default_str();
+}
+
 void AddExcuses(Parser& parser) {
   CLI::App* parent =
       parser.root.add_subcommand("excuses", "See and take back what a model excuses")
@@ -139,6 +168,11 @@ void AddEval(Parser& parser) {
             "as in DATASET")
       ->required(false)
       ->excludes("--model");
+  AddFolder(*app, "--baseline", command.baseline,
+            "Also compare each recording with its approved run in this folder, as scan does")
+      ->required(false)
+      ->excludes("--findings");
+  AddFile(*app, "--page", command.page, "Write a page of what was caught and missed here");
   AddFile(*app, "--json", command.json, "Write the figures here");
   AddFile(*app, "--roc", command.roc, "Write ROC plots here, as SVG");
 }
@@ -167,6 +201,7 @@ void AddSplit(Parser& parser) {
 
 void AddModelCommands(Parser& parser) {
   AddTrain(parser);
+  AddMutate(parser);
   AddExcuses(parser);
   AddPictures(parser);
   AddEval(parser);

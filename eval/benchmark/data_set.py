@@ -20,6 +20,7 @@ from benchmark.video import video
 
 # Each use has its own run of scene seeds, so that no play is in two sets.
 TRAIN, NORMAL, TWINS, LONG_TWINS, NEW_LEVEL, HOUR = 0, 2400, 4800, 6000, 7200, 9600
+FAULTS, FAULT_SCENES, FAULT_SECONDS = 3600, 6, 50
 SEEDS_PER_SET = 12000
 SCENES_PER_RECORDING = 4
 MENU_SECONDS = 4
@@ -77,6 +78,8 @@ class DataSet:
                 self.record_kinds("intended", list(game.intended), 1)
             case "long":
                 self.record_long()
+            case "faults":
+                self.record_faults()
             case "loose":
                 self.record_loose()
             case "nuisances":
@@ -105,6 +108,12 @@ class DataSet:
             seeds = range(start, start + count)
             scenes = [Scene(levels[seed % len(levels)], seed, frames, False) for seed in seeds]
             self.write_play(path, [menu, *scenes] if game.has_menu else scenes)
+
+    def record_faults(self) -> None:
+        for scene in self.scenes(FAULTS, FAULT_SECONDS, FAULT_SCENES):
+            folder = (self.out / "faults" / Path(name_of(scene)).stem).absolute()
+            if not (folder / "test").exists():
+                self.stage.mutate(replace(scene, clip=False), folder)
 
     def write_play(self, path: Path, scenes: Sequence[Scene]) -> None:
         with video(path, self.stage.game) as write:

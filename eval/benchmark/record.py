@@ -16,7 +16,7 @@ from benchmark.installed import check_modules, check_packages
 QUICK_PARTS = ["train", "normal", "lasting", "passing", "intended", "loose"]
 # Loose replays are made of the twins that are there, so they come after all clips.
 USUAL_PARTS = [*QUICK_PARTS[:-1], "long", "loose", "new_level", "hour"]
-PARTS = [*USUAL_PARTS[:-3], "one_frame", *USUAL_PARTS[-3:], "nuisances"]
+PARTS = [*USUAL_PARTS[:-3], "one_frame", *USUAL_PARTS[-3:], "nuisances", "faults"]
 MOST_MINUTES = 600  # More would reach into the next set's seeds.
 MOST_CLIPS = 100
 

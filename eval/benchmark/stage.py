@@ -60,6 +60,13 @@ def one_step_of_each(pictures: Iterator[Picture], steps: int, scene: Scene) -> I
         yield drawn[-1 if late else 0]
 
 
+def sandbox_for(launch: Launch) -> list[str | Path]:
+    command: list[str | Path] = [*SANDBOX]
+    for installed, other in launch.replaced.items():
+        command += ["--ro-bind", other, installed]
+    return command
+
+
 @dataclass(frozen=True)
 class Stage:
     game: Game
@@ -98,6 +105,31 @@ class Stage:
             states = (work / "states").read_bytes() if self.game.shims else b""
             return Play(count, log, states[: 8 * (count - 1)])
 
+    def mutate(self, scene: Scene, out: Path) -> None:
+        """Has `glitchwatch mutate` break a scene. A game that it cannot break gets no `out`."""
+        with tempfile.TemporaryDirectory() as name:
+            home, replay = Path(name, "home"), Path(name, "replay")
+            home.mkdir()
+            launch = self.game.launch(scene, home)
+            frames = range(-launch.lead, scene.frames)
+            replay.write_text(launch.replay.text(RATE, launch.steps, scene.seed % 2**31, frames))
+            command = [*sandbox_for(launch), self.program, "mutate", "--headless", "-o", out]
+            command += ["--replay", replay, "--seed", str(scene.seed)]
+            command += ["--seconds", str(len(frames) / RATE), "--", "env"]
+            command += [f"{name}={value}" for name, value in launch.environment.items()]
+            subprocess.run(
+                [*command, *launch.command], env=self.environment(launch), cwd=home, check=False
+            )
+
+    def environment(self, launch: Launch) -> dict[str, str]:
+        return SYSTEM | {
+            "HOME": str(launch.home),
+            "LP_NUM_THREADS": "0",
+            "MESA_SHADER_CACHE_DIR": str(self.folder),
+            "SDL_AUDIODRIVER": "dummy",
+            "ALSOFT_DRIVERS": "null",
+        }
+
     @contextmanager
     def running(
         self, scene: Scene, launch: Launch, plan: Sequence[Stretch], work: Path
@@ -110,27 +142,18 @@ class Stage:
         source, sink = os.pipe()
         with suppress(PermissionError):  # A small pipe is only slower.
             fcntl.fcntl(sink, fcntl.F_SETPIPE_SZ, 1 << 20)
-        command: list[str | Path] = [*SANDBOX]
-        for installed, other in launch.replaced.items():
-            command += ["--ro-bind", other, installed]
+        command = sandbox_for(launch)
         command += [self.program, "watch", "--headless", "--capture", "hooks", "--threads", "1"]
         command += ["-c", self.folder / "quiet.ini", "-o", work / "out", "--name", "scene"]
         command += ["--replay", work / "replay", "--timeout", str(PATIENCE_SECONDS)]
         command += ["--raw-frames", f"/dev/fd/{sink}", "--", "env"]
         settings = launch.environment | self.shim_settings(scene, launch, plan, work)
         command += [*(f"{name}={value}" for name, value in settings.items()), *launch.command]
-        environment = SYSTEM | {
-            "HOME": str(launch.home),
-            "LP_NUM_THREADS": "0",
-            "MESA_SHADER_CACHE_DIR": str(self.folder),
-            "SDL_AUDIODRIVER": "dummy",
-            "ALSOFT_DRIVERS": "null",
-        }
         with open(source, "rb") as pipe, (work / "errors").open("wb") as errors:
             try:
                 process = subprocess.Popen(
                     command,
-                    env=environment,
+                    env=self.environment(launch),
                     cwd=launch.home,
                     pass_fds=[sink],
                     stdin=subprocess.DEVNULL,

@@ -12,6 +12,9 @@
 
 namespace glitchwatch {
 
+// Of a kind whose fault is there whenever its thing is in view.
+inline constexpr std::string_view kLastingPrefix = "lasting_";
+
 struct LabelledClip {
   std::filesystem::path path;
   std::string kind;  // Empty for a bug-free recording.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "frame/result.h"
 
 namespace glitchwatch {
 
@@ -19,6 +20,11 @@ struct PixelBox {
   double right = 0;
   double bottom = 0;
 };
+
+inline Region ToRegion(const PixelBox& box, Size picture) {
+  return {box.left / picture.width, box.top / picture.height, (box.right + 1) / picture.width,
+          (box.bottom + 1) / picture.height};
+}
 
 struct Label {
   bool bug = false;

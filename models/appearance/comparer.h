@@ -50,6 +50,7 @@ class Comparer {
   Comparison Compare(const Image& picture, const MotionCues& motion,
                      const HiddenViews& hidden = {}) const;
 
+  Size patches() const { return appearance_->Patches(); }
   const std::vector<uint8_t>& ignored() const { return ignored_; }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <map>
 #include <utility>
 
 #include "base/status.h"
@@ -29,6 +31,10 @@ constexpr size_t kFolds = 2;
 constexpr float kShippedShare = 0.5F;
 constexpr float kFaultyShare = 0.55F;
 constexpr int kTimesALessonIsShown = 4;
+// Beside the made-up lessons' 1: how often real faults are drawn, and the same moments unbroken.
+constexpr float kWeightOfRealFaults = 0.8F;
+constexpr float kWeightOfTheirTwins = 0.4F;
+constexpr int kTimesARealFaultIsShown = 16;
 
 class ComparatorCourse {
  public:
@@ -94,9 +100,50 @@ class ComparatorCourse {
                                         ? before->pictures[view.picture - earlier_.data()]
                                         : CompressJpeg(*view.picture, kViewQuality));
     }
-    appearance.head_shares.assign(1 + kFolds, (1 - kShippedShare) / kFolds);
-    appearance.head_shares.front() = kShippedShare;
     model_.appearance = std::make_shared<Appearance>(std::move(appearance));
+    return absl::OkStatus();
+  }
+
+  // The play that they come from may be the footage's own. So each is treated as a moment of its
+  // nearest view: it does not see that view's stretch, and only that stretch's head learns from it.
+  absl::Status AddRealFaults(const Comparer& comparer, const HeadLessonMaker& maker,
+                             std::array<GameLessons, kFolds>& lessons) const {
+    struct Pair {
+      std::optional<size_t> fold;
+      HeadLesson faulty, clean;
+    };
+    const std::vector<FaultStill>& faults = options_.real_faults;
+    const Heads shipped(model_, scoring_);
+    std::vector<Pair> pairs(faults.size());
+    GW_RETURN_IF_ERROR(ForEach(faults.size(), [&](size_t i) {
+      Random random = Random(~options_.seed).Fork(i);
+      const Evidence clean = shipped.Judge(comparer.Compare(faults[i].clean, {}), std::array{1.F});
+      if (clean.unknown_place > 0.5F) return;  // It would teach that any strangeness is clean.
+      const Still& view = origins_.views[clean.nearest_view];
+      const HiddenViews hidden = origins_.HiddenFrom(view);
+      const auto still = std::ranges::find(stills_, view.picture, &Still::picture);
+      pairs[i] = {folds_[still - stills_.begin()],
+                  maker.ReallyFaulty(faults[i].faulty, faults[i].changed, hidden, random),
+                  maker.Clean(faults[i].clean, {}, hidden, random)};
+    }));
+    for (size_t fold = 0; fold < kFolds; ++fold) {
+      LessonPool twins = {.weight = kWeightOfTheirTwins};
+      std::map<std::string_view, LessonPool> kinds;
+      for (size_t i = 0; i < pairs.size(); ++i) {
+        if (pairs[i].fold != fold) continue;
+        twins.lessons.push_back(pairs[i].clean);
+        kinds[faults[i].kind].lessons.push_back(pairs[i].faulty);
+      }
+      // A kind that seldom shows counts for more than its number.
+      float total = 0;
+      for (auto& [kind, pool] : kinds)
+        total += pool.weight = std::sqrt(static_cast<float>(pool.lessons.size()));
+      for (auto& [kind, pool] : kinds) {
+        pool.weight *= kWeightOfRealFaults / total;
+        lessons[fold].push_back(std::move(pool));
+      }
+      lessons[fold].push_back(std::move(twins));
+    }
     return absl::OkStatus();
   }
 
@@ -121,17 +168,23 @@ class ComparatorCourse {
           random.Chance(kFaultyShare) ? maker.Faulty(*still.picture, {}, hidden, random)
                                       : maker.Clean(*still.picture, {}, hidden, random);
     }));
+    GW_RETURN_IF_ERROR(AddRealFaults(comparer, maker, lessons));
+    const size_t shown = each * kTimesALessonIsShown +
+                         options_.real_faults.size() / kFolds * kTimesARealFaultIsShown;
     std::array<Arrays, kFolds> tuned;
     GW_RETURN_IF_ERROR(ForEach(kFolds, [&](size_t fold) {
       tuned[fold] = FitHead(std::span(lessons).subspan(fold, 1),
                             {HeadFitting::For::kOneGame, 1 + fold,
-                             static_cast<int64_t>(each * kTimesALessonIsShown / kLessonsInAStep),
-                             options_.seed + fold},
+                             static_cast<int64_t>(shown / kLessonsInAStep), options_.seed + fold},
                             training_);
     }));
     for (Arrays& head : tuned) {
       for (auto& [name, array] : head) model_.weights[name] = std::move(array);
     }
+    Appearance appearance = *model_.appearance;
+    appearance.head_shares.assign(1 + kFolds, (1 - kShippedShare) / kFolds);
+    appearance.head_shares.front() = kShippedShare;
+    model_.appearance = std::make_shared<Appearance>(std::move(appearance));
     return absl::OkStatus();
   }
 

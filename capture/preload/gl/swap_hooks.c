@@ -5,6 +5,7 @@
 
 #include "capture/preload/gl/checks.h"
 #include "capture/preload/gl/swap.h"
+#include "capture/preload/mutator.h"
 #include "capture/preload/real.h"
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -87,7 +88,8 @@ static void* find_by(void* get_address, const char* name) {
 static void* look_up(GetProcAddress* get_address, const char* name) {
   if (gw_is_checked(name)) return gw_checked_function(find_by, get_address, name);
   void* found = get_address(name);
-  return found && gw_gl_hook(name) ? gw_gl_hook(name) : found;
+  void* hook = gw_gl_hook(name) ? gw_gl_hook(name) : gw_mutating_gl_hook(name);
+  return found && hook ? hook : found;
 }
 
 void* glXGetProcAddress(const char* name) { return glXGetProcAddressARB(name); }

@@ -21,6 +21,7 @@ static _Atomic int64_t elapsed;  // Nanoseconds.
 static _Atomic int64_t slept, waited;
 static int64_t frame_start;
 static int reads_in_a_row;
+static int sleeps_in_no_time;
 
 static int64_t nanoseconds_of(const struct timespec* time) {
   return time->tv_sec * second + time->tv_nsec;
@@ -51,6 +52,7 @@ static int64_t read_clock(void) {
 static bool sleep_for(int64_t nanoseconds) {
   if (!on_main_thread()) return false;
   reads_in_a_row = 0;
+  if (sleeps_in_no_time > 0 && sleeps_in_no_time--) return true;
   elapsed += nanoseconds > 0 ? nanoseconds : second / 10000;
   const bool over = nanoseconds < second / 10;
   if (over && nanoseconds > 0) slept += nanoseconds;
@@ -61,7 +63,13 @@ void gw_next_tick(void) {
   const int64_t due = frame_start + (int64_t)((double)second / gw_rate());
   if (elapsed < due) elapsed = due;
   frame_start = elapsed;
+  reads_in_a_row = sleeps_in_no_time = 0;
+}
+
+// A game that sleeps again and again is waiting for the clock, and must see it move.
+void gw_hold_clock(void) {
   reads_in_a_row = 0;
+  sleeps_in_no_time = 2;
 }
 
 double gw_slept_seconds(void) { return 1e-9 * (double)slept; }

@@ -7,6 +7,8 @@
 
 // Moves the game's clock on by one frame.
 void gw_next_tick(void);
+// In place of that, for a frame that is drawn again. A game that caps its rate sleeps in no time.
+void gw_hold_clock(void);
 
 // In all, for how long the main thread has asked to sleep, and has really waited for that.
 double gw_slept_seconds(void);

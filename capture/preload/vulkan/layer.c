@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "capture/preload/mutator.h"
 #include "capture/preload/real.h"
 #include "capture/preload/session.h"
 #include "capture/preload/vulkan/copier.h"
@@ -81,6 +82,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
   GW_DEVICE_FUNCTIONS(GW_LOOK_UP)
 #undef GW_LOOK_UP
   gw_add_entry(&device->entry, gw_key_of(*handle), NULL);
+  gw_mutate_device(device);
   return VK_SUCCESS;
 }
 
@@ -88,6 +90,7 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks* allocat
   if (!handle) return;
   gw_await_copies();  // Of a swapchain that the game has leaked.
   struct GwDevice* device = gw_remove_entry(gw_key_of(handle), NULL);
+  gw_leave_device(device);
   gw_free_entries_of(device);
   if (device->retirements > 0) device->DeviceWaitIdle(handle);
   for (int i = 0; i < kGwMostRetired && device->retired[i]; ++i)
@@ -155,6 +158,7 @@ static PFN_vkVoidFunction instance_function(VkInstance handle, const char* name)
   if (hook && hook->level == kAlways) return hook->function;
   const struct GwInstance* instance = handle ? gw_find_entry(gw_key_of(handle), NULL) : NULL;
   const PFN_vkVoidFunction next = instance ? instance->GetInstanceProcAddr(handle, name) : NULL;
+  if (next && gw_mutating_vulkan_hook(name)) return gw_mutating_vulkan_hook(name);
   return next && hook ? (PFN_vkVoidFunction)hook->function : next;
 }
 
@@ -162,6 +166,7 @@ static PFN_vkVoidFunction device_function(VkDevice handle, const char* name) {
   const struct Hook* hook = hook_named(name);
   const struct GwDevice* device = handle ? gw_find_entry(gw_key_of(handle), NULL) : NULL;
   const PFN_vkVoidFunction next = device ? device->GetDeviceProcAddr(handle, name) : NULL;
+  if (next && gw_mutating_vulkan_hook(name)) return gw_mutating_vulkan_hook(name);
   return next && hook && hook->level == kOfDevice ? (PFN_vkVoidFunction)hook->function : next;
 }
 

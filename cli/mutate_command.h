@@ -1,0 +1,17 @@
+#ifndef GLITCHWATCH_CLI_MUTATE_COMMAND_H_
+#define GLITCHWATCH_CLI_MUTATE_COMMAND_H_
+
+#include "capture/mutate/mutate.h"
+#include "cli/command.h"
+
+namespace glitchwatch {
+
+struct MutateCommand {
+  MutateOptions options;  // With no replay, the game is played first.
+};
+
+absl::StatusOr<ExitStatus> Run(const MutateCommand& command, Console& console);
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CLI_MUTATE_COMMAND_H_
