@@ -7,6 +7,7 @@
 
 #include "absl/time/clock.h"
 #include "base/status.h"
+#include "capture/input/window_input.h"
 #include "capture/link/monotonic_clock.h"
 #include "capture/raw_frames.h"
 #include "capture/replay/input_recorder.h"
@@ -41,36 +42,14 @@ class Game final : public Recording {
   ~Game() override { Close().IgnoreError(); }
 
   absl::Status Start() {
-    if (test_.capture == CaptureWay::kWindow &&
-        !(test_.replay.empty() && test_.record_input.empty())) {
-      return absl::InvalidArgumentError(
-          "--capture window: input can be recorded and replayed only from inside the game");
-    }
-    clock_ = {.rate = test_.rate, .date = absl::ToUnixSeconds(absl::Now())};
-    if (!test_.replay.empty()) {
-      GW_ASSIGN_OR_RETURN(Replay replay, Replay::Load(test_.replay));
-      clock_ = {kGwReplaying, replay.rate, replay.seed,
-                replay.date == Replay::Date::kNow ? clock_.date : replay.fixed_date};
-      facts_.has_input_to_give = !replay.inputs.empty();
-      player_.emplace(std::move(replay));
-    } else if (!test_.record_input.empty()) {
-      GW_RETURN_IF_ERROR(PrepareToWrite(test_.record_input));
-      clock_.mode = kGwRecording;
-      input_recorder_.emplace(test_.record_input, test_.rate, clock_.date);
-    }
+    GW_RETURN_IF_ERROR(SetClock());
+    if (!test_.record_input.empty()) GW_RETURN_IF_ERROR(PrepareToWrite(test_.record_input));
     if (!test_.raw_frames.empty()) {
       GW_ASSIGN_OR_RETURN(raw_frames_, RawFrames::Create(test_.raw_frames));
     }
-    swap_timer_.emplace(clock_.mode);
-    frame_timer_.emplace(clock_.mode);
-    GW_ASSIGN_OR_RETURN(recorder_, Recorder::Create(setup_.stem, player_.has_value()));
+    GW_ASSIGN_OR_RETURN(recorder_, Recorder::Create(setup_.stem, IsDriven()));
     setup_.shots->Clear();
-    GW_ASSIGN_OR_RETURN(game_,
-                        RunningGame::Start(test_, clock_, log_, [this](std::string_view line) {
-                          recorder_->AddOutput(line);
-                          log_.AddPrinted(line);
-                        }));
-    return absl::OkStatus();
+    return Launch();
   }
 
   absl::StatusOr<std::optional<DecodedFrame>> Next() override {
@@ -81,7 +60,12 @@ class Game final : public Recording {
         failed_at_ = facts_.frames;
       facts_.passed = game_->output().passed_at().has_value();
       if (message == nullptr) {
+        if (game_->silent_seconds() > test_.timeout_seconds && CanStartAgainLoosely()) {
+          GW_RETURN_IF_ERROR(StartAgainLoosely());
+        }
         if (HasEnded()) break;
+      } else if (game_->grabbed() && CanStartAgainLoosely()) {
+        GW_RETURN_IF_ERROR(StartAgainLoosely());
       } else if (game_->grabbed() && clock_.mode != kGwFreely) {
         RefuseGrabbed();
       } else if (message->news == kGwPixels) {
@@ -103,8 +87,11 @@ class Game final : public Recording {
     if (IsOver()) facts_.end = RunFacts::End::kAsPlanned;
     // Saved first, since a game may be slow to end, and the replay is small on a disk that is full.
     absl::Status saved = input_recorder_.has_value() ? input_recorder_->Finish() : absl::OkStatus();
-    // What the game makes of a replay's last input is still to come.
-    facts_.fault = game->End(player_.has_value() && player_->finished() ? kSecondsAfterFailure : 0);
+    facts_.input_read |= window_input_->reached();
+    facts_.inputs_missed = window_input_->missed();
+    window_input_.reset();
+    // What the game makes of the last input is still to come.
+    facts_.fault = game->End(IsInputOver() ? kSecondsAfterFailure : 0);
     saved.Update(recorder_->Finish(log_.Finish(game->process())));
     for (const GameOutput::Shot& shot : std::span(game->output().shots()).subspan(shots_begun_))
       shots_.Begin(shot.name);
@@ -113,7 +100,13 @@ class Game final : public Recording {
     facts_.passed = game->output().passed_at().has_value();
     facts_.failed_assertion = game->output().failure();
     if (player_.has_value()) facts_.drift = player_->Drift(game->gone() && !facts_.passed);
+    const bool ended_well = facts_.fault.value_or("").empty() &&
+                            (facts_.end == RunFacts::End::kByItself || IsInputOver());
+    if (setup_.pilot != nullptr && ended_well && !facts_.passed &&
+        !facts_.failed_assertion.has_value())
+      facts_.failed_assertion = setup_.pilot->unfinished_business();
     facts_.stem = recorder_->stem();
+    if (setup_.on_end) setup_.on_end(facts_);
     verdict_ = JudgeRun(test_, facts_);
     std::ranges::copy(shots_.lost(), std::back_inserter(verdict_.unseen));
     std::ranges::copy(shots_.notes(), std::back_inserter(verdict_.notes));
@@ -135,9 +128,77 @@ class Game final : public Recording {
   int64_t passed_over() const override { return facts_.passed_over; }
 
  private:
+  // By a replay or a pilot, and not by a person.
+  bool IsDriven() const { return player_.has_value() || setup_.pilot != nullptr; }
+  bool IsInputOver() const {
+    return player_.has_value() ? player_->finished() : IsDriven() && setup_.pilot->finished();
+  }
+
+  absl::Status SetClock() {
+    clock_ = {.rate = test_.rate, .date = absl::ToUnixSeconds(absl::Now())};
+    if (!test_.replay.empty()) {
+      GW_ASSIGN_OR_RETURN(Replay replay, Replay::Load(test_.replay));
+      clock_ = {kGwReplaying, replay.rate, replay.seed,
+                replay.date == Replay::Date::kNow ? clock_.date : replay.fixed_date};
+      facts_.has_input_to_give = !replay.inputs.empty();
+      facts_.rest = replay.rest;
+      test_.own_home |= replay.own_home;
+      if (replay.loose && test_.capture == CaptureWay::kAuto) test_.capture = CaptureWay::kWindow;
+      player_.emplace(std::move(replay));
+    } else if (setup_.pilot != nullptr) {
+      clock_ = {.mode = kGwReplaying, .rate = test_.rate, .date = Replay().fixed_date};
+      facts_.has_input_to_give = true;
+    } else if (!test_.record_input.empty()) {
+      clock_.mode = kGwRecording;
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Launch() {
+    if (test_.capture == CaptureWay::kWindow && clock_.mode != kGwFreely) {
+      clock_.mode = kGwFreely;
+      clock_.loose = facts_.loose = true;
+    }
+    if (!test_.record_input.empty()) {
+      input_recorder_.emplace(test_.record_input,
+                              Replay{.rate = clock_.rate,
+                                     .fixed_date = clock_.date,
+                                     .loose = clock_.loose,
+                                     .own_home = test_.own_home || !test_.home.empty()});
+    }
+    swap_timer_.emplace(clock_.mode);
+    frame_timer_.emplace(clock_.mode);
+    GW_ASSIGN_OR_RETURN(game_,
+                        RunningGame::Start(test_, clock_, log_, [this](std::string_view line) {
+                          recorder_->AddOutput(line);
+                          log_.AddPrinted(line);
+                        }));
+    window_input_.emplace([this] { return game_->OpenDisplay(); },
+                          test_.headless ? XSender::Display::kOwn : XSender::Display::kShared);
+    return absl::OkStatus();
+  }
+
+  // A game that cannot be hooked has been given a clock that no frame moves on.
+  bool CanStartAgainLoosely() const {
+    return setup_.pilot != nullptr && test_.capture == CaptureWay::kAuto && facts_.frames == 0 &&
+           !game_->gone();
+  }
+
+  absl::Status StartAgainLoosely() {
+    setup_.warn(absl::StrCat(test_.name,
+                             ": no frame comes through OpenGL or Vulkan, so it is started again "
+                             "with --capture window"));
+    std::exchange(game_, nullptr)->End(0);
+    test_.capture = CaptureWay::kWindow;
+    return verdict_.status = Launch();
+  }
+
   bool IsOver() const {
+    // After a script, it plays on for its --seconds.
+    const bool plays_on = setup_.pilot != nullptr && test_.seconds > 0 &&
+                          !setup_.pilot->unfinished_business().has_value();
     if (facts_.obstacle.has_value() || played_ || facts_.seconds_without_play.has_value() ||
-        (player_.has_value() && player_->finished()))
+        (IsInputOver() && !plays_on))
       return true;
     if (failed_at_.has_value()) return facts_.frames >= *failed_at_ + kFramesAfterFailure;
     return passed_time_.has_value() && time_ - *passed_time_ >= kSecondsAfterPass;
@@ -146,8 +207,9 @@ class Game final : public Recording {
   // With --seconds, a game that never gets to play has to end too.
   void CountPlay() {
     if (test_.seconds <= 0 || facts_.frames == 0) return;
-    played_ = setup_.play->HasPlayed(test_.seconds, facts_.frames - 1, time_, test_.timeout_seconds,
-                                     stop_);
+    if (setup_.pilot != nullptr && !IsInputOver()) return;
+    played_ = setup_.play->HasPlayed(test_.seconds + piloted_until_, facts_.frames - 1, time_,
+                                     test_.timeout_seconds, stop_);
     const double waited = setup_.play->SecondsSincePlay();
     if (!played_ && (setup_.play->stuck() ||
                      waited > std::max(test_.timeout_seconds, test_.longest_screen_seconds)))
@@ -185,7 +247,7 @@ class Game final : public Recording {
     if (std::exchange(refused_grabbed_, true)) return;
     setup_.warn(absl::StrCat(
         test_.name, ": its window is not drawn through OpenGL or Vulkan, so its input cannot be ",
-        player_.has_value() ? "replayed" : "recorded"));
+        IsDriven() ? "replayed" : "recorded", " by its clock; --capture window does it loosely"));
   }
 
   void Note(const GwMessage& message) {
@@ -199,13 +261,6 @@ class Game final : public Recording {
   }
 
   void NoteSwap(const GwMessage& swap) {
-    const bool cannot_have_input =
-        swap.detail == kGwNoSdl && (input_recorder_.has_value() || facts_.has_input_to_give);
-    if (cannot_have_input && !first_swap_.has_value()) {
-      setup_.warn(absl::StrCat(test_.name, ": its input cannot be ",
-                               player_.has_value() ? "replayed" : "recorded",
-                               ", since its window is not one of a shared SDL 2 or SDL 3"));
-    }
     if (game_->grabbed() && !facts_.grabbed && test_.capture == CaptureWay::kAuto) {
       setup_.warn(absl::StrCat(
           test_.name, ": no frame comes through OpenGL or Vulkan, so its window is being grabbed"));
@@ -239,9 +294,47 @@ class Game final : public Recording {
          shots_begun_ < asked.size() && CameBefore(asked[shots_begun_].asked_at, swap);)
       shots_.Begin(asked[shots_begun_++].name);
     shots_.Add(pixels, time_);
-    game_->Reply(player_.has_value() ? player_->Follow(frame.image) : GwReply());
-    if (input_recorder_.has_value()) input_recorder_->Add(swap.inputs, frame.image);
+    PassInput(swap, pixels, frame.image);
     return frame;
+  }
+
+  // Keeps what the game was given for this frame, and replies with what it gets for the next.
+  void PassInput(const GwMessage& swap, const ImageView& pixels, const Image& picture) {
+    const bool by_window = swap.detail == kGwNoSdl;
+    if (input_recorder_.has_value()) {
+      if (!IsDriven()) given_ = by_window ? window_input_->Hear() : swap.inputs;
+      input_recorder_->Add(given_, picture);
+    }
+    GwReply reply = {};
+    if (player_.has_value()) {
+      reply = player_->Follow(picture);
+      if (const std::string* shot = player_->ShotDue()) shots_.Begin(*shot);
+    } else if (setup_.pilot != nullptr && !IsInputOver()) {
+      reply.inputs = AskPilot(pixels, picture);
+    }
+    given_ = reply.inputs;
+    if (by_window) window_input_->Give(reply.inputs);
+    game_->Reply(reply);
+    if (by_window && facts_.frames == 0 && input_recorder_.has_value() &&
+        !window_input_->reached()) {
+      setup_.warn(absl::StrCat(test_.name,
+                               ": its input cannot be recorded, since it has neither an X window "
+                               "nor one of a shared SDL 2 or SDL 3"));
+    }
+  }
+
+  GwInputs AskPilot(const ImageView& pixels, const Image& picture) {
+    if (facts_.frames == 0) hands_.PlaceAt({pixels.size.width / 2, pixels.size.height / 2});
+    const Pilot::Cue cue = setup_.pilot->Follow({facts_.frames, pixels, shots_.busy()}, hands_);
+    piloted_until_ = time_;
+    facts_.rest = setup_.pilot->rest();
+    if (cue.shot.has_value()) shots_.Begin(*cue.shot);
+    if (input_recorder_.has_value()) {
+      input_recorder_->SetRest(facts_.rest);
+      if (cue.shot.has_value()) input_recorder_->AddShotAfter(*cue.shot);
+      if (cue.awaited) input_recorder_->MarkAwaited(picture);
+    }
+    return hands_.Take();
   }
 
   absl::StatusOr<std::optional<DecodedFrame>> Keep(DecodedFrame frame) {
@@ -253,7 +346,7 @@ class Game final : public Recording {
     return frame;
   }
 
-  const PlayTest test_;
+  PlayTest test_;
   const RunSetup setup_;
   const std::atomic<bool>* const stop_;
   RunLog log_{test_};
@@ -263,6 +356,10 @@ class Game final : public Recording {
   RunningGame::Clock clock_;
   std::optional<ReplayPlayer> player_;
   std::optional<InputRecorder> input_recorder_;
+  std::optional<WindowInput> window_input_;
+  Hands hands_;               // The pilot's.
+  GwInputs given_ = {};       // For the frame that is to come.
+  double piloted_until_ = 0;  // The time of the last frame that the pilot saw.
   std::unique_ptr<Recorder> recorder_;
   std::optional<RawFrames> raw_frames_;
   std::unique_ptr<RunningGame> game_;  // Null once it has ended.

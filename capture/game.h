@@ -3,9 +3,11 @@
 
 #include <memory>
 
+#include "capture/input/pilot.h"
 #include "capture/play_test.h"
 #include "capture/recorder.h"
 #include "capture/timing/play_clock.h"
+#include "capture/verdict.h"
 #include "media/pictures/shot_folder.h"
 #include "media/recording.h"
 
@@ -17,6 +19,8 @@ struct RunSetup {
   std::shared_ptr<PlayClock> play;  // It must be given the results of the frames.
   std::shared_ptr<ShotFolder> shots;
   std::function<void(std::string_view)> warn;  // Told what a user should know before playing on.
+  std::function<void(const RunFacts&)> on_end;
+  std::shared_ptr<Pilot> pilot;  // If set, it plays, at the test's rate.
 };
 
 // Starts the game, and yields its frames as it draws them, which a Recorder keeps. A crash, a hang,

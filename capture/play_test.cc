@@ -24,10 +24,17 @@ absl::StatusOr<std::vector<PlayTest>> ReadSuite(std::vector<Section> sections,
       if (std::ranges::count(tests, test.name, &PlayTest::name) > 0)
         section.Refuse("name", "is that of an earlier test");
       test.command = {"/bin/sh", "-c", section.ShellCommand("command")};
-      if (const std::optional<std::string> replay = section.Text("replay"))
-        test.replay = test.folder / absl::StrReplaceAll(*replay, {{"\\", "/"}});
-      for (const std::string& file : section.All("log"))
-        test.log_files.push_back(test.folder / absl::StrReplaceAll(file, {{"\\", "/"}}));
+      const auto beside = [&test](const std::string& file) {
+        return test.folder / absl::StrReplaceAll(file, {{"\\", "/"}});
+      };
+      if (const std::optional<std::string> file = section.Text("replay"))
+        test.replay = beside(*file);
+      if (const std::optional<std::string> file = section.Text("script"))
+        test.script = beside(*file);
+      if (const std::optional<std::string> file = section.Text("home")) test.home = beside(*file);
+      if (!test.replay.empty() && !test.script.empty())
+        section.Refuse("script", "cannot go with a replay");
+      for (const std::string& file : section.All("log")) test.log_files.push_back(beside(file));
       test.seconds = section.Seconds("seconds", test.seconds);
       test.timeout_seconds = section.Seconds("timeout_seconds", test.timeout_seconds);
       test.must_pass = section.Flag("must_pass", test.must_pass);

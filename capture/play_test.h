@@ -19,8 +19,11 @@ struct PlayTest {
   std::string name;
   std::vector<std::string> command;
   std::filesystem::path folder;  // Where it runs. Empty for the current one.
-  std::filesystem::path replay;  // At most one of these two.
+  std::filesystem::path replay;  // It goes with neither of the next two.
   std::filesystem::path record_input;
+  std::filesystem::path script;
+  bool own_home = false;             // It gets a new home folder, as a replay may ask too,
+  std::filesystem::path home;        // which is a copy of this one, if that is given.
   std::filesystem::path raw_frames;  // Gets every frame too, with no loss. Empty for none.
   bool headless = false;
   CaptureWay capture = CaptureWay::kAuto;
@@ -33,6 +36,9 @@ struct PlayTest {
   bool in_suite = false;
   std::vector<std::filesystem::path> log_files;  // That it writes, and that are to be read.
   LogSettings log;
+
+  // Whether its input is given or kept, so that the run can be had again.
+  bool HasSetInput() const { return !(replay.empty() && record_input.empty() && script.empty()); }
 };
 
 inline constexpr int kSuiteFormat = 1;

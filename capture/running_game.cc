@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "capture/link/hook_files.h"
 #include "capture/process/descendants.h"
+#include "capture/process/own_home.h"
 #include "capture/process/screen.h"
 
 namespace glitchwatch {
@@ -39,11 +40,16 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
     GW_RETURN_IF_ERROR(WriteHookFiles(game->link_->folder(), test.hooks, options.environment));
   }
   options.environment[kRunVariable] = game->link_->folder();
+  if (test.own_home || !test.home.empty())
+    GW_RETURN_IF_ERROR(MakeOwnHome(game->link_->folder() / "home", test.home, options.environment));
   if (test.headless) {
     GW_ASSIGN_OR_RETURN(game->screen_, StartScreen(options.environment));
+    game->display_ = options.environment.at("DISPLAY");
+  } else if (const char* users = std::getenv("DISPLAY")) {
+    game->display_ = users;
   }
   if (test.capture != CaptureWay::kHooks) {
-    const absl::Status grabbing = game->StartGrabber(test, options);
+    const absl::Status grabbing = game->StartGrabber(test, clock);
     if (test.capture == CaptureWay::kWindow && !grabbing.ok())
       return About("--capture window", grabbing);
   }
@@ -56,14 +62,11 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
   return game;
 }
 
-absl::Status RunningGame::StartGrabber(const PlayTest& test, const Child::Options& game) {
-  const char* name =
-      test.headless ? game.environment.at("DISPLAY").c_str() : std::getenv("DISPLAY");
-  GW_ASSIGN_OR_RETURN(std::unique_ptr<XDisplay> display,
-                      XDisplay::Open(name != nullptr ? name : ""));
+absl::Status RunningGame::StartGrabber(const PlayTest& test, const Clock& clock) {
+  GW_ASSIGN_OR_RETURN(std::unique_ptr<XDisplay> display, OpenDisplay());
   grabber_ = std::make_unique<WindowGrabber>(
-      std::move(display),
-      WindowGrabber::Options{link_->socket_path(), test.rate, test.capture == CaptureWay::kAuto});
+      std::move(display), WindowGrabber::Options{link_->socket_path(), clock.rate,
+                                                 test.capture == CaptureWay::kAuto, clock.loose});
   return absl::OkStatus();
 }
 

@@ -23,7 +23,8 @@ class RunningGame {
     GwMode mode = kGwFreely;
     int rate = 30;
     int seed = 1;
-    int64_t date = 0;  // Seconds since 1970.
+    int64_t date = 0;    // Seconds since 1970.
+    bool loose = false;  // It runs freely, and its window is grabbed steadily for input to go by.
   };
 
   static absl::StatusOr<std::unique_ptr<RunningGame>> Start(const PlayTest& test,
@@ -41,6 +42,9 @@ class RunningGame {
   void StopGrabbing() { grabber_.reset(); }
   void Reply(const GwReply& reply) { link_->Reply(reply); }
 
+  // Another connection to the X display that it was started on.
+  absl::StatusOr<std::unique_ptr<XDisplay>> OpenDisplay() const { return XDisplay::Open(display_); }
+
   // It has ended by itself, and every frame of it has been given.
   bool gone() const { return gone_; }
   double silent_seconds() const { return silence_.Seconds(); }
@@ -52,13 +56,14 @@ class RunningGame {
 
  private:
   RunningGame(const Secrets& secrets, GameOutput::Log log) : output_(secrets, std::move(log)) {}
-  absl::Status StartGrabber(const PlayTest& test, const Child::Options& game);
+  absl::Status StartGrabber(const PlayTest& test, const Clock& clock);
   void Listen();
   bool HasGone();
   std::optional<std::string> Ending();
 
   GameOutput output_;
   std::unique_ptr<GameLink> link_;
+  std::string display_;
   std::unique_ptr<Child> screen_;
   std::unique_ptr<Child> child_;
   std::optional<PipeReader> reader_;

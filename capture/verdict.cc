@@ -11,8 +11,8 @@ namespace {
 
 constexpr double kNoticeableHold = 0.1;  // A share of the run.
 
-constexpr std::string_view kNotThroughSdl =
-    "did not read its input through a shared SDL 2 or SDL 3";
+constexpr std::string_view kTookNoInput =
+    "read no input through a shared SDL 2 or SDL 3, or an X window";
 
 std::string_view Describe(GwObstacle obstacle) {
   switch (obstacle) {
@@ -30,10 +30,8 @@ std::string_view Describe(GwObstacle obstacle) {
 
 std::string NoFrame(const PlayTest& test) {
   if (test.capture == CaptureWay::kWindow) return "drew no frame in an X window";
-  const bool can_be_grabbed = test.replay.empty() && test.record_input.empty();
-  return absl::StrCat(
-      "drew no frame through GLX or EGL, or Vulkan, or was started without our LD_PRELOAD",
-      can_be_grabbed ? " (--capture window needs none of them)" : "");
+  return "drew no frame through GLX or EGL, or Vulkan, or was started without our LD_PRELOAD "
+         "(--capture window needs none of them)";
 }
 
 std::vector<Incident> Incidents(const PlayTest& test, const RunFacts& facts) {
@@ -53,7 +51,12 @@ std::vector<Incident> Incidents(const PlayTest& test, const RunFacts& facts) {
 std::vector<std::string> Unseen(const RunFacts& facts) {
   std::vector<std::string> unseen;
   if (facts.has_input_to_give && !facts.input_read)
-    unseen.push_back(absl::StrCat(kNotThroughSdl, ", so the replay was not played"));
+    unseen.push_back(absl::StrCat(kTookNoInput, ", so the replay was not played"));
+  if (facts.inputs_missed > 0) {
+    unseen.push_back(absl::StrCat("missed ", Counted(facts.inputs_missed, "input"),
+                                  " that only SDL can be given, such as a controller's, or a "
+                                  "letter that no key types"));
+  }
   if (facts.lost > 0) {
     unseen.push_back(absl::StrCat(
         "lost ", Counted(facts.lost, "frame"), " that could not be read",
@@ -70,12 +73,15 @@ std::vector<std::string> Unseen(const RunFacts& facts) {
 std::vector<std::string> Notes(const PlayTest& test, const RunFacts& facts) {
   std::vector<std::string> notes;
   if (!test.record_input.empty() && !facts.input_read)
-    notes.push_back(absl::StrCat(kNotThroughSdl, ", so the replay holds none"));
+    notes.push_back(absl::StrCat(kTookNoInput, ", so the replay holds none"));
+  if (facts.loose)
+    notes.emplace_back("ran by the real clock, so its replay is loose, and may play another way");
   if (facts.grabbed) {
-    notes.push_back(absl::StrCat(
-        "was grabbed from its X window, so frames may have been missed or torn",
-        test.capture == CaptureWay::kAuto ? "; --capture window would take its first seconds too"
-                                          : ""));
+    notes.push_back(
+        absl::StrCat("was grabbed from its X window, so frames may have been missed or torn",
+                     test.capture == CaptureWay::kAuto && !facts.loose
+                         ? "; --capture window would take its first seconds too"
+                         : ""));
   }
   if (facts.held_seconds > std::max(1.0, kNoticeableHold * facts.seconds)) {
     notes.push_back(absl::StrFormat(
@@ -110,7 +116,8 @@ RunVerdict JudgeRun(const PlayTest& test, const RunFacts& facts) {
   }
   RunVerdict verdict = {Incidents(test, facts), Unseen(facts), Notes(test, facts)};
   // Otherwise it is play with no set end, and stopping it is how it ends.
-  const bool planned = test.in_suite || test.seconds > 0 || !test.replay.empty() || test.must_pass;
+  const bool planned = test.in_suite || test.seconds > 0 || !test.replay.empty() ||
+                       facts.has_input_to_give || test.must_pass;
   if (stopped && planned && !facts.passed) {
     verdict.status = absl::CancelledError(
         absl::StrCat(test.name, ": was stopped at frame ", facts.frames, ", before its end"));

@@ -7,6 +7,7 @@
 
 #include "capture/link/messages.h"
 #include "capture/play_test.h"
+#include "frame/rest.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
@@ -35,8 +36,11 @@ struct RunFacts {
   bool grabbed = false;  // Some frames were taken from outside the game.
   std::optional<GwObstacle> obstacle;
   bool has_input_to_give = false;
-  bool input_read = false;  // The game asked for its input where it can be recorded and replayed.
-  std::string stem;         // Of its files.
+  bool input_read = false;    // The game asked for its input where it can be recorded and replayed.
+  int64_t inputs_missed = 0;  // Of kinds that its X window cannot be given.
+  bool loose = false;         // Its input went by frames, and its clock was not held.
+  Rest rest;
+  std::string stem;  // Of its files.
 };
 
 struct RunVerdict {

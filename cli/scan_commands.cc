@@ -120,6 +120,13 @@ absl::StatusOr<Policy> PolicyFlags::Load() const {
 
 absl::StatusOr<ExitStatus> Scanning::Run(std::span<const ScanInput> inputs,
                                          Console& console) const {
+  const auto scan = [&](const ScanOptions& all, const StreamOpener& opener) {
+    return Scan(inputs, all, opener, console.progress());
+  };
+  return Run(scan, inputs.size(), console);
+}
+
+absl::StatusOr<ExitStatus> Scanning::Run(const Job& job, size_t inputs, Console& console) const {
   ScanOptions all = options;
   GW_ASSIGN_OR_RETURN(all.config, Config::Load(config));
   GW_ASSIGN_OR_RETURN(all.policy, policy.Load());
@@ -127,11 +134,11 @@ absl::StatusOr<ExitStatus> Scanning::Run(std::span<const ScanInput> inputs,
   GW_ASSIGN_OR_RETURN(const Compute chosen, ChooseCompute(compute));
   all.jobs = jobs.value_or(remote.address.empty() ? 1 : kRemoteJobs);
   all.reading.threads =
-      std::max(1, chosen.threads / std::clamp(static_cast<int>(inputs.size()), 1, all.jobs));
+      std::max(1, chosen.threads / std::clamp(static_cast<int>(inputs), 1, all.jobs));
   all.reading.reconnect_seconds = remote.stream.reconnect_seconds;
   GW_ASSIGN_OR_RETURN(const StreamOpener opener, MakeOpener(*this, all, console));
   const Stopwatch stopwatch;
-  GW_ASSIGN_OR_RETURN(const Summary summary, Scan(inputs, all, opener, console.progress()));
+  GW_ASSIGN_OR_RETURN(const Summary summary, job(all, opener));
   const double rate = static_cast<double>(summary.CountFrames()) / stopwatch.Seconds();
   return Conclude(summary, all.output, absl::StrFormat(" %.0f frames a second.", rate), console);
 }

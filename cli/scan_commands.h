@@ -32,6 +32,9 @@ struct Scanning {
 
   // Scans, prints what was found, and gives the status to exit with.
   absl::StatusOr<ExitStatus> Run(std::span<const ScanInput> inputs, Console& console) const;
+  // The same, for a job that makes its own inputs, of which there are about so many at once.
+  using Job = std::function<absl::StatusOr<Summary>(const ScanOptions&, const StreamOpener&)>;
+  absl::StatusOr<ExitStatus> Run(const Job& job, size_t inputs, Console& console) const;
 };
 
 struct ScanCommand {

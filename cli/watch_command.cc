@@ -1,28 +1,14 @@
 #include "cli/watch_command.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
-#include "capture/game.h"
+#include "capture/explore/start_test.h"
+#include "capture/game_input.h"
 #include "capture/secrets/secrets.h"
-#include "cli/history/replay_arguments.h"
-#include "detect/report/pages/diagram.h"
 
 namespace glitchwatch {
-namespace {
-
-// For how long a game may show no play, with time for a fade, before the configuration objects.
-double LongestScreenSeconds(const Config& config) {
-  double longest = 0;
-  for (const Screen& screen : config.screens) longest = std::max(longest, screen.longest_seconds());
-  for (const Config::Skip& skip : config.skips)
-    longest += std::isfinite(skip.to) ? skip.to - skip.from : 0;
-  return longest + 2 * config.fade_seconds;
-}
-
-}  // namespace
 
 absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
   if (!command.stream.empty())
@@ -52,29 +38,9 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
   };
   std::vector<ScanInput> inputs;
   GW_ASSIGN_OR_RETURN(const Config config, Config::Load(command.scanning.config));
-  for (PlayTest& test : tests) {
-    test.longest_screen_seconds = LongestScreenSeconds(config);
-    test.log = config.log;
-    const auto recorded = std::make_shared<std::filesystem::path>();
-    const auto stem = [folder, recorded, name = test.name,
-                       first = inputs.size() + 1](size_t taken) {
-      *recorded = folder / (FileStem(first + taken, name) + ".mp4");  // The last one asked for.
-      return folder / recorded->stem();
-    };
-    const RunSetup setup = {
-        stem, std::make_shared<PlayClock>(),
-        std::make_shared<ShotFolder>(scanning.options.output / "shots", test.name), warn};
+  for (const PlayTest& test : tests) {
     inputs.push_back(
-        {.name = test.name,
-         .test_name = test.name,
-         .live = true,
-         .open = [test,
-                  setup](const ReadOptions& options) { return StartGame(test, setup, options); },
-         .recorded = recorded,
-         .replay = ReplayArguments(test),
-         .on_result = [play = setup.play](const Result& result) { play->Add(result); },
-         .shots = setup.shots,
-         .repeatable = !test.replay.empty() || !test.record_input.empty()});
+        GameInput(test, config, {scanning.options.output, inputs.size() + 1, warn, StartTest}));
   }
   scanning.jobs = 1;
   // The game needs the other cores.

@@ -83,7 +83,8 @@ void WindowGrabber::Work(const std::stop_token& stop) {
     if (const double early = sender_.next_due - now; early > 0) {
       std::this_thread::sleep_for(
           std::chrono::duration<double>(std::min(early, kLongestGrabberWait)));
-    } else if (display_->TakeChange() && window_.has_value()) {
+    } else if ((display_->TakeChange() || (options_.steadily && sender_.slots != nullptr)) &&
+               window_.has_value()) {
       begun_ = begun_ || IsInMotion(now);
       if (begun_) Grab(now);
     } else {

@@ -19,6 +19,9 @@ class WindowGrabber {
     // It leaves a window alone until that has been in motion for a while, since a splash screen or
     // a dialog may come before a game that can be hooked.
     bool as_last_resort = false;
+    // Once the window has been drawn in, it takes frames at the rate whether they change or not, so
+    // that input can go by their numbers.
+    bool steadily = false;
   };
 
   WindowGrabber(std::unique_ptr<XDisplay> display, Options options);

@@ -7,10 +7,10 @@
 #include <xcb/res.h>
 #include <xcb/shm.h>
 
-#include <cstdlib>
 #include <span>
 
 #include "absl/strings/str_cat.h"
+#include "capture/grab/xcb_reply.h"
 #include "capture/process/descendants.h"
 
 namespace glitchwatch {
@@ -18,11 +18,6 @@ namespace {
 
 // A window manager puts a game's window inside one or two of its own.
 constexpr int kLevelsOfWindows = 3;
-
-template <typename Reply>
-auto Own(Reply* reply) {
-  return std::unique_ptr<Reply, decltype(&std::free)>(reply, std::free);
-}
 
 }  // namespace
 

@@ -32,6 +32,7 @@ class XDisplay {
   // Readable when something may have been drawn.
   int descriptor() const;
   bool broken() const;
+  xcb_connection_t* connection() const { return connection_; }
 
   // The largest that shows, of the processes that this one has started. No other is ever read.
   std::optional<Window> FindGameWindow();

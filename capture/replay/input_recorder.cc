@@ -16,6 +16,13 @@ void InputRecorder::Add(const GwInputs& inputs, const Image& picture) {
   saver_->Post([this, text = replay_.Text()] { WriteFileAtomically(file_, text).IgnoreError(); });
 }
 
+void InputRecorder::MarkAwaited(const Image& picture) {
+  const int64_t frame = replay_.frames - 1;
+  if (frame < 1) return;
+  replay_.views[frame] = MakeView(picture.View());
+  replay_.awaited.insert(frame);
+}
+
 absl::Status InputRecorder::Finish() {
   saver_.reset();
   return replay_.frames == 0 ? absl::OkStatus() : WriteFileAtomically(file_, replay_.Text());

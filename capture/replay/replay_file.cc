@@ -50,7 +50,7 @@ absl::StatusOr<GwInput> ReadInput(int line, const std::string& name,
                                   std::span<const std::string_view> values) {
   const auto* form = std::ranges::find(kInputForms, name, &InputForm::name);
   if (form == kInputForms.end()) {
-    std::vector<std::string> valid = {"view", "end"};
+    std::vector<std::string> valid = {"view", "await", "shot", "end"};
     for (const InputForm& other : kInputForms) valid.emplace_back(other.name);
     return UnknownWord(line, "input", name, valid);
   }
@@ -71,6 +71,31 @@ absl::StatusOr<GwInput> ReadInput(int line, const std::string& name,
   return input;
 }
 
+absl::Status ReadFrameLine(int line, const Words& words, Replay& replay) {
+  int32_t frame = 0;
+  if (words.size() < 2 || !absl::SimpleAtoi(words[0], &frame) || frame < 1)
+    return Mistake(line, "does not start with a frame, from 1, and an input");
+  const std::string name = absl::AsciiStrToLower(words[1]);
+  if (name == "end") {
+    replay.frames = frame;
+  } else if (name == "shot") {
+    if (words.size() != 3 || !absl::CUnescape(words[2], &replay.shots[frame]))
+      return Mistake(line, "a shot's name is one word, with \\040 for a space");
+  } else if (name == "view" || name == "await") {
+    const std::optional<std::vector<View>> views =
+        words.size() == 3 ? ParseViews(words[2]) : std::nullopt;
+    if (!views.has_value() || views->size() != 1)
+      return Mistake(line, "the view is damaged; delete the line");
+    replay.views[frame] = views->front();
+    if (name == "await") replay.awaited.insert(frame);
+  } else {
+    std::vector<GwInput>& inputs = replay.inputs[frame];
+    if (inputs.size() == kGwMostInputs) return Mistake(line, "a frame may have at most 128 inputs");
+    GW_ASSIGN_OR_RETURN(inputs.emplace_back(), ReadInput(line, name, std::span(words).subspan(2)));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status ReadLine(int line, const Words& words, Replay& replay) {
   const std::string first = absl::AsciiStrToLower(words[0]);
   if (first == "fps" || first == "seed") {
@@ -88,24 +113,30 @@ absl::Status ReadLine(int line, const Words& words, Replay& replay) {
                ? absl::OkStatus()
                : Mistake(line, "date needs 'now', or seconds since 1970 from 1e9 to 4e9");
   }
-  int32_t frame = 0;
-  if (words.size() < 2 || !absl::SimpleAtoi(first, &frame) || frame < 1)
-    return Mistake(line, "does not start with a frame, from 1, and an input");
-  const std::string name = absl::AsciiStrToLower(words[1]);
-  if (name == "end") {
-    replay.frames = frame;
-  } else if (name == "view") {
-    const std::optional<std::vector<View>> views =
-        words.size() == 3 ? ParseViews(words[2]) : std::nullopt;
-    if (!views.has_value() || views->size() != 1)
-      return Mistake(line, "the view is damaged; delete the line");
-    replay.views[frame] = views->front();
-  } else {
-    std::vector<GwInput>& inputs = replay.inputs[frame];
-    if (inputs.size() == kGwMostInputs) return Mistake(line, "a frame may have at most 128 inputs");
-    GW_ASSIGN_OR_RETURN(inputs.emplace_back(), ReadInput(line, name, std::span(words).subspan(2)));
+  if (first == "clock" || first == "home") {
+    const std::string_view only = first == "clock" ? "free" : "own";
+    (first == "clock" ? replay.loose : replay.own_home) = true;
+    return words.size() == 2 && absl::AsciiStrToLower(words[1]) == only
+               ? absl::OkStatus()
+               : Mistake(line, absl::StrCat(first, " can only be '", only, "'"));
   }
-  return absl::OkStatus();
+  if (first == "rest") {
+    return words.size() == 3 && absl::SimpleAtoi(words[1], &replay.rest.still) &&
+                   absl::SimpleAtoi(words[2], &replay.rest.nearly_still)
+               ? absl::OkStatus()
+               : Mistake(line, "rest needs two whole numbers of seconds");
+  }
+  return ReadFrameLine(line, words, replay);
+}
+
+// Octal, since a hexadecimal escape would run on into the next letter.
+std::string AsOneWord(std::string_view text) {
+  std::string word;
+  for (const char letter : text) {
+    word += absl::ascii_isalnum(letter) ? std::string(1, letter)
+                                        : absl::StrFormat("\\%03o", static_cast<uint8_t>(letter));
+  }
+  return word;
 }
 
 std::string InputText(const GwInput& input) {
@@ -114,13 +145,7 @@ std::string InputText(const GwInput& input) {
   for (const int32_t value : std::span(input.values).first(form.values))
     absl::StrAppend(&text, " ", value);
   if (input.kind != kGwText) return text;
-  text += ' ';
-  // Octal, since a hexadecimal escape would run on into the next letter.
-  for (const char letter : std::string_view(input.text, strnlen(input.text, kGwInputText - 1))) {
-    text += absl::ascii_isalnum(letter) ? std::string(1, letter)
-                                        : absl::StrFormat("\\%03o", static_cast<uint8_t>(letter));
-  }
-  return text;
+  return absl::StrCat(text, " ", AsOneWord({input.text, strnlen(input.text, kGwInputText - 1)}));
 }
 
 }  // namespace
@@ -165,11 +190,20 @@ std::string Replay::Text() const {
     for (const GwInput& input : given)
       absl::StrAppend(&lines[frame], frame, " ", InputText(input), "\n");
   }
-  for (const auto& [frame, view] : views)
-    absl::StrAppend(&lines[frame], frame, " view ", ViewsText({&view, 1}), "\n");
+  for (const auto& [frame, name] : shots)
+    absl::StrAppend(&lines[frame], frame, " shot ", AsOneWord(name), "\n");
+  for (const auto& [frame, view] : views) {
+    absl::StrAppend(&lines[frame], frame, awaited.contains(frame) ? " await " : " view ",
+                    ViewsText({&view, 1}), "\n");
+  }
+  const std::string newer = absl::StrCat(
+      loose ? "clock free\n" : "", own_home ? "home own\n" : "",
+      rest.nearly_still > 0 ? absl::StrCat("rest ", rest.still, " ", rest.nearly_still, "\n") : "");
+  // One that needs nothing of format 3 stays open to earlier releases.
+  const int format = newer.empty() && awaited.empty() && shots.empty() ? 2 : kReplayFormat;
   std::string text =
-      absl::StrCat(kReplayHeading, " ", kReplayFormat, "\nfps ", rate, "\nseed ", seed, "\ndate ",
-                   date == Date::kNow ? "now" : absl::StrCat(fixed_date), "\n");
+      absl::StrCat(kReplayHeading, " ", format, "\nfps ", rate, "\nseed ", seed, "\ndate ",
+                   date == Date::kNow ? "now" : absl::StrCat(fixed_date), "\n", newer);
   for (const auto& [frame, part] : lines) text += part;
   return absl::StrCat(text, frames, " end\n");
 }

@@ -3,16 +3,18 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "capture/link/messages.h"
+#include "frame/rest.h"
 #include "frame/view.h"
 
 namespace glitchwatch {
 
-inline constexpr int kReplayFormat = 2;
+inline constexpr int kReplayFormat = 3;
 
 // A play's input by frame, with a glimpse of what it showed. docs/formats.md describes the file.
 struct Replay {
@@ -23,9 +25,14 @@ struct Replay {
   // Where the game's clock starts. Games seed their random numbers with it.
   Date date = Date::kFixed;
   int64_t fixed_date = 1'700'000'000;  // Seconds since 1970.
+  bool loose = false;                  // The game's clock was not held, and its window was grabbed.
+  bool own_home = false;               // The game started from a new home folder.
+  Rest rest;
   int64_t frames = 0;
   std::map<int64_t, std::vector<GwInput>> inputs;
   std::map<int64_t, View> views;
+  std::set<int64_t> awaited;  // Frames whose view is waited for, as after a loading screen.
+  std::map<int64_t, std::string> shots;  // By the frame from which each is taken.
 
   static absl::StatusOr<Replay> Parse(std::string_view text);
   static absl::StatusOr<Replay> Load(const std::filesystem::path& path);

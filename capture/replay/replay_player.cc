@@ -5,16 +5,36 @@
 #include "absl/strings/str_cat.h"
 
 namespace glitchwatch {
+namespace {
+
+// After this a replay goes on, and has drifted unless the picture is only broken.
+constexpr int64_t kLongestAwaitSeconds = 30;
+// Of an awaited view: what moves on a screen, or is wrong with it, may cover this much.
+constexpr double kShareThatMayDiffer = 0.25;
+
+}  // namespace
 
 GwReply ReplayPlayer::Follow(const Image& picture) {
-  if (const auto view = replay_.views.find(frames_); view != replay_.views.end())
-    drift_.Compare(frames_, view->second, MakeView(picture.View()));
   GwReply reply = {.needs_pad = needs_pad_ ? 1 : 0};
+  if (const auto view = replay_.views.find(frames_); view != replay_.views.end()) {
+    const View shown = MakeView(picture.View());
+    if (replay_.awaited.contains(frames_) &&
+        ShareThatDiffers(view->second, shown) > kShareThatMayDiffer &&
+        ++frames_waited_ < kLongestAwaitSeconds * replay_.rate)
+      return reply;
+    frames_waited_ = 0;
+    drift_.Compare(frames_, view->second, shown);
+  }
   if (const auto next = replay_.inputs.find(++frames_); next != replay_.inputs.end()) {
     std::ranges::copy(next->second, reply.inputs.items);
     reply.inputs.count = static_cast<int32_t>(next->second.size());
   }
   return reply;
+}
+
+const std::string* ReplayPlayer::ShotDue() const {
+  const auto shot = replay_.shots.find(frames_);
+  return shot == replay_.shots.end() || frames_waited_ > 0 ? nullptr : &shot->second;
 }
 
 std::optional<std::string> ReplayPlayer::Drift(bool game_gone) const {

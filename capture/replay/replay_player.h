@@ -18,6 +18,9 @@ class ReplayPlayer {
   // Call with every frame. Returns the input for the next.
   GwReply Follow(const Image& picture);
 
+  // The shot that is to be taken from the next frame on, or null.
+  const std::string* ShotDue() const;
+
   const Replay& replay() const { return replay_; }
   bool finished() const { return frames_ >= replay_.frames; }
   // How it went astray, if it did.
@@ -28,6 +31,7 @@ class ReplayPlayer {
   const bool needs_pad_;
   DriftCheck drift_;
   int64_t frames_ = 0;
+  int64_t frames_waited_ = 0;  // For the view of the frame that is due.
 };
 
 }  // namespace glitchwatch

@@ -23,6 +23,8 @@ class ShotTaker {
   // A shot that no frame followed gets the one that the game ended on.
   void Finish();
 
+  bool busy() const { return name_.has_value(); }
+
   // Words that follow the test's name.
   const std::vector<std::string>& lost() const { return lost_; }
   const std::vector<std::string>& notes() const { return notes_; }

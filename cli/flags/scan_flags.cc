@@ -1,4 +1,5 @@
 #include "cli/baseline/approve_command.h"
+#include "cli/explore_command.h"
 #include "cli/flags/flag_parts.h"
 #include "cli/watch_command.h"
 
@@ -65,6 +66,33 @@ void AddScanning(CLI::App& app, Scanning& scanning) {
   AddCompute(app, scanning.compute);
 }
 
+// What watch and explore share.
+void AddRunning(CLI::App& app, PlayTest& test) {
+  app.add_flag("--headless", test.headless, "Run it on a screen that no one sees");
+  app.add_option_function<std::string>(
+         "--capture",
+         [&test](const std::string& way) {
+           test.capture = way == "auto"
+                              ? CaptureWay::kAuto
+                              : (way == "hooks" ? CaptureWay::kHooks : CaptureWay::kWindow);
+         },
+         "Take frames inside the game, from its X window, or by default the first that works")
+      ->check(CLI::IsMember({"auto", "hooks", "window"}));
+  app.add_option("--timeout", test.timeout_seconds,
+                 "It has hung if it draws nothing for this many seconds")
+      ->check(AboveZero())
+      ->capture_default_str();
+  app.add_option("--fps", test.rate,
+                 "The most frames a second to take, and the step when input is kept or given")
+      ->check(CLI::Range(1, 1000).description(""))
+      ->capture_default_str();
+  AddPaths(app, "--log", test.log_files, "Read this log file too, as the game writes it")
+      ->required(false)
+      ->allow_extra_args(false);
+  AddFolder(app, "--home", test.home, "Give the game a copy of this folder as its home")
+      ->required(false);
+}
+
 void AddScan(Parser& parser) {
   auto [app, command] =
       parser.Add<ScanCommand>("scan", "Look for bugs in recordings or a live stream",
@@ -95,36 +123,19 @@ void AddWatch(Parser& parser) {
       app->add_option("GAME", test.command, "The game and its arguments, after --")->type_name("");
   AddScanning(*app, command.scanning);
   app->add_option("--name", test.name, "The test's name; by default the program's")->needs(game);
-  app->add_flag("--headless", test.headless, "Run it on a screen that no one sees");
-  app->add_option_function<std::string>(
-         "--capture",
-         [&test](const std::string& way) {
-           test.capture = way == "auto"
-                              ? CaptureWay::kAuto
-                              : (way == "hooks" ? CaptureWay::kHooks : CaptureWay::kWindow);
-         },
-         "Take frames inside the game, from its X window, or by default the first that works")
-      ->check(CLI::IsMember({"auto", "hooks", "window"}));
+  AddRunning(*app, test);
   app->add_option("--seconds", test.seconds,
                   "Stop it after this much play; ignored screens do not count")
       ->check(AboveZero());
-  app->add_option("--timeout", test.timeout_seconds,
-                  "It has hung if it draws nothing for this many seconds")
-      ->check(AboveZero())
-      ->capture_default_str();
-  app->add_option("--fps", test.rate,
-                  "The most frames a second to take, and the step when recording input")
-      ->check(CLI::Range(1, 1000).description(""))
-      ->capture_default_str();
   CLI::Option* record =
       AddFile(*app, "--record-input", test.record_input, "Save what the player does")->needs(game);
-  AddFile(*app, "--replay", test.replay, "Play saved input back")->needs(game)->excludes(record);
+  CLI::Option* replay = AddFile(*app, "--replay", test.replay, "Play saved input back")
+                            ->needs(game)
+                            ->excludes(record);
+  AddFile(*app, "--script", test.script, "Play these lines")->needs(game)->excludes(replay);
   AddFile(*app, "--raw-frames", test.raw_frames,
           "Also write every frame with no loss, as PPM pictures, to this file or pipe")
       ->needs(game);
-  AddPaths(*app, "--log", test.log_files, "Read this log file too, as the game writes it")
-      ->required(false)
-      ->allow_extra_args(false);
   app->add_flag("--must-pass", test.must_pass, "Fail unless the game asserts success");
   CLI::Option* suite =
       AddFile(*app, "--suite", command.suite, "Run the tests in this file instead")->excludes(game);
@@ -134,6 +145,32 @@ void AddWatch(Parser& parser) {
   AddFile(*app, "--input", command.stream, "Watch a stream instead, or - for standard input")
       ->type_name("URL")
       ->excludes(game, suite);
+}
+
+void AddExplore(Parser& parser) {
+  auto [app, command] = parser.Add<ExploreCommand>(
+      "explore", "Play a game from its pictures, and keep the routes as replays",
+      "explore -o explored --seconds 600 --headless -- ./game");
+  ExploreOptions& options = command.options;
+  app->add_option("GAME", options.test.command, "The game and its arguments, after --")
+      ->type_name("")
+      ->required();
+  AddScanning(*app, command.scanning);
+  app->add_option("--seconds", options.seconds,
+                  "How long to play; loading and the script do not count")
+      ->check(AboveZero())
+      ->required();
+  app->add_option("--seed", options.seed, "The same one plays the same routes")
+      ->capture_default_str();
+  app->add_option(
+         "--keys", options.keys,
+         "What it may use, such as left,right,space,mouse,click; by default the usual ones")
+      ->type_name("LIST");
+  AddFile(*app, "--script", options.test.script, "Play these lines first, at each start");
+  app->add_option("--hunt-seconds", options.hunt_seconds,
+                  "Further play, to find the shortest way to each bug; by default as long again")
+      ->check(FromZeroTo(1e9));
+  AddRunning(*app, options.test);
 }
 
 void AddApprove(Parser& parser) {
@@ -205,6 +242,7 @@ void AddKnown(Parser& parser) {
 void AddScanCommands(Parser& parser) {
   AddScan(parser);
   AddWatch(parser);
+  AddExplore(parser);
   AddApprove(parser);
   AddMerge(parser);
   AddKnown(parser);

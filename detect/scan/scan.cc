@@ -98,7 +98,7 @@ std::vector<Gap> GapsFromTheStart(const ScanInput& input, const Config& config) 
 // Scans recordings on any number of threads, and writes their results in order.
 class Scanner {
  public:
-  Scanner(std::span<const ScanInput> inputs, const ScanOptions& options, const Baselines* baselines,
+  Scanner(std::vector<ScanInput>& inputs, const ScanOptions& options, const Baselines* baselines,
           const StreamOpener& open_stream, OutputFolder& output, const Progress& progress)
       : inputs_(inputs),
         options_(options),
@@ -111,6 +111,12 @@ class Scanner {
     {
       std::vector<std::jthread> others(std::clamp<size_t>(options_.jobs, 1, inputs_.size()) - 1);
       for (std::jthread& other : others) other = std::jthread([this] { Work(); });
+      Work();
+    }
+    while (failure_.ok() && inputs_.back().next) {
+      std::optional<ScanInput> next = inputs_.back().next(output_.summary().inputs.back());
+      if (!next.has_value()) break;
+      inputs_.push_back(*std::move(next));
       Work();
     }
     for (const Config::Skip& skip : options_.config.skips) {
@@ -213,6 +219,7 @@ class Scanner {
       return absl::CancelledError("stopped; no results were written");
     status.Update(About(input.name, streamed));
     record->End(status, std::move(notes), std::move(unseen));
+    AllowForRests(input, record->mutable_summary());
     AllowForShots(input, record->mutable_summary());
     const std::scoped_lock lock(mutex_);
     if (absl::IsUnavailable(streamed)) server_lost_ = streamed;
@@ -249,7 +256,7 @@ class Scanner {
     };
   }
 
-  const std::span<const ScanInput> inputs_;
+  std::vector<ScanInput>& inputs_;  // It grows only while no thread works.
   const ScanOptions& options_;
   const Baselines* const baselines_;  // May be null.
   const StreamOpener& open_stream_;
@@ -274,7 +281,7 @@ absl::Status ScanShots(std::span<const ScanInput> games, const ScanOptions& of_g
   if (games.front().shots == nullptr) return absl::OkStatus();
   const ScanOptions options = OptionsForShots(of_games);
   GW_ASSIGN_OR_RETURN(const Baselines baselines, Baselines::Open(options.baselines, true, 0));
-  const std::vector<ScanInput> shots =
+  std::vector<ScanInput> shots =
       ShotInputs(games, output.summary().inputs, baselines.Missing({}, options.tags));
   if (shots.empty()) return absl::OkStatus();
   const bool compares = !options.baselines.empty();

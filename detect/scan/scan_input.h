@@ -3,14 +3,18 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "frame/rest.h"
 #include "media/find_recordings.h"
 #include "media/pictures/shot_folder.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
+
+struct InputSummary;
 
 // One thing to scan.
 struct ScanInput {
@@ -29,6 +33,10 @@ struct ScanInput {
   // Of a game: the screenshots that it asked for, once it has ended, and whether it has a replay.
   std::shared_ptr<const ShotFolder> shots;
   bool repeatable = false;
+  // Of a game, once it has ended.
+  std::shared_ptr<const Rest> rest;
+  // If the last input has this, it is given that one's results, and may give one more to scan.
+  std::function<std::optional<ScanInput>(const InputSummary&)> next;
 
   // What a [skip] is matched against.
   std::string PathOrName() const { return path.empty() ? name : path.string(); }

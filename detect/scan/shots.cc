@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "base/text/text.h"
 #include "detect/report/test_name.h"
 #include "detect/scan/still_inputs.h"
 
@@ -13,8 +15,12 @@ namespace {
 // For each shot. A game that stands still for longer has frozen.
 constexpr double kLongestPoseSeconds = 10;
 
+bool IsStillness(const Event& event) {
+  return event.inspector == "frozen" || event.inspector == "nearly_frozen";
+}
+
 bool IsPose(const Event& event, std::span<const ShotFolder::Shot> shots) {
-  if (event.inspector != "frozen" && event.inspector != "nearly_frozen") return false;
+  if (!IsStillness(event)) return false;
   const auto within = std::ranges::count_if(shots, [&event](const ShotFolder::Shot& shot) {
     return event.start_time <= shot.time && shot.time <= event.end_time;
   });
@@ -51,6 +57,17 @@ void AllowForShots(const ScanInput& game, InputSummary& summary) {
   summary.gaps.push_back({Gap::Cause::kByShots,
                           "has no replay, so only its shots are compared",
                           {std::string(kBaselineInspector)}});
+}
+
+void AllowForRests(const ScanInput& game, InputSummary& summary) {
+  if (game.rest == nullptr) return;
+  const size_t rests = std::erase_if(summary.events, [&rest = *game.rest](const Event& event) {
+    return IsStillness(event) && event.end_time - event.start_time <
+                                     (event.inspector == "frozen" ? rest.still : rest.nearly_still);
+  });
+  if (rests == 0) return;
+  summary.notes.push_back(absl::StrCat("stood still ", Counted(static_cast<int64_t>(rests), "time"),
+                                       " for no longer than its input explains"));
 }
 
 ScanOptions OptionsForShots(ScanOptions options) {

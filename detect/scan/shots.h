@@ -15,6 +15,9 @@ namespace glitchwatch {
 // does not play the same each time, it needs no other baseline.
 void AllowForShots(const ScanInput& game, InputSummary& summary);
 
+// Takes out the stillness that the game's own input explains, as when a script waits, with a note.
+void AllowForRests(const ScanInput& game, InputSummary& summary);
+
 // How shots are scanned, if their games were with these options.
 ScanOptions OptionsForShots(ScanOptions options);
 

@@ -33,7 +33,7 @@ TEST(ReplayFile, ReadsAnEditedFileAndNamesMistakes) {
       "\xEF\xBB\xBFLevel 1\r\nGlitchwatch-Replay;1;;\r\n\r\n5;KEY;79;1;  # right\r\n90 End\r\n"));
   EXPECT_EQ(replay.inputs.at(5).at(0).values[0], 79);
   EXPECT_TRUE(Fails(Replay::Parse("glitchwatch-replay 1\n5 key 79 1\n"), "cut short"));
-  EXPECT_TRUE(Fails(Replay::Parse("glitchwatch-replay 3\n"), "needs a newer glitchwatch"));
+  EXPECT_TRUE(Fails(Replay::Parse("glitchwatch-replay 4\n"), "needs a newer glitchwatch"));
   EXPECT_TRUE(Fails(Replay::Parse("glitchwatch-replay 1\n5 kye 1"),
                     "line 2: unknown input 'kye'; the nearest is 'key'"));
 }

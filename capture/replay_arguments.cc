@@ -1,4 +1,4 @@
-#include "cli/history/replay_arguments.h"
+#include "capture/replay_arguments.h"
 
 #include "absl/strings/str_cat.h"
 #include "capture/secrets/secrets.h"
@@ -13,6 +13,8 @@ std::vector<std::string> ReplayArguments(const PlayTest& test) {
   };
   const std::filesystem::path& replay = test.replay.empty() ? test.record_input : test.replay;
   add(!replay.empty(), "--replay=", replay.string());
+  add(replay.empty() && !test.script.empty(), "--script=", test.script.string());
+  add(!test.home.empty(), "--home=", test.home.string());
   add(test.headless, "--headless", "");
   add(test.capture != usual.capture,
       "--capture=", test.capture == CaptureWay::kHooks ? "hooks" : "window");

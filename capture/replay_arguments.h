@@ -1,5 +1,5 @@
-#ifndef GLITCHWATCH_CLI_HISTORY_REPLAY_ARGUMENTS_H_
-#define GLITCHWATCH_CLI_HISTORY_REPLAY_ARGUMENTS_H_
+#ifndef GLITCHWATCH_CAPTURE_REPLAY_ARGUMENTS_H_
+#define GLITCHWATCH_CAPTURE_REPLAY_ARGUMENTS_H_
 
 #include <string>
 #include <vector>
@@ -14,4 +14,4 @@ std::vector<std::string> ReplayArguments(const PlayTest& test);
 
 }  // namespace glitchwatch
 
-#endif  // GLITCHWATCH_CLI_HISTORY_REPLAY_ARGUMENTS_H_
+#endif  // GLITCHWATCH_CAPTURE_REPLAY_ARGUMENTS_H_

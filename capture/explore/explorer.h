@@ -1,0 +1,89 @@
+#ifndef GLITCHWATCH_CAPTURE_EXPLORE_EXPLORER_H_
+#define GLITCHWATCH_CAPTURE_EXPLORE_EXPLORER_H_
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "base/random.h"
+#include "capture/explore/effects.h"
+#include "capture/explore/endings.h"
+#include "capture/explore/place_map.h"
+
+namespace glitchwatch {
+
+// Chooses each step of play from the game's pictures, and remembers from one run to the next.
+//
+// It plays in legs. A leg holds one control for as long as that finds new places, and for a time of
+// heavy-tailed length beyond, as in "Temporally-Extended e-Greedy Exploration" (Dabney et al.). The
+// next control is one that has found much and has not been tried here. On known ground it sets out
+// on journeys, by steps that it knows, to places where little has been tried.
+class Explorer {
+ public:
+  Explorer(std::vector<Control> controls, uint64_t seed);
+  Explorer(const Explorer&) = delete;
+  Explorer& operator=(const Explorer&) = delete;
+
+  // Call before each step, with the picture in RGB at kMotionSize. Valid until the next call.
+  const PlaceSeen& Look(const Image& screen);
+  // After a look, one of these two: a step of its own, or one that leads back along an old route.
+  Step Choose();
+  void Retrace(const Step& step);
+  void EndRun(bool game_ended);
+
+  // How much there may be left to find from a place.
+  float Promise(int place) const;
+  std::span<const Control> controls() const { return controls_; }
+  const Effects& effects() const { return effects_; }
+
+ private:
+  struct Leg {
+    int main = kNoControl;
+    int second = kNoControl;
+    int steps = 0;
+    int most_steps = 0;
+    float patience = 0;  // For how many steps it goes on with no find,
+    float waited = 0;    // and how many it has had.
+    int stalls = 0;      // Steps in a row that led nowhere.
+    int rescues = 0;
+    int progress = 0;  // Steps that got the player on.
+  };
+
+  struct Journey {
+    int goal = 0;
+    int steps_left = 0;
+    bool begun = false;
+  };
+
+  void Review(int from);
+  bool GoesOn(Leg& leg);
+  void BeginLeg();
+  int ChooseSecond(int main);
+  Step StepOf(Leg& leg);
+  void BeginJourney();
+  std::optional<Step> StepOfJourney();
+  float Appeal(int control) const;
+  float Untried(int place, int control) const;
+  bool Allows(int control, std::optional<Step::Aim> aim = {}) const;
+
+  const std::vector<Control> controls_;
+  Random random_;
+  Places places_;
+  Effects effects_{controls_};
+  PlaceMap map_;
+  Endings endings_{controls_};
+  std::map<int, std::vector<Step::Aim>> clicks_;  // By scene.
+
+  // Of this run.
+  PlaceSeen seen_;
+  std::optional<Step> chosen_;  // The step that is being played, if it is its own.
+  std::optional<Leg> leg_;
+  std::optional<Journey> journey_;
+  std::vector<float> lately_;  // By control: near 1 if it was just held, and fading.
+  int failed_legs_ = 0;        // In a row.
+  int steps_since_find_ = 0;
+};
+
+}  // namespace glitchwatch
+
+#endif  // GLITCHWATCH_CAPTURE_EXPLORE_EXPLORER_H_
