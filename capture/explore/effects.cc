@@ -1,23 +1,29 @@
 #include "capture/explore/effects.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace glitchwatch {
 namespace {
 
 constexpr float kStepsThatAGuessCounts = 4;
 constexpr float kKeptOfEachStep = 0.99F;
-// A control advances if the picture grows in this share of the steps in which it moves the camera.
-constexpr float kShareThatAdvances = 0.35F;
-// The camera scrolls if it moves in this share of the steps that lead anywhere.
-constexpr float kShareThatScrolls = 0.15F;
+// The camera scrolls if it moves in this share of the steps in which a control moves the player.
+constexpr float kShareThatScrolls = 0.25F;
+// No control is of less use than this.
+constexpr float kLeastUse = 0.002F;
+// A step has got on if it went so far the way that its control pushes.
+constexpr float kLeastWayMade = 0.3F;
+// Of the best control to look around with, beside one that walks.
+constexpr float kUseOfLooking = 0.25F;
 // A find is worth 1. This is the worth of crossing known ground, and the share of its worth that a
 // step keeps if it only looks around or opens a panel.
 constexpr float kWorthOfKnownGround = 0.2F;
 constexpr float kShareWithoutTravel = 0.12F;
-// The mouse's speed is kept such that a step slides the picture by between these shares.
-constexpr float kLeastTurn = 0.12F;
-constexpr float kMostTurn = 0.25F;
+// The mouse's speed is kept such that the picture slides by between these shares of its width in
+// a third of a step.
+constexpr float kLeastTurn = 0.06F;
+constexpr float kMostTurn = 0.11F;
 constexpr float kTurnSpeedFactor = 1.25F;
 constexpr float kMostTurnSpeed = 100;
 
@@ -32,48 +38,117 @@ float Effects::Estimate::Value() const {
   return (sum + kStepsThatAGuessCounts * guess) / (count + kStepsThatAGuessCounts);
 }
 
-Effects::Effects(std::span<const Control> controls) : controls_(controls) {
+Effects::Effects(std::span<const Control> controls)
+    : controls_(controls), steering_(static_cast<int>(controls.size())) {
   for (const Control& control : controls)
     effects_.push_back({{control.habit == Control::Habit::kMove ? 0.4F : 0.15F}, {0.5F}});
 }
 
-bool Effects::Advances(int control) const {
-  return control != kNoControl && effects_[control].advance.Value() > kShareThatAdvances;
+// That the opposite key goes backwards is evidence too.
+bool Effects::SeemsToAdvance(int control) const {
+  const Steering::Push& push = steering_.PushOf(control);
+  const int opposite = controls_[control].opposite;
+  const Steering::Push back =
+      opposite == kNoControl ? Steering::Push() : steering_.PushOf(opposite);
+  const float advance = push.way[2];
+  return advance > std::max(std::abs(push.way[0]), std::abs(push.way[1])) / 2 &&
+         (Steering::Push{{0, 0, advance}, push.doubt}.IsSure() ||
+          (back.way[2] < 0 &&
+           Steering::Push{{0, 0, advance - back.way[2]}, std::hypot(push.doubt, back.doubt)}
+               .IsSure()));
 }
 
-Effects::Camera Effects::camera() const {
-  for (int control = 0; control < std::ssize(effects_); ++control) {
-    if (Advances(control)) return Camera::kAdvancing;
-  }
-  return camera_moves_.Value() > kShareThatScrolls ? Camera::kScrolling : Camera::kFixed;
+// Only the keys that games usually walk with get the benefit of the doubt.
+float Effects::PushAtBest(int control) const {
+  const Steering::Push& push = steering_.PushOf(control);
+  return controls_[control].habit == Control::Habit::kMove
+             ? std::hypot(push.strength(), 2 * push.doubt)
+             : std::max(0.0F, push.strength() - push.doubt);
 }
 
 bool Effects::IsFind(const PlaceSeen& seen) const {
-  return camera() == Camera::kFixed ? seen.new_place : seen.new_scene;
+  return camera_ == Camera::kFixed ? seen.new_place : seen.new_scene;
 }
 
 bool Effects::Travels(int control) const {
-  return camera() != Camera::kAdvancing || Advances(control);
+  return camera_ == Camera::kAdvancing ? effects_[control].advances : Steers(control);
 }
 
-float Effects::Worth(const Step& step, const PlaceSeen& seen, bool went_on) const {
-  const bool travelled = camera() == Camera::kFixed || (seen.camera.moved && Travels(step.main));
-  return (IsFind(seen) ? 1 : (went_on ? kWorthOfKnownGround : 0)) *
+float Effects::Agreement(int control, int other) const {
+  if (control == other) return 1;
+  if (controls_[control].opposite == other) return -1;
+  if (!Steers(control) || !Steers(other)) return 0;
+  return cv::normalize(steering_.PushOf(control).way)
+      .dot(cv::normalize(steering_.PushOf(other).way));
+}
+
+bool Effects::GotOn(const Step& step, int from, const PlaceSeen& seen) const {
+  if (step.main == kNoControl) return false;
+  if (camera_ == Camera::kFixed && seen.place != from) return true;
+  const cv::Vec3f way = Steering::WayOf(seen.motion);
+  // To slide along a wall is to get on too.
+  if (camera_ == Camera::kAdvancing || !Steers(step.main))
+    return seen.motion.of_camera && std::max(std::abs(way[0]), std::abs(way[2])) > kLeastWayMade;
+  return way.dot(cv::normalize(steering_.PushOf(step.main).way)) > kLeastWayMade;
+}
+
+float Effects::Worth(const Step& step, const PlaceSeen& seen, bool got_on) const {
+  const bool travelled = camera_ == Camera::kFixed || (got_on && Travels(step.main));
+  return (IsFind(seen) ? 1 : (got_on ? kWorthOfKnownGround : 0)) *
          (travelled ? 1 : kShareWithoutTravel);
 }
 
-void Effects::Learn(const Step& step, const PlaceSeen& seen, bool went_on) {
-  if (went_on) camera_moves_.Add(seen.camera.moved ? 1 : 0);
+void Effects::Reconsider() {
+  const int count = static_cast<int>(effects_.size());
+  const auto usually_moves = [this](int control) {
+    return controls_[control].habit == Control::Habit::kMove;
+  };
+  float strongest = 0;
+  float fastest = 0;
+  bool scrolls = false;
+  bool a_usual_one_advances = false;
+  for (int control = 0; control < count; ++control) {
+    a_usual_one_advances |= usually_moves(control) && SeemsToAdvance(control);
+    strongest = std::max(strongest, PushAtBest(control));
+    if (!Steers(control)) continue;
+    scrolls |= effects_[control].moves_camera.Value() > kShareThatScrolls;
+    fastest = std::max(fastest, effects_[control].slide.Value());
+  }
+  // A blast grows too, so the key that fires may seem to walk.
+  for (int control = 0; control < count; ++control)
+    effects_[control].advances =
+        SeemsToAdvance(control) && (usually_moves(control) || !a_usual_one_advances);
+  const bool advances = std::ranges::any_of(effects_, &Effect::advances);
+  camera_ = advances ? Camera::kAdvancing : (scrolls ? Camera::kScrolling : Camera::kFixed);
+  for (int control = 0; control < count; ++control) {
+    float use =
+        strongest == 0 || Steers(control) ? 1 : std::pow(PushAtBest(control) / strongest, 3.0F);
+    if (effects_[control].advances) {
+      use = 1;
+    } else if (advances) {
+      const bool looks = Steers(control) && fastest > 0;
+      use *= kUseOfLooking * (looks ? effects_[control].slide.Value() / fastest : 1);
+    }
+    effects_[control].use = std::max(kLeastUse, use);
+  }
+}
+
+void Effects::Learn(const Step& step, int second, const PlaceSeen& seen, bool got_on) {
+  steering_.Learn(step, seen.motion);
+  Reconsider();
   if (step.main == kNoControl) return;
   Effect& effect = effects_[step.main];
-  if (seen.camera.moved) effect.advance.Add(static_cast<float>(seen.camera.advance));
-  const float worth = Worth(step, seen, went_on);
+  const float worth = Worth(step, seen, got_on);
   effect.as_main.Add(worth);
   effect.found += IsFind(seen) ? worth : 0;
-  if (step.second != kNoControl) effects_[step.second].as_second.Add(worth);
-  if (controls_[step.main].kind != Control::Kind::kTurn || !seen.camera.moved) return;
-  if (seen.camera.sideways < kLeastTurn) turn_speed_ *= kTurnSpeedFactor;
-  if (seen.camera.sideways > kMostTurn) turn_speed_ /= kTurnSpeedFactor;
+  if (Travels(step.main)) (second == kNoControl ? alone_ : effects_[second].as_second).Add(worth);
+  if (got_on) effect.moves_camera.Add(seen.motion.of_camera ? 1 : 0);
+  if (!seen.motion.of_camera) return;
+  const float slide = std::abs(seen.motion.right);
+  effect.slide.Add(slide);
+  if (controls_[step.main].kind != Control::Kind::kTurn || !Steers(step.main)) return;
+  if (slide < kLeastTurn) turn_speed_ *= kTurnSpeedFactor;
+  if (slide > kMostTurn) turn_speed_ /= kTurnSpeedFactor;
   turn_speed_ = std::clamp(turn_speed_, 1.0F, kMostTurnSpeed);
 }
 

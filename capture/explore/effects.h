@@ -6,6 +6,7 @@
 
 #include "capture/explore/controls.h"
 #include "capture/explore/places.h"
+#include "capture/explore/steering.h"
 
 namespace glitchwatch {
 
@@ -21,17 +22,26 @@ class Effects {
 
   explicit Effects(std::span<const Control> controls);
 
-  // `went_on` is whether the step led to another place, or moved the camera.
-  void Learn(const Step& step, const PlaceSeen& seen, bool went_on);
+  // Whether the step seems to have moved the player. `from` is the place where it began.
+  bool GotOn(const Step& step, int from, const PlaceSeen& seen) const;
+  // `second` is what has been held now and then, if not in this very step.
+  void Learn(const Step& step, int second, const PlaceSeen& seen, bool got_on);
 
-  Camera camera() const;
+  Camera camera() const { return camera_; }
   // Whether it is a find, and not a known scene in which something small is elsewhere.
   bool IsFind(const PlaceSeen& seen) const;
-  // Whether to hold it for long may get the player far.
+  // From 0 to 1: how well it may serve to get about, with the benefit of any doubt.
+  float Use(int control) const { return effects_[control].use; }
+  // Whether it is known to get the player far, if it is held for long.
   bool Travels(int control) const;
-  // What a step is expected to find, from 0 to 1, with it as the main control or as the second.
+  // 1 if the two go the same way, and -1 if one undoes the other.
+  float Agreement(int control, int other) const;
+  // What a step is expected to find, from 0 to 1, with it as the main control, or as the second,
+  // which may be kNoControl.
   float Yield(int control) const { return effects_[control].as_main.Value(); }
-  float Help(int control) const { return effects_[control].as_second.Value(); }
+  float Help(int control) const {
+    return (control == kNoControl ? alone_ : effects_[control].as_second).Value();
+  }
   float found_with(int control) const { return effects_[control].found; }
   // Pixels a frame, at which the mouse turns the view by a useful amount in a step.
   int turn_speed() const { return static_cast<int>(turn_speed_); }
@@ -48,16 +58,24 @@ class Effects {
   };
 
   struct Effect {
-    Estimate as_main, as_second, advance;
+    Estimate as_main, as_second, moves_camera;
+    Estimate slide;  // How fast it slides the picture sideways.
     float found = 0;
+    float use = 1;
+    bool advances = false;
   };
 
-  bool Advances(int control) const;
-  float Worth(const Step& step, const PlaceSeen& seen, bool went_on) const;
+  bool Steers(int control) const { return steering_.PushOf(control).IsSure(); }
+  bool SeemsToAdvance(int control) const;
+  float PushAtBest(int control) const;
+  void Reconsider();
+  float Worth(const Step& step, const PlaceSeen& seen, bool got_on) const;
 
   const std::span<const Control> controls_;
+  Steering steering_;
+  Camera camera_ = Camera::kFixed;
   std::vector<Effect> effects_;
-  Estimate camera_moves_;  // Among the steps that went on.
+  Estimate alone_ = {0.5F};
   float turn_speed_ = 12;
 };
 

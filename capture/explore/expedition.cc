@@ -82,7 +82,7 @@ std::shared_ptr<Pilot> Expedition::BeginRun() {
   uncounted_ = 0;
   return pilot_ = std::make_shared<StepPilot>(
              explorer_.controls(), options_.rate,
-             [this](const Pilot::Sight& sight) { return NextStep(sight); });
+             [this](const StepPictures& pictures) { return NextStep(pictures); });
 }
 
 void Expedition::Note(const PlaceSeen& seen) {
@@ -90,7 +90,7 @@ void Expedition::Note(const PlaceSeen& seen) {
   const size_t step = trail.steps.size();
   if (step > 0 && step == way_back_.size())
     ++(seen.scene == goal_scene_ ? good_returns_ : missed_returns_);
-  if (step > 0 && (seen.place != trail.places.back() || seen.camera.moved))
+  if (step > 0 && (seen.place != trail.places.back() || seen.motion.of_camera))
     last_move_ = std::max(last_move_, step);
   if (explorer_.effects().IsFind(seen)) {
     ways_[seen.place] = {trails_.size() - 1, step, seen.scene};
@@ -115,10 +115,10 @@ bool Expedition::IsRunOver() const {
               kSecondsWithoutFind + kShareOfAgeWithoutFind * Seconds(last_find_));
 }
 
-std::optional<Step> Expedition::NextStep(const Pilot::Sight& sight) {
+std::optional<Step> Expedition::NextStep(const StepPictures& pictures) {
   Trail& trail = trails_.back();
-  if (trail.steps.empty()) trail.first_frame = sight.frame;
-  const PlaceSeen& seen = explorer_.Look(Shrink(sight.screen, kMotionSize, 3));
+  if (trail.steps.empty()) trail.first_frame = pictures.frame;
+  const PlaceSeen& seen = explorer_.Look(pictures);
   Note(seen);
   const Image gray = Shrink(seen.picture.View(), seen.picture.size, 1);
   const bool is_play =

@@ -63,7 +63,7 @@ class Expedition {
   };
 
   void ChooseReturn();
-  std::optional<Step> NextStep(const Pilot::Sight& sight);
+  std::optional<Step> NextStep(const StepPictures& pictures);
   void Note(const PlaceSeen& seen);
   double SecondsStill() const { return Seconds(trails_.back().steps.size() - last_move_); }
   bool IsRunOver() const;

@@ -12,42 +12,54 @@ namespace {
 
 // Every number that shapes the play. Lengths are in steps.
 constexpr struct {
-  // The best control's patience is drawn between these, evenly in its logarithm.
+  // A leg's patience is drawn between these, evenly in its logarithm.
   float least_patience = 3;
-  float most_patience = 30;
+  float most_patience = 40;
   int longest_leg = 60;
   int longest_look_around = 4;
-  // A leg has stalled after so many steps that lead nowhere, or after one that changes nothing.
-  int stalls = 3;
-  // A step in which a camera that can move does not uses up this much patience.
-  float wait_without_camera = 3;
-  // A leg has failed unless so many of its steps got the player on. After some failures in a row,
-  // as in a menu, what has been learned counts only half, and every control gets its turn.
-  int least_progress = 3;
-  float failures_to_doubt = 5;
-  float chance_of_second = 0.5F;
-  // A stalled leg goes on so often with another second control, such as a jump or a door's key.
+  // A leg ends once it has shown nothing for this long that it had not shown already.
+  int longest_circling = 8;
+  // Of a control that is not known to travel.
+  int longest_probe = 6;
+  // A leg has stalled after so many steps that do not get the player on. Under a fixed camera it
+  // takes one more, since a place is wider than a step. A step that changes nothing is enough.
+  int stalls = 2;
+  // A leg has failed unless so many of its steps got the player on. Failures in a row, as in a
+  // menu, and time with no find bring doubt: the chance of a leg that ignores what was learned.
+  int least_progress = 2;
+  float doubt_of_a_failure = 0.08F;
+  float doubt_of_a_step_without_find = 0.001F;
+  float most_doubt = 0.6F;
+  // Escape opens menus as well as closing them, so it waits for so many failures.
+  int failures_before_backing_out = 10;
+  // A stalled leg may go on with another second control, such as a jump or a door's key.
   int most_rescues = 2;
-  // What is left of the appeal of going back the way that it came, and how fast that fades.
-  float appeal_of_reversing = 0.15F;
-  float kept_of_lately = 0.9F;
-  // Escape opens menus as well as closing them, so it waits until all else fails.
-  float appeal_of_backing_out = 0.01F;
+  float chance_of_rescue = 0.5F;
+  // What is left of the appeal of going back the way that it came, and how fast that fades; and of
+  // going on the way that has just been blocked.
+  float appeal_of_reversing = 0.1F;
+  float kept_of_lately = 0.93F;
+  float appeal_of_blocked_way = 0.02F;
   // One try of a click rules out less than one of a key, since each has its own aim.
   float aims_in_a_place = 8;
+  // A control of less use than this is taken to do nothing, whatever happens while it is held.
+  float least_use_of_a_way = 0.05F;
+  float yield_to_come = 0.2F;  // What any control may find, however little it has found of late.
+  float share_of_moves_in_doubt = 0.3F;
   int steps_before_journey = 10;
   float chance_of_journey = 0.5F;
   float kept_of_promise_each_step = 0.97F;
 } kPlay;
 
-// How often a control is worth holding together with another.
+// How often a control is worth holding together with another, beside 1 for holding none.
 float ShareAsSecond(Control::Habit habit) {
   switch (habit) {
     case Control::Habit::kJump:
-      return 1;
+      return 2;
     case Control::Habit::kMove:
+      return 0.3F;
     case Control::Habit::kAct:
-      return 0.2F;
+      return 0.1F;
     default:
       return 0;
   }
@@ -58,8 +70,8 @@ float ShareAsSecond(Control::Habit habit) {
 Explorer::Explorer(std::vector<Control> controls, uint64_t seed)
     : controls_(std::move(controls)), random_(seed), lately_(controls_.size()) {}
 
-const PlaceSeen& Explorer::Look(const Image& screen) {
-  const int from = std::exchange(seen_, places_.Look(screen)).place;
+const PlaceSeen& Explorer::Look(const StepPictures& pictures) {
+  const int from = std::exchange(seen_, places_.Look(pictures)).place;
   map_.Visit(seen_.place);
   if (chosen_.has_value()) Review(from);
   return seen_;
@@ -67,19 +79,27 @@ const PlaceSeen& Explorer::Look(const Image& screen) {
 
 void Explorer::Review(int from) {
   const Step step = *std::exchange(chosen_, std::nullopt);
-  const bool went_on = seen_.place != from || seen_.camera.moved;
-  map_.AddStep(from, step, seen_.place);
-  effects_.Learn(step, seen_, went_on);
+  const bool got_on = effects_.GotOn(step, from, seen_);
+  map_.AddStep(from, step, seen_.place,
+               got_on && effects_.Use(step.main) > kPlay.least_use_of_a_way);
+  effects_.Learn(step, leg_.has_value() ? leg_->second : step.second, seen_, got_on);
   for (float& share : lately_) share *= kPlay.kept_of_lately;
-  if (step.main != kNoControl && went_on) lately_[step.main] = 1;
+  if (got_on) lately_[step.main] = 1;
   const bool found = effects_.IsFind(seen_);
   steps_since_find_ = found ? 0 : steps_since_find_ + 1;
-  if (found) journey_.reset();
+  if (journey_.has_value()) journey_->stalls = got_on ? 0 : journey_->stalls + 1;
+  if (found && got_on) journey_.reset();
   if (!leg_.has_value()) return;
-  const bool got_on = effects_.camera() == Effects::Camera::kFixed ? went_on : seen_.camera.moved;
   leg_->progress += got_on ? 1 : 0;
-  leg_->waited = found && got_on ? 0 : leg_->waited + (got_on ? 1 : kPlay.wait_without_camera);
-  leg_->stalls = went_on ? 0 : leg_->stalls + (seen_.changed ? 1 : kPlay.stalls);
+  leg_->waited = found && got_on ? 0 : leg_->waited + 1;
+  const bool fixed = effects_.camera() == Effects::Camera::kFixed;
+  leg_->circling =
+      leg_->shown.insert(fixed ? seen_.place : seen_.scene).second ? 0 : leg_->circling + 1;
+  leg_->stalls = got_on ? 0 : leg_->stalls + (seen_.changed ? 1 : MostStalls());
+}
+
+int Explorer::MostStalls() const {
+  return kPlay.stalls + (effects_.camera() == Effects::Camera::kFixed ? 1 : 0);
 }
 
 void Explorer::Retrace(const Step& step) { endings_.Add(step, seen_.scene, seen_.place); }
@@ -91,13 +111,13 @@ void Explorer::EndRun(bool game_ended) {
   leg_.reset();
   journey_.reset();
   std::ranges::fill(lately_, 0);
+  blocked_ = kNoControl;
   failed_legs_ = steps_since_find_ = 0;
 }
 
 Step Explorer::Choose() {
   if (leg_.has_value() && !GoesOn(*leg_)) {
-    failed_legs_ = leg_->progress >= kPlay.least_progress ? 0 : failed_legs_ + 1;
-    leg_.reset();
+    EndLeg();
     if (steps_since_find_ >= kPlay.steps_before_journey && random_.Chance(kPlay.chance_of_journey))
       BeginJourney();
   }
@@ -115,89 +135,125 @@ bool Explorer::Allows(int control, std::optional<Step::Aim> aim) const {
 }
 
 bool Explorer::GoesOn(Leg& leg) {
-  if (leg.steps >= leg.most_steps || !Allows(leg.main)) return false;
-  if (leg.stalls < kPlay.stalls && leg.waited < leg.patience) return true;
-  // Only what was getting somewhere, and has been stopped, is worth a rescue.
-  const bool was_stopped =
-      leg.stalls > 0 || (effects_.camera() != Effects::Camera::kFixed && !seen_.camera.moved);
-  if (!was_stopped || leg.progress < kPlay.least_progress || leg.rescues >= kPlay.most_rescues ||
-      !random_.Chance(kPlay.chance_of_second))
+  if (leg.steps >= leg.most_steps || leg.waited >= leg.patience || !Allows(leg.main)) return false;
+  if (leg.circling >= kPlay.longest_circling) return false;
+  if (leg.stalls < MostStalls()) return true;
+  // Only what was getting somewhere is worth a rescue.
+  if (leg.progress < kPlay.least_progress || leg.rescues >= kPlay.most_rescues ||
+      !random_.Chance(kPlay.chance_of_rescue))
     return false;
   ++leg.rescues;
-  leg.second = ChooseSecond(leg.main);
+  leg.second = ChooseSecond(leg.main, false);
   leg.stalls = 0;
-  leg.waited = 0;
   return leg.second != kNoControl;
 }
 
+void Explorer::EndLeg() {
+  const Leg leg = *std::exchange(leg_, std::nullopt);
+  if (leg.main == kNoControl) return;
+  const bool got_on = leg.progress >= std::min(kPlay.least_progress, leg.steps);
+  if (effects_.Use(leg.main) > kPlay.least_use_of_a_way) {
+    failed_legs_ = got_on ? 0 : failed_legs_ + 1;
+  }
+  if (leg.stalls >= MostStalls() && effects_.Travels(leg.main)) {
+    blocked_ = leg.main;
+  } else if (got_on) {
+    blocked_ = kNoControl;
+  }
+}
+
 float Explorer::Appeal(int control) const {
-  const float yield = effects_.Yield(control);
-  const bool backs_out = controls_[control].habit == Control::Habit::kBack;
-  return yield * std::sqrt(yield) * (backs_out ? kPlay.appeal_of_backing_out : 1);
+  return effects_.Use(control) * (effects_.Yield(control) + kPlay.yield_to_come);
 }
 
 float Explorer::Untried(int place, int control) const {
+  const PlaceMap::Tries tries = map_.TriesOf(place, control);
   const bool aims = controls_[control].kind == Control::Kind::kClick;
-  const float tries =
-      static_cast<float>(map_.Tries(place, control)) / (aims ? kPlay.aims_in_a_place : 1);
-  return 1 / ((1 + tries) * (1 + tries));
+  const float in_vain = static_cast<float>(tries.in_vain) / (aims ? kPlay.aims_in_a_place : 1);
+  const auto got_on = static_cast<float>(1 + tries.got_on);
+  const float works = got_on / (got_on + in_vain);
+  return works * works / std::sqrt(got_on);
+}
+
+float Explorer::WeightByUse(int control) const {
+  if (controls_[control].habit == Control::Habit::kBack) return 0;
+  float reversing = 0;
+  for (int other = 0; other < std::ssize(controls_); ++other)
+    reversing = std::max(reversing, -effects_.Agreement(control, other) * lately_[other]);
+  const float blocked =
+      blocked_ == kNoControl ? 0 : std::max(0.0F, effects_.Agreement(control, blocked_));
+  return Appeal(control) * Untried(seen_.place, control) *
+         std::pow(kPlay.appeal_of_reversing, reversing) *
+         std::pow(kPlay.appeal_of_blocked_way, blocked);
+}
+
+float Explorer::WeightInDoubt(int control) const {
+  const Control::Habit habit = controls_[control].habit;
+  if (habit == Control::Habit::kBack && failed_legs_ < kPlay.failures_before_backing_out) return 0;
+  // What gets past a screen is seldom what walks.
+  return Untried(seen_.place, control) *
+         (habit == Control::Habit::kMove ? kPlay.share_of_moves_in_doubt : 1);
 }
 
 void Explorer::BeginLeg() {
-  const auto failures = static_cast<float>(failed_legs_ * failed_legs_);
-  const float trust = 1 / (1 + failures / (kPlay.failures_to_doubt * kPlay.failures_to_doubt));
+  const bool in_doubt = random_.Chance(
+      std::min(kPlay.most_doubt,
+               kPlay.doubt_of_a_failure * static_cast<float>(failed_legs_) +
+                   kPlay.doubt_of_a_step_without_find * static_cast<float>(steps_since_find_)));
   std::vector<float> weights;
-  float best_yield = 0;
   for (int control = 0; control < std::ssize(controls_); ++control) {
-    const int opposite = controls_[control].opposite;
-    const float reversing = opposite == kNoControl ? 0 : lately_[opposite];
-    const bool aims = controls_[control].kind == Control::Kind::kClick;
-    weights.push_back(!aims && !Allows(control)
-                          ? 0
-                          : std::pow(Appeal(control), trust) * Untried(seen_.place, control) *
-                                std::lerp(1.0F, kPlay.appeal_of_reversing, reversing));
-    best_yield = std::max(best_yield, effects_.Yield(control));
+    const bool may = controls_[control].kind == Control::Kind::kClick || Allows(control);
+    weights.push_back(!may ? 0 : (in_doubt ? WeightInDoubt(control) : WeightByUse(control)));
   }
   Leg& leg = leg_.emplace();
   leg.main = DrawByWeight(weights, random_).value_or(kNoControl);
-  if (leg.main == kNoControl) return;
-  leg.patience = random_.LogUniform(kPlay.least_patience, kPlay.most_patience) *
-                 effects_.Yield(leg.main) / best_yield;
+  if (leg.main == kNoControl) {
+    ++failed_legs_;
+    return;
+  }
   const bool travels = effects_.Travels(leg.main);
-  leg.most_steps = travels ? kPlay.longest_leg : random_.Int(1, kPlay.longest_look_around);
-  if (!travels) leg.patience = kPlay.most_patience;
-  if (travels && controls_[leg.main].habit == Control::Habit::kMove &&
-      random_.Chance(kPlay.chance_of_second * trust))
-    leg.second = ChooseSecond(leg.main);
+  leg.patience = static_cast<int>(random_.LogUniform(kPlay.least_patience, kPlay.most_patience));
+  const bool looks = effects_.camera() == Effects::Camera::kAdvancing;
+  leg.most_steps = travels
+                       ? kPlay.longest_leg
+                       : (looks ? random_.Int(1, kPlay.longest_look_around) : kPlay.longest_probe);
+  leg.beat = random_.Int(2, 5);
+  if (travels && !in_doubt && controls_[leg.main].habit == Control::Habit::kMove)
+    leg.second = ChooseSecond(leg.main, true);
 }
 
-int Explorer::ChooseSecond(int main) {
-  std::vector<float> weights;
+int Explorer::ChooseSecond(int main, bool or_none) {
+  const auto liking = [this](int control) { return std::pow(effects_.Help(control), 2.0F); };
+  std::vector<float> weights = {or_none ? liking(kNoControl) : 0};
   for (int control = 0; control < std::ssize(controls_); ++control) {
-    const bool fits = control != main && control != controls_[main].opposite && Allows(control);
-    const float help = effects_.Help(control);
-    weights.push_back(fits ? ShareAsSecond(controls_[control].habit) * help * help : 0);
+    const Control::Habit habit = controls_[control].habit;
+    const float use = habit == Control::Habit::kMove ? std::sqrt(effects_.Use(control)) : 1;
+    const bool fits = std::abs(effects_.Agreement(control, main)) < 0.5F && Allows(control);
+    weights.push_back(fits ? ShareAsSecond(habit) * use * liking(control) : 0);
   }
-  return DrawByWeight(weights, random_).value_or(kNoControl);
+  return DrawByWeight(weights, random_).value_or(0) + kNoControl;
 }
 
 Step Explorer::StepOf(Leg& leg) {
   const int number = leg.steps++;
   if (leg.main == kNoControl) return {};
   const Control& main = controls_[leg.main];
-  Step step = {.main = leg.main, .anew = number == 0, .turn_speed = effects_.turn_speed()};
-  // A second control comes and goes: a button must be pressed again, and a turn is only to steer.
+  Step step = {.main = leg.main,
+               .anew = number == 0 && failed_legs_ > 0,
+               .turn_speed = effects_.turn_speed()};
+  // A button must be let go to be pressed again, and a turn is only to steer.
   if (leg.second != kNoControl && Allows(leg.second)) {
-    const bool steers = controls_[leg.second].habit == Control::Habit::kMove;
-    const bool looks = steers && effects_.camera() == Effects::Camera::kAdvancing;
-    if (looks ? number % 6 == 3 || leg.stalls > 0 : steers || number % 3 != 2)
+    const bool moves = controls_[leg.second].habit == Control::Habit::kMove;
+    const bool turns = moves && effects_.camera() == Effects::Camera::kAdvancing;
+    const bool on_the_beat = (number + 1) % leg.beat == 0;
+    if (turns ? (number + 1) % (2 * leg.beat) == 0 || leg.stalls > 0 : moves || !on_the_beat)
       step.second = leg.second;
   }
   if (main.kind != Control::Kind::kClick) return step;
   // In the midst of a walk, the pointer is captured, and a click is a shot.
   leg.most_steps = 0;
   if (effects_.camera() == Effects::Camera::kAdvancing &&
-      static_cast<float>(failed_legs_) < kPlay.failures_to_doubt)
+      failed_legs_ < kPlay.failures_before_backing_out)
     return Allows(leg.main) ? step : Step();
   std::vector<Step::Aim>& earlier = clicks_[seen_.scene];
   constexpr size_t kAimsRemembered = 64;
@@ -234,7 +290,7 @@ std::optional<Step> Explorer::StepOfJourney() {
   if (!journey_.has_value()) return std::nullopt;
   const std::vector<PlaceMap::Reached> around = map_.Around(seen_.place);
   const auto goal = std::ranges::find(around, journey_->goal, &PlaceMap::Reached::place);
-  const bool is_blocked = std::exchange(journey_->begun, true) && !seen_.changed;
+  const bool is_blocked = journey_->stalls >= MostStalls();
   if (--journey_->steps_left >= 0 && goal != around.end() && !is_blocked &&
       Allows(goal->first.main, goal->first.aim) && Allows(goal->first.second))
     return goal->first;

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "base/random.h"
@@ -24,8 +25,8 @@ class Explorer {
   Explorer(const Explorer&) = delete;
   Explorer& operator=(const Explorer&) = delete;
 
-  // Call before each step, with the picture in RGB at kMotionSize. Valid until the next call.
-  const PlaceSeen& Look(const Image& screen);
+  // Call before each step. Valid until the next call.
+  const PlaceSeen& Look(const StepPictures& pictures);
   // After a look, one of these two: a step of its own, or one that leads back along an old route.
   Step Choose();
   void Retrace(const Step& step);
@@ -40,25 +41,32 @@ class Explorer {
   struct Leg {
     int main = kNoControl;
     int second = kNoControl;
+    int beat = 3;  // The second control is let go once in so many steps.
     int steps = 0;
     int most_steps = 0;
-    float patience = 0;  // For how many steps it goes on with no find,
-    float waited = 0;    // and how many it has had.
-    int stalls = 0;      // Steps in a row that led nowhere.
+    int patience = 0;  // For how many steps it goes on with no find,
+    int waited = 0;    // and how many it has had.
+    int stalls = 0;    // Steps in a row that did not get the player on,
+    int progress = 0;  // and all those that did.
     int rescues = 0;
-    int progress = 0;  // Steps that got the player on.
+    std::set<int> shown;  // Scenes, or places under a fixed camera,
+    int circling = 0;     // and steps since the last that was not among them.
   };
 
   struct Journey {
     int goal = 0;
     int steps_left = 0;
-    bool begun = false;
+    int stalls = 0;
   };
 
   void Review(int from);
   bool GoesOn(Leg& leg);
+  int MostStalls() const;
+  void EndLeg();
   void BeginLeg();
-  int ChooseSecond(int main);
+  float WeightByUse(int control) const;
+  float WeightInDoubt(int control) const;
+  int ChooseSecond(int main, bool or_none);
   Step StepOf(Leg& leg);
   void BeginJourney();
   std::optional<Step> StepOfJourney();
@@ -80,6 +88,7 @@ class Explorer {
   std::optional<Leg> leg_;
   std::optional<Journey> journey_;
   std::vector<float> lately_;  // By control: near 1 if it was just held, and fading.
+  int blocked_ = kNoControl;   // Of the last leg, if it stalled.
   int failed_legs_ = 0;        // In a row.
   int steps_since_find_ = 0;
 };

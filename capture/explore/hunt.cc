@@ -72,9 +72,9 @@ class Trials {
     const int rate = run_.test.rate;
     const size_t idle = expedition_.StepAt({}, static_cast<int64_t>(kSecondsAfterTrial * rate));
     Trail played;
-    const auto source = [&](const Pilot::Sight& sight) -> std::optional<Step> {
+    const auto source = [&](const StepPictures& pictures) -> std::optional<Step> {
       const size_t number = played.steps.size();
-      if (number == 0) played.first_frame = sight.frame;
+      if (number == 0) played.first_frame = pictures.frame;
       if (number > steps.size() + idle) return std::nullopt;
       return played.steps.emplace_back(number < steps.size() ? steps[number] : Step());
     };

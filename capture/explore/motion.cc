@@ -12,24 +12,36 @@
 namespace glitchwatch {
 namespace {
 
-constexpr int kMostCorners = 120;
-constexpr double kLeastCornerQuality = 0.003;  // Low, or a bright HUD would hide a dark world's.
-constexpr int kCornerSpacing = 8;              // These three are in pixels.
-constexpr float kLeastTrackLength = 0.7F;
-constexpr float kMostTrackingError = 1.5F;
+// These three are in pixels.
+constexpr int kTrackSpacing = 10;
+constexpr float kLeastTrackLength = 0.4F;
+constexpr float kMostTrackingError = 0.5F;
 // The camera has moved if tracks start in so many of the picture's 16 parts.
-constexpr size_t kLeastPartsInMotion = 5;
-constexpr float kLeastGrowth = 0.008F;
+constexpr size_t kLeastPartsInMotion = 6;
+constexpr float kLeastGrowth = 0.004F;
 
 struct Track {
   cv::Point2f from, to;
 };
 
-// Of corners that moved, and that lead back to where they were when followed the other way.
+// With the dark levels spread out, or a dim world would have nothing to track.
+cv::Mat ForTracking(const Image& picture) {
+  cv::Mat1b curve(1, 256);
+  for (int level = 0; level < 256; ++level)
+    curve(level) = cv::saturate_cast<uint8_t>(16 * std::sqrt(level));
+  cv::Mat gray;
+  cv::cvtColor(AsMat(picture), gray, cv::COLOR_RGB2GRAY);
+  cv::LUT(gray, curve, gray);
+  return gray;
+}
+
+// Of the points of a grid that moved, and that lead back to where they were when followed the
+// other way.
 std::vector<Track> MovingTracks(const cv::Mat& before, const cv::Mat& after) {
   std::vector<cv::Point2f> from;
-  cv::goodFeaturesToTrack(before, from, kMostCorners, kLeastCornerQuality, kCornerSpacing);
-  if (from.empty()) return {};
+  for (int y = kTrackSpacing / 2; y < before.rows; y += kTrackSpacing) {
+    for (int x = kTrackSpacing / 2; x < before.cols; x += kTrackSpacing) from.emplace_back(x, y);
+  }
   std::vector<cv::Point2f> to;
   std::vector<cv::Point2f> back;
   std::vector<uint8_t> found;
@@ -58,7 +70,7 @@ float Growth(const std::vector<Track>& tracks, float cv::Point2f::* axis) {
   for (size_t i = 0; i < tracks.size(); ++i) {
     for (size_t j = 0; j < i; ++j) {
       const float apart = tracks[i].from.*axis - tracks[j].from.*axis;
-      if (std::abs(apart) > 2 * kCornerSpacing)
+      if (std::abs(apart) > 2 * kTrackSpacing)
         slopes.push_back((tracks[i].to.*axis - tracks[j].to.*axis) / apart - 1);
     }
   }
@@ -67,29 +79,26 @@ float Growth(const std::vector<Track>& tracks, float cv::Point2f::* axis) {
 
 }  // namespace
 
-CameraMotion MeasureMotion(const Image& before, const Image& after) {
+PlayerMotion MeasureMotion(const Image& before, const Image& after) {
   if (before == after) return {};
-  cv::Mat first;
-  cv::Mat second;
-  cv::cvtColor(AsMat(before), first, cv::COLOR_RGB2GRAY);
-  cv::cvtColor(AsMat(after), second, cv::COLOR_RGB2GRAY);
-  const std::vector<Track> tracks = MovingTracks(first, second);
+  const Size size = before.size;
+  const std::vector<Track> tracks = MovingTracks(ForTracking(before), ForTracking(after));
   std::set<int> parts;
-  std::vector<float> shifts;
+  std::vector<float> right;
+  std::vector<float> down;
   for (const Track& track : tracks) {
-    parts.insert(4 * static_cast<int>(track.from.x) / first.cols +
-                 4 * (4 * static_cast<int>(track.from.y) / first.rows));
-    shifts.push_back(track.to.x - track.from.x);
+    parts.insert(4 * static_cast<int>(track.from.x) / size.width +
+                 4 * (4 * static_cast<int>(track.from.y) / size.height));
+    right.push_back((track.to.x - track.from.x) / static_cast<float>(size.width));
+    down.push_back((track.to.y - track.from.y) / static_cast<float>(size.width));
   }
-  if (parts.size() < kLeastPartsInMotion) return {};
-  // Layers that scroll at different speeds stretch the picture along one axis only.
-  const float across = Growth(tracks, &cv::Point2f::x);
-  const float down = Growth(tracks, &cv::Point2f::y);
-  return {.moved = true,
-          .sideways = std::abs(MiddleOf(std::move(shifts))) / static_cast<float>(first.cols),
-          .advance = std::min(across, down) > kLeastGrowth
-                         ? 1
-                         : (std::max(across, down) < -kLeastGrowth ? -1 : 0)};
+  if (parts.size() < kLeastPartsInMotion) return {false, MiddleOf(right), MiddleOf(down)};
+  // Layers that scroll at different speeds stretch the picture along one axis only. A turn
+  // stretches it too, but from a point far outside it.
+  const auto [least, most] =
+      std::minmax({Growth(tracks, &cv::Point2f::x), Growth(tracks, &cv::Point2f::y)});
+  const float enough = std::max(kLeastGrowth, 2 * std::abs(MiddleOf(right)));
+  return {true, -MiddleOf(right), -MiddleOf(down), least > enough ? 1 : (most < -enough ? -1 : 0)};
 }
 
 }  // namespace glitchwatch

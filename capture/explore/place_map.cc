@@ -10,18 +10,17 @@ void PlaceMap::Visit(int place) {
 }
 
 // A place is wider than a step, so one that stays in it does not undo a known way out.
-void PlaceMap::AddStep(int from, const Step& step, int to) {
-  const auto [found, is_new] = places_[from].exits.try_emplace(step.main);
-  Exit& exit = found->second;
-  ++exit.tries;
-  if (!is_new && to == from) return;
+void PlaceMap::AddStep(int from, const Step& step, int to, bool got_on) {
+  Exit& exit = places_[from].exits[step.main];
+  ++(got_on ? exit.tries.got_on : exit.tries.in_vain);
+  if (!got_on || to == from) return;
   exit.step = step;
   exit.to = to;
 }
 
-int PlaceMap::Tries(int place, int control) const {
+PlaceMap::Tries PlaceMap::TriesOf(int place, int control) const {
   const auto found = places_[place].exits.find(control);
-  return found == places_[place].exits.end() ? 0 : found->second.tries;
+  return found == places_[place].exits.end() ? Tries() : found->second.tries;
 }
 
 std::vector<PlaceMap::Reached> PlaceMap::Around(int place) const {
@@ -31,8 +30,8 @@ std::vector<PlaceMap::Reached> PlaceMap::Around(int place) const {
   for (size_t i = 0; i < reached.size() && reached.size() < kMostReached; ++i) {
     const Reached from = reached[i];
     for (const auto& [control, exit] : places_[from.place].exits) {
-      if (seen.insert(exit.to).second)
-        reached.push_back({exit.to, from.steps + 1, i == 0 ? exit.step : from.first});
+      if (exit.to.has_value() && seen.insert(*exit.to).second)
+        reached.push_back({*exit.to, from.steps + 1, i == 0 ? exit.step : from.first});
     }
   }
   reached.erase(reached.begin());

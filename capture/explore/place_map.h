@@ -17,20 +17,25 @@ class PlaceMap {
     Step first;  // Of the shortest way there.
   };
 
+  struct Tries {
+    int got_on = 0;
+    int in_vain = 0;
+  };
+
   void Visit(int place);
-  // Both have been visited.
-  void AddStep(int from, const Step& step, int to);
+  // Both have been visited. A step that did not get the player on is no way to `to`.
+  void AddStep(int from, const Step& step, int to, bool got_on);
 
   int visits(int place) const { return places_[place].visits; }
-  int Tries(int place, int control) const;
+  Tries TriesOf(int place, int control) const;
   // The nearest places that known steps lead to, the nearest first.
   std::vector<Reached> Around(int place) const;
 
  private:
   struct Exit {
-    int tries = 0;
-    Step step;  // The last one, which led to `to`.
-    int to = 0;
+    Tries tries;
+    Step step;  // The last one that led elsewhere, which was `to`.
+    std::optional<int> to;
   };
 
   struct Place {

@@ -95,7 +95,8 @@ int Places::FindSpot(Scene& scene, const Image& picture) const {
   return best;
 }
 
-PlaceSeen Places::Look(const Image& screen) {
+PlaceSeen Places::Look(const StepPictures& pictures) {
+  const Image& screen = pictures.screen;
   PlaceSeen seen = {.picture = Shrink(screen.View(), kPlacePictureSize, 3)};
   const size_t scenes_before = scenes_.size();
   seen.scene = FindScene(seen.picture);
@@ -103,9 +104,17 @@ PlaceSeen Places::Look(const Image& screen) {
   int spot = kNoSpot;
   if (last_.scene >= 0) {
     seen.changed = screen != last_.screen;
-    seen.camera = MeasureMotion(last_.screen, screen);
-    if (seen.scene == last_.scene && !seen.camera.moved)
+    seen.motion = MeasureMotion(pictures.just_before, screen);
+    if (seen.scene == last_.scene && !seen.motion.of_camera)
       spot = FindSpot(scenes_[seen.scene], seen.picture);
+    // A figure that jumps from square to square has no flow.
+    if (spot != kNoSpot && last_.spot != kNoSpot && seen.motion.right == 0 &&
+        seen.motion.down == 0) {
+      const int right = spot % kSpots.width - last_.spot % kSpots.width;
+      const int down = spot / kSpots.width - last_.spot / kSpots.width;
+      seen.motion.right = static_cast<float>(right) / kSpots.width;
+      seen.motion.down = static_cast<float>(down) / kSpots.width;
+    }
   }
   const auto [place, is_new] = places_.emplace(std::pair(seen.scene, spot), places_.size());
   seen.place = place->second;

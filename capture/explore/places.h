@@ -10,6 +10,13 @@
 
 namespace glitchwatch {
 
+// What the game showed at the end of a step, in RGB at kMotionSize.
+struct StepPictures {
+  int64_t frame = 0;
+  Image screen;
+  Image just_before;  // Empty before the first step.
+};
+
 // What one look at the game showed.
 struct PlaceSeen {
   int place = 0;  // Both count from 0, in the order in which they were first seen.
@@ -17,8 +24,8 @@ struct PlaceSeen {
   bool new_place = false;
   bool new_scene = false;
   bool changed = false;  // At all, since the look before.
-  CameraMotion camera;
-  Image picture;  // RGB, and small.
+  PlayerMotion motion;   // Just before this look.
+  Image picture;         // RGB, and small.
 };
 
 // Knows places again from their pictures: the cells of Go-Explore. A scene is the picture as a
@@ -28,8 +35,7 @@ class Places {
  public:
   // The next look does not follow from the last.
   void Cut() { last_ = {}; }
-  // `screen` is RGB, of kMotionSize.
-  PlaceSeen Look(const Image& screen);
+  PlaceSeen Look(const StepPictures& pictures);
 
  private:
   static constexpr Size kSpots = {10, 10};

@@ -9,8 +9,8 @@ namespace glitchwatch {
 namespace {
 
 constexpr float kKeptOfSteering = 0.999F;  // At each step.
-constexpr float kSteeringNoise = 0.35F;     // What is usually left unexplained of a step.
-constexpr float kCarriedOver = 0.6F;  // Of that, into the next step.
+constexpr float kSteeringNoise = 0.35F;    // What is usually left unexplained of a step.
+constexpr float kCarriedOver = 0.6F;       // Of that, into the next step.
 // A slide of this share of the width counts nearly as much as any faster one.
 constexpr float kPlainSlide = 0.008F;
 

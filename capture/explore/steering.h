@@ -9,8 +9,8 @@ namespace glitchwatch {
 
 // Which way each control moves the player. It is a ridge regression of each step's motion on the
 // controls that were held, so that no key is credited with what another did, or with a cut scene.
-// What is not explained, such as a fall, goes on for several steps, so it is the changes from step to
-// step that count most (generalised least squares, after Cochrane and Orcutt). Old steps fade.
+// What is not explained, such as a fall, goes on for several steps, so it is the changes from step
+// to step that count most (generalised least squares, after Cochrane and Orcutt). Old steps fade.
 class Steering {
  public:
   struct Push {
@@ -32,7 +32,7 @@ class Steering {
  private:
   cv::Mat1f inputs_by_inputs_;   // [inputs, inputs]: the controls, and then 1.
   cv::Mat1f inputs_by_outputs_;  // [inputs, 3]
-  cv::Mat1f last_inputs_;  // [inputs, 1]
+  cv::Mat1f last_inputs_;        // [inputs, 1]
   cv::Vec3f last_way_;
   std::vector<Push> pushes_;
 };

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "capture/explore/controls.h"
+#include "capture/explore/places.h"
 #include "capture/input/pilot.h"
 
 namespace glitchwatch {
@@ -18,7 +19,7 @@ inline constexpr int kSecondsUntilStuck = 15;
 class StepPilot final : public Pilot {
  public:
   // Gives the step that begins at this frame, or nothing at the end.
-  using Source = std::function<std::optional<Step>(const Sight&)>;
+  using Source = std::function<std::optional<Step>(const StepPictures&)>;
 
   // `controls` must outlive it.
   StepPilot(std::span<const Control> controls, int rate, Source source)
@@ -40,6 +41,7 @@ class StepPilot final : public Pilot {
   const int frames_;  // Of a step.
   const Source source_;
   std::optional<Step> step_{std::in_place};
+  Image just_before_;
   bool stuck_ = false;
   int64_t played_ = 0;  // Frames.
 };

@@ -7,6 +7,7 @@ the player. The games are the benchmark's, with no script and no network, and ne
 
 import argparse
 import math
+import os
 import random
 import re
 import shutil
@@ -38,7 +39,7 @@ minetest.register_globalstep(function()
   end
 end)
 """
-TELL_TUX = r"while (true) { print(\"POSITION \" + Tux.get_x() + \" \" + Tux.get_y() + \"\\n\"); wait(0.1); }"  # noqa: E501
+TELL_TUX = r"while (true) { print(\"POSITION \" + Tux.get_x() + \" 0\\n\"); wait(0.1); }"  # noqa: E501
 
 
 @dataclass
@@ -128,7 +129,7 @@ def play(game: str, player: str, seconds: float, seed: int, work: Path) -> int:
     settings = setup.environment | {"LD_PRELOAD": str(work / "positions.so")}
     command = [
         *SANDBOX,
-        str(PROGRAM),
+        os.environ.get("GLITCHWATCH_PROGRAM", str(PROGRAM)),
         *way,
         "--headless",
         "--capture",
