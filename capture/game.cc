@@ -7,7 +7,6 @@
 
 #include "absl/time/clock.h"
 #include "base/status.h"
-#include "capture/input/window_input.h"
 #include "capture/link/monotonic_clock.h"
 #include "capture/raw_frames.h"
 #include "capture/replay/input_recorder.h"
@@ -87,9 +86,8 @@ class Game final : public Recording {
     if (IsOver()) facts_.end = RunFacts::End::kAsPlanned;
     // Saved first, since a game may be slow to end, and the replay is small on a disk that is full.
     absl::Status saved = input_recorder_.has_value() ? input_recorder_->Finish() : absl::OkStatus();
-    facts_.input_read |= window_input_->reached();
-    facts_.inputs_missed = window_input_->missed();
-    window_input_.reset();
+    facts_.input_read |= game->window_input().reached();
+    facts_.inputs_missed = game->window_input().missed();
     // What the game makes of the last input is still to come.
     facts_.fault = game->End(IsInputOver() ? kSecondsAfterFailure : 0);
     saved.Update(recorder_->Finish(log_.Finish(game->process())));
@@ -173,8 +171,6 @@ class Game final : public Recording {
                           recorder_->AddOutput(line);
                           log_.AddPrinted(line);
                         }));
-    window_input_.emplace([this] { return game_->OpenDisplay(); },
-                          test_.headless ? XSender::Display::kOwn : XSender::Display::kShared);
     return absl::OkStatus();
   }
 
@@ -300,9 +296,8 @@ class Game final : public Recording {
 
   // Keeps what the game was given for this frame, and replies with what it gets for the next.
   void PassInput(const GwMessage& swap, const ImageView& pixels, const Image& picture) {
-    const bool by_window = swap.detail == kGwNoSdl;
     if (input_recorder_.has_value()) {
-      if (!IsDriven()) given_ = by_window ? window_input_->Hear() : swap.inputs;
+      if (!IsDriven()) given_ = game_->Heard();
       input_recorder_->Add(given_, picture);
     }
     GwReply reply = {};
@@ -313,10 +308,9 @@ class Game final : public Recording {
       reply.inputs = AskPilot(pixels, picture);
     }
     given_ = reply.inputs;
-    if (by_window) window_input_->Give(reply.inputs);
     game_->Reply(reply);
-    if (by_window && facts_.frames == 0 && input_recorder_.has_value() &&
-        !window_input_->reached()) {
+    if (swap.detail == kGwNoSdl && facts_.frames == 0 && input_recorder_.has_value() &&
+        !game_->window_input().reached()) {
       setup_.warn(absl::StrCat(test_.name,
                                ": its input cannot be recorded, since it has neither an X window "
                                "nor one of a shared SDL 2 or SDL 3"));
@@ -356,7 +350,6 @@ class Game final : public Recording {
   RunningGame::Clock clock_;
   std::optional<ReplayPlayer> player_;
   std::optional<InputRecorder> input_recorder_;
-  std::optional<WindowInput> window_input_;
   Hands hands_;               // The pilot's.
   GwInputs given_ = {};       // For the frame that is to come.
   double piloted_until_ = 0;  // The time of the last frame that the pilot saw.

@@ -48,6 +48,8 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
   } else if (const char* users = std::getenv("DISPLAY")) {
     game->display_ = users;
   }
+  game->window_input_.emplace(game->display_,
+                              test.headless ? XSender::Display::kOwn : XSender::Display::kShared);
   if (test.capture != CaptureWay::kHooks) {
     const absl::Status grabbing = game->StartGrabber(test, clock);
     if (test.capture == CaptureWay::kWindow && !grabbing.ok())
@@ -63,7 +65,7 @@ absl::StatusOr<std::unique_ptr<RunningGame>> RunningGame::Start(const PlayTest& 
 }
 
 absl::Status RunningGame::StartGrabber(const PlayTest& test, const Clock& clock) {
-  GW_ASSIGN_OR_RETURN(std::unique_ptr<XDisplay> display, OpenDisplay());
+  GW_ASSIGN_OR_RETURN(std::unique_ptr<XDisplay> display, XDisplay::Open(display_));
   grabber_ = std::make_unique<WindowGrabber>(
       std::move(display), WindowGrabber::Options{link_->socket_path(), clock.rate,
                                                  test.capture == CaptureWay::kAuto, clock.loose});
@@ -96,12 +98,21 @@ const GwMessage* RunningGame::NextMessage() {
     Listen();
     if (!link_->grabbed()) grabber_.reset();
     silence_ = {};
-    return message;
+    return message_ = message;
   }
   gone_ = had_gone && !link_->connected();
   std::vector<pollfd> wanted = link_->descriptors();
   if (!gone_) poll(wanted.data(), wanted.size(), kPollMilliseconds);
   return nullptr;
+}
+
+void RunningGame::Reply(const GwReply& reply) {
+  if (message_->detail == kGwNoSdl) window_input_->Give(reply.inputs);
+  link_->Reply(reply);
+}
+
+GwInputs RunningGame::Heard() {
+  return message_->detail == kGwNoSdl ? window_input_->Hear() : message_->inputs;
 }
 
 std::optional<std::string> RunningGame::Ending() {

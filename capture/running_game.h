@@ -7,6 +7,7 @@
 
 #include "base/stopwatch.h"
 #include "capture/grab/window_grabber.h"
+#include "capture/input/window_input.h"
 #include "capture/link/game_link.h"
 #include "capture/log/run_log.h"
 #include "capture/play_test.h"
@@ -40,10 +41,11 @@ class RunningGame {
   pid_t process() const { return link_->process(); }
   bool grabbed() const { return link_->grabbed(); }
   void StopGrabbing() { grabber_.reset(); }
-  void Reply(const GwReply& reply) { link_->Reply(reply); }
-
-  // Another connection to the X display that it was started on.
-  absl::StatusOr<std::unique_ptr<XDisplay>> OpenDisplay() const { return XDisplay::Open(display_); }
+  // Its inputs go through SDL or, if the game has none, through its X window.
+  void Reply(const GwReply& reply);
+  // What a person gave the game for the frame of a message with pixels.
+  GwInputs Heard();
+  const WindowInput& window_input() const { return *window_input_; }
 
   // It has ended by itself, and every frame of it has been given.
   bool gone() const { return gone_; }
@@ -68,6 +70,8 @@ class RunningGame {
   std::unique_ptr<Child> child_;
   std::optional<PipeReader> reader_;
   std::unique_ptr<WindowGrabber> grabber_;
+  std::optional<WindowInput> window_input_;
+  const GwMessage* message_ = nullptr;  // The last.
   bool talking_ = true;
   bool gone_ = false;
   Stopwatch silence_;

@@ -14,6 +14,8 @@ constexpr float kShareThatScrolls = 0.25F;
 constexpr float kLeastUse = 0.002F;
 // A step has got on if it went so far the way that its control pushes.
 constexpr float kLeastWayMade = 0.3F;
+// What is left of the use of a control that may move the camera, once another is known to.
+constexpr float kUseOfAHope = 0.3F;
 // Of the best control to look around with, beside one that walks.
 constexpr float kUseOfLooking = 0.25F;
 // A find is worth 1. This is the worth of crossing known ground, and the share of its worth that a
@@ -123,6 +125,7 @@ void Effects::Reconsider() {
   for (int control = 0; control < count; ++control) {
     float use =
         strongest == 0 || Steers(control) ? 1 : std::pow(PushAtBest(control) / strongest, 3.0F);
+    if ((scrolls || advances) && !Steers(control)) use *= kUseOfAHope;
     if (effects_[control].advances) {
       use = 1;
     } else if (advances) {

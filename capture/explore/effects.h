@@ -32,6 +32,8 @@ class Effects {
   bool IsFind(const PlaceSeen& seen) const;
   // From 0 to 1: how well it may serve to get about, with the benefit of any doubt.
   float Use(int control) const { return effects_[control].use; }
+  // Whether it is known to move the player or the view.
+  bool Steers(int control) const { return steering_.PushOf(control).IsSure(); }
   // Whether it is known to get the player far, if it is held for long.
   bool Travels(int control) const;
   // 1 if the two go the same way, and -1 if one undoes the other.
@@ -65,7 +67,6 @@ class Effects {
     bool advances = false;
   };
 
-  bool Steers(int control) const { return steering_.PushOf(control).IsSure(); }
   bool SeemsToAdvance(int control) const;
   float PushAtBest(int control) const;
   void Reconsider();

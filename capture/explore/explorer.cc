@@ -31,7 +31,7 @@ constexpr struct {
   float doubt_of_a_step_without_find = 0.001F;
   float most_doubt = 0.6F;
   // Escape opens menus as well as closing them, so it waits for so many failures.
-  int failures_before_backing_out = 10;
+  int failures_before_backing_out = 8;
   // A stalled leg may go on with another second control, such as a jump or a door's key.
   int most_rescues = 2;
   float chance_of_rescue = 0.5F;
@@ -42,8 +42,6 @@ constexpr struct {
   float appeal_of_blocked_way = 0.02F;
   // One try of a click rules out less than one of a key, since each has its own aim.
   float aims_in_a_place = 8;
-  // A control of less use than this is taken to do nothing, whatever happens while it is held.
-  float least_use_of_a_way = 0.05F;
   float yield_to_come = 0.2F;  // What any control may find, however little it has found of late.
   float share_of_moves_in_doubt = 0.3F;
   int steps_before_journey = 10;
@@ -71,17 +69,16 @@ Explorer::Explorer(std::vector<Control> controls, uint64_t seed)
     : controls_(std::move(controls)), random_(seed), lately_(controls_.size()) {}
 
 const PlaceSeen& Explorer::Look(const StepPictures& pictures) {
-  const int from = std::exchange(seen_, places_.Look(pictures)).place;
+  const PlaceSeen before = std::exchange(seen_, places_.Look(pictures));
   map_.Visit(seen_.place);
-  if (chosen_.has_value()) Review(from);
+  if (chosen_.has_value()) Review(before.place);
   return seen_;
 }
 
 void Explorer::Review(int from) {
   const Step step = *std::exchange(chosen_, std::nullopt);
   const bool got_on = effects_.GotOn(step, from, seen_);
-  map_.AddStep(from, step, seen_.place,
-               got_on && effects_.Use(step.main) > kPlay.least_use_of_a_way);
+  map_.AddStep(from, step, seen_.place, got_on && MayMove(step.main));
   effects_.Learn(step, leg_.has_value() ? leg_->second : step.second, seen_, got_on);
   for (float& share : lately_) share *= kPlay.kept_of_lately;
   if (got_on) lately_[step.main] = 1;
@@ -96,6 +93,12 @@ void Explorer::Review(int from) {
   leg_->circling =
       leg_->shown.insert(fixed ? seen_.place : seen_.scene).second ? 0 : leg_->circling + 1;
   leg_->stalls = got_on ? 0 : leg_->stalls + (seen_.changed ? 1 : MostStalls());
+}
+
+// Once a camera has shown what moves the player, any other control only seems to, as in a fall.
+bool Explorer::MayMove(int control) const {
+  return effects_.camera() == Effects::Camera::kFixed || effects_.Steers(control) ||
+         effects_.Travels(control);
 }
 
 int Explorer::MostStalls() const {
@@ -152,14 +155,8 @@ void Explorer::EndLeg() {
   const Leg leg = *std::exchange(leg_, std::nullopt);
   if (leg.main == kNoControl) return;
   const bool got_on = leg.progress >= std::min(kPlay.least_progress, leg.steps);
-  if (effects_.Use(leg.main) > kPlay.least_use_of_a_way) {
-    failed_legs_ = got_on ? 0 : failed_legs_ + 1;
-  }
-  if (leg.stalls >= MostStalls() && effects_.Travels(leg.main)) {
-    blocked_ = leg.main;
-  } else if (got_on) {
-    blocked_ = kNoControl;
-  }
+  if (MayMove(leg.main)) failed_legs_ = got_on ? 0 : failed_legs_ + 1;
+  blocked_ = leg.stalls >= MostStalls() && effects_.Travels(leg.main) ? leg.main : kNoControl;
 }
 
 float Explorer::Appeal(int control) const {
@@ -227,7 +224,7 @@ int Explorer::ChooseSecond(int main, bool or_none) {
   std::vector<float> weights = {or_none ? liking(kNoControl) : 0};
   for (int control = 0; control < std::ssize(controls_); ++control) {
     const Control::Habit habit = controls_[control].habit;
-    const float use = habit == Control::Habit::kMove ? std::sqrt(effects_.Use(control)) : 1;
+    const float use = habit == Control::Habit::kMove ? effects_.Use(control) : 1;
     const bool fits = std::abs(effects_.Agreement(control, main)) < 0.5F && Allows(control);
     weights.push_back(fits ? ShareAsSecond(habit) * use * liking(control) : 0);
   }

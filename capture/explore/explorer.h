@@ -61,6 +61,7 @@ class Explorer {
 
   void Review(int from);
   bool GoesOn(Leg& leg);
+  bool MayMove(int control) const;
   int MostStalls() const;
   void EndLeg();
   void BeginLeg();

@@ -30,6 +30,7 @@ class StepPilot final : public Pilot {
 
   Cue Follow(const Sight& sight, Hands& hands) override;
   bool finished() const override { return !step_.has_value(); }
+  bool stuck() const override { return stuck_; }
   Rest rest() const override;
 
   // Otherwise whatever small thing moves may be the player, or a menu's cursor.

@@ -33,6 +33,8 @@ class Pilot {
   virtual bool finished() const = 0;
   // Why it could not finish, if the run were to end now.
   virtual std::optional<std::string> unfinished_business() const { return std::nullopt; }
+  // Whether it has tried all that it can for a long while, and nothing has come of it.
+  virtual bool stuck() const { return false; }
   // By how it has played so far.
   virtual Rest rest() const = 0;
 };

@@ -5,8 +5,8 @@
 namespace glitchwatch {
 
 std::unique_ptr<XDisplay> WindowInput::OpenOnce() {
-  if (!open_) return nullptr;
-  absl::StatusOr<std::unique_ptr<XDisplay>> display = std::exchange(open_, nullptr)();
+  if (std::exchange(tried_, true)) return nullptr;
+  absl::StatusOr<std::unique_ptr<XDisplay>> display = XDisplay::Open(display_);
   return display.ok() ? *std::move(display) : nullptr;
 }
 

@@ -1,8 +1,8 @@
 #ifndef GLITCHWATCH_CAPTURE_INPUT_WINDOW_INPUT_H_
 #define GLITCHWATCH_CAPTURE_INPUT_WINDOW_INPUT_H_
 
-#include <functional>
 #include <optional>
+#include <string>
 
 #include "capture/input/x_listener.h"
 #include "capture/input/x_sender.h"
@@ -13,9 +13,8 @@ namespace glitchwatch {
 // if it is used, and does nothing if there is none.
 class WindowInput {
  public:
-  using Opener = std::function<absl::StatusOr<std::unique_ptr<XDisplay>>()>;
-
-  WindowInput(Opener open, XSender::Display whose) : open_(std::move(open)), whose_(whose) {}
+  WindowInput(std::string display, XSender::Display whose)
+      : display_(std::move(display)), whose_(whose) {}
 
   void Give(const GwInputs& inputs);
   // What a person has given since the last call.
@@ -29,10 +28,11 @@ class WindowInput {
  private:
   std::unique_ptr<XDisplay> OpenOnce();
 
-  Opener open_;  // Empty once it has been tried.
+  const std::string display_;
   const XSender::Display whose_;
   std::optional<XSender> sender_;
   std::optional<XListener> listener_;
+  bool tried_ = false;
   bool reached_ = false;
   int64_t missed_ = 0;
 };

@@ -40,7 +40,8 @@ const std::string* ReplayPlayer::ShotDue() const {
 std::optional<std::string> ReplayPlayer::Drift(bool game_gone) const {
   if (drift_.since().has_value())
     return absl::StrCat("the replay had drifted by frame ", *drift_.since());
-  if (game_gone && !finished())
+  // What a person gave an X window may have been recorded a frame early, the key that quit too.
+  if (game_gone && frames_ + 1 < replay_.frames)
     return absl::StrCat("the game ended before the replay's frame ", replay_.frames);
   return std::nullopt;
 }

@@ -157,6 +157,7 @@ std::optional<std::string> ScriptPilot::unfinished_business() const {
 // Nothing need move from one awaited picture to the next, and only a little while one is awaited.
 Rest ScriptPilot::rest() const {
   const Rest after = next_ != nullptr ? next_->rest() : Rest();
+  if (next_ != nullptr && next_->stuck()) return after;
   const int more = std::max(kSecondsToTakeEffect, after.still);
   return {static_cast<int>(longest_rest_ / rate_) + more,
           static_cast<int>(frames_played_ / rate_) + std::max(more, after.nearly_still)};

@@ -3,6 +3,7 @@
 #include "base/files/memory_file.h"
 #include "capture/play_test.h"
 #include "capture/replay/replay_file.h"
+#include "capture/script/script.h"
 #include "detect/categories/catalog.h"
 #include "detect/categories/marks.h"
 #include "detect/inspectors/config.h"
@@ -50,6 +51,7 @@ int ParseEveryWay(std::string_view bytes) {
                          LabelFile::Parse(bytes).ok(),
                          Sidecar::Parse(bytes).ok(),
                          Replay::Parse(bytes).ok(),
+                         Script::Parse(bytes, file.path()).ok(),
                          Catalog::Load(file.path()).ok(),
                          LoadMarks(file.path()).ok(),
                          LoadGameLog(file.path()).ok(),

@@ -2,7 +2,7 @@
 """Count the places that `explore` and random keys reach in the same time, for docs/exploring.md.
 
 A place is a square of the ground, about two players' heights wide, by the game's own position of
-the player. The games are the benchmark's, with no script and no network, and need its packages.
+the player. The games are the benchmark's, with no network, and need its packages.
 """
 
 import argparse
@@ -28,6 +28,7 @@ from benchmark.stage import SYSTEM, UNUSED_INSPECTORS
 KEYS = [(code, 1 << 30 | code) for code in (79, 80, 81, 82, 224)] + [(44, 32)]
 KEYS += [(ord(letter) - ord("a") + 4, ord(letter)) for letter in "wasdexz"]
 TURN_SPEED = 30
+LOADING_SECONDS = 2  # Neither player presses anything, and the time does not count.
 
 VALLEY = """dofile(minetest.get_modpath("valley") .. "/land.lua")("meadow")
 minetest.register_on_joinplayer(function(player) player:set_pos({x = 8, y = 7, z = 18}) end)
@@ -97,7 +98,7 @@ GAMES: dict[str, Callable[[Path], Setup]] = {
 
 def random_replay(seconds: float, seed: int, first_frame: int) -> str:
     """One or two controls at a time, each time for 0.2 to 1 seconds."""
-    rng, frame, end = random.Random(seed), first_frame, round(seconds * RATE)
+    rng, frame, end = random.Random(seed), first_frame, first_frame + round(seconds * RATE)
     lines = ["glitchwatch-replay 3", f"fps {RATE}", "home own"]
     while frame < end:
         last = frame + round(rng.uniform(0.2, 1) * RATE)
@@ -122,9 +123,12 @@ def play(game: str, player: str, seconds: float, seed: int, work: Path) -> int:
     setup = GAMES[game](home)
     if player == "explore":
         way = ["explore", "--seconds", str(seconds), "--seed", str(seed), "--hunt-seconds", "0"]
-        way += ["--fps", str(RATE)]
+        (folder / "script").write_text(f"wait {LOADING_SECONDS}\n")
+        way += ["--fps", str(RATE), "--script", str(folder / "script")]
     else:
-        (folder / "random.replay").write_text(random_replay(seconds, seed, first_frame=1))
+        (folder / "random.replay").write_text(
+            random_replay(seconds, seed, first_frame=LOADING_SECONDS * RATE)
+        )
         way = ["watch", "--replay", str(folder / "random.replay")]
     settings = setup.environment | {"LD_PRELOAD": str(work / "positions.so")}
     command = [
