@@ -8,6 +8,13 @@ namespace {
 
 constexpr float kStepsThatAGuessCounts = 4;
 constexpr float kKeptOfEachStep = 0.99F;
+// A control walks forwards if the picture grew, more often than it shrank, in so many of its steps
+// and this share of them. Along a wall it only slides.
+constexpr float kLeastAdvances = 5;
+constexpr float kShareThatAdvances = 0.12F;
+// A key that games usually walk with is of full use for so many steps once the camera has moved,
+// since what was tried before may have been tried on a menu.
+constexpr int kStepsOfAFairTrial = 16;
 // The camera scrolls if it moves in this share of the steps in which a control moves the player.
 constexpr float kShareThatScrolls = 0.25F;
 // No control is of less use than this.
@@ -48,16 +55,11 @@ Effects::Effects(std::span<const Control> controls)
 
 // That the opposite key goes backwards is evidence too.
 bool Effects::SeemsToAdvance(int control) const {
-  const Steering::Push& push = steering_.PushOf(control);
+  const Estimate& own = effects_[control].advance;
   const int opposite = controls_[control].opposite;
-  const Steering::Push back =
-      opposite == kNoControl ? Steering::Push() : steering_.PushOf(opposite);
-  const float advance = push.way[2];
-  return advance > std::max(std::abs(push.way[0]), std::abs(push.way[1])) / 2 &&
-         (Steering::Push{{0, 0, advance}, push.doubt}.IsSure() ||
-          (back.way[2] < 0 &&
-           Steering::Push{{0, 0, advance - back.way[2]}, std::hypot(push.doubt, back.doubt)}
-               .IsSure()));
+  const Estimate back = opposite == kNoControl ? Estimate() : effects_[opposite].advance;
+  return own.sum > 0 && own.sum - back.sum >
+                            std::max(kLeastAdvances, kShareThatAdvances * (own.count + back.count));
 }
 
 // Only the keys that games usually walk with get the benefit of the doubt.
@@ -126,7 +128,9 @@ void Effects::Reconsider() {
     float use =
         strongest == 0 || Steers(control) ? 1 : std::pow(PushAtBest(control) / strongest, 3.0F);
     if ((scrolls || advances) && !Steers(control)) use *= kUseOfAHope;
-    if (effects_[control].advances) {
+    const bool on_trial = (scrolls || advances) && usually_moves(control) &&
+                          effects_[control].steps_with_camera < kStepsOfAFairTrial;
+    if (effects_[control].advances || on_trial) {
       use = 1;
     } else if (advances) {
       const bool looks = Steers(control) && fastest > 0;
@@ -138,9 +142,11 @@ void Effects::Reconsider() {
 
 void Effects::Learn(const Step& step, int second, const PlaceSeen& seen, bool got_on) {
   steering_.Learn(step, seen.motion);
-  Reconsider();
-  if (step.main == kNoControl) return;
+  if (step.main == kNoControl) return Reconsider();
   Effect& effect = effects_[step.main];
+  effect.advance.Add(static_cast<float>(seen.motion.advance));
+  effect.steps_with_camera += camera_ != Camera::kFixed ? 1 : 0;
+  Reconsider();
   const float worth = Worth(step, seen, got_on);
   effect.as_main.Add(worth);
   effect.found += IsFind(seen) ? worth : 0;

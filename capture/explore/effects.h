@@ -60,7 +60,8 @@ class Effects {
   };
 
   struct Effect {
-    Estimate as_main, as_second, moves_camera;
+    Estimate as_main, as_second, moves_camera, advance;
+    int steps_with_camera = 0;
     Estimate slide;  // How fast it slides the picture sideways.
     float found = 0;
     float use = 1;

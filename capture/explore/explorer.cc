@@ -140,6 +140,7 @@ bool Explorer::Allows(int control, std::optional<Step::Aim> aim) const {
 bool Explorer::GoesOn(Leg& leg) {
   if (leg.steps >= leg.most_steps || leg.waited >= leg.patience || !Allows(leg.main)) return false;
   if (leg.circling >= kPlay.longest_circling) return false;
+  if (leg.steps >= kPlay.longest_probe && !effects_.Travels(leg.main)) return false;
   if (leg.stalls < MostStalls()) return true;
   // Only what was getting somewhere is worth a rescue.
   if (leg.progress < kPlay.least_progress || leg.rescues >= kPlay.most_rescues ||
