@@ -54,7 +54,7 @@ absl::Status SaveClusters(const Clustering& clustering, const fs::path& path) {
          {"look", cluster.look},
          {"new", cluster.is_new.has_value() ? OrderedJson(*cluster.is_new) : OrderedJson()}});
   }
-  const Baseline& baseline = clustering.baseline;
+  const ClusterBaseline& baseline = clustering.baseline;
   std::string head = Line({{"format", kClustersFormat},
                            {"method", MethodName(baseline.method)},
                            {"model_hash", baseline.model_hash},
@@ -82,10 +82,10 @@ absl::Status SaveClusters(const Clustering& clustering, const fs::path& path) {
   return file.Commit();
 }
 
-absl::StatusOr<Baseline> LoadBaseline(const fs::path& path) {
-  return Reading<Baseline>(path, [](const OrderedJson& json) {
-    Baseline baseline = {ParseMethod(json.at("method").get<std::string>()).value(),
-                         json.at("model_hash"), json.at("eps"), json.at("points")};
+absl::StatusOr<ClusterBaseline> LoadBaseline(const fs::path& path) {
+  return Reading<ClusterBaseline>(path, [](const OrderedJson& json) {
+    ClusterBaseline baseline = {ParseMethod(json.at("method").get<std::string>()).value(),
+                                json.at("model_hash"), json.at("eps"), json.at("points")};
     if (json.at("format") == 1 && baseline.method == Method::kDefault)
       baseline.method = Method::kEmbedding;
     for (const OrderedJson& cluster : json.at("clusters"))

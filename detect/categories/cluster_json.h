@@ -14,7 +14,7 @@ namespace glitchwatch {
 // The file that `cluster --json` writes. docs/formats.md describes it.
 
 absl::Status SaveClusters(const Clustering& clustering, const std::filesystem::path& path);
-absl::StatusOr<Baseline> LoadBaseline(const std::filesystem::path& path);
+absl::StatusOr<ClusterBaseline> LoadBaseline(const std::filesystem::path& path);
 
 struct EventKey {
   std::filesystem::path folder;

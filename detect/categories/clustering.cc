@@ -144,7 +144,7 @@ std::vector<Point> Sample(const Clustering::Cluster& cluster, const Points& poin
 }
 
 // New unless at least a third of it would have joined something in the earlier run.
-bool IsNew(const std::vector<Point>& sample, const Baseline& earlier, float eps) {
+bool IsNew(const std::vector<Point>& sample, const ClusterBaseline& earlier, float eps) {
   const auto known = std::ranges::count_if(sample, [&](const Point& point) {
     return std::ranges::any_of(earlier.points, [&](const Point& old) {
       return old.size() == point.size() && Distance(old, point) <= eps;
@@ -153,7 +153,7 @@ bool IsNew(const std::vector<Point>& sample, const Baseline& earlier, float eps)
   return 3 * known < std::ssize(sample);
 }
 
-absl::Status CheckOptions(const ClusterOptions& options, const Baseline& now) {
+absl::Status CheckOptions(const ClusterOptions& options, const ClusterBaseline& now) {
   if (options.catalog.has_value() &&
       (now.method == Method::kDefault || now.method == Method::kEmbedding)) {
     return absl::InvalidArgumentError(
@@ -223,7 +223,7 @@ absl::StatusOr<Clustering> ClusterScans(const ClusterOptions& options) {
   for (Clustering::Cluster& cluster : result.clusters) {
     NameCluster(result, points, curves, cluster);
     const std::vector<Point> sample = Sample(cluster, points, kSampledFromACluster);
-    if (const std::optional<Baseline>& earlier = options.earlier) {
+    if (const std::optional<ClusterBaseline>& earlier = options.earlier) {
       const std::vector<Point> alike = Sample(cluster, as_earlier, kSampledFromACluster);
       const float eps = earlier->method == options.grouping.method ? grouping.eps : 0;
       cluster.is_new = alike.empty() ? !earlier->looks.contains(cluster.look)

@@ -17,7 +17,7 @@
 namespace glitchwatch {
 
 // What one run of `cluster` saw, kept in its JSON so that a later run can tell what is new.
-struct Baseline {
+struct ClusterBaseline {
   Method method = Method::kDefault;
   std::string model_hash;
   float eps = 0;
@@ -47,7 +47,7 @@ struct Clustering {
   std::vector<Member> members;    // Every event, in the order of the scans.
   std::vector<Cluster> clusters;  // Largest first.
   Cluster noise;
-  Baseline baseline;
+  ClusterBaseline baseline;
 
   const StoredEvent& EventOf(const Member& member) const {
     return scans[member.scan].events[member.event];
@@ -62,7 +62,7 @@ struct ClusterOptions {
   // For the paper's methods: each cluster is named after the examples' curves it most resembles.
   // By default a cluster takes the category that the scans gave to most of its events.
   std::optional<Catalog> catalog;
-  std::optional<Baseline> earlier;
+  std::optional<ClusterBaseline> earlier;
 };
 
 absl::StatusOr<Clustering> ClusterScans(const ClusterOptions& options);
