@@ -53,10 +53,24 @@ function(glitchwatch_library name)
     PUBLIC glitchwatch_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
+# Lets a library include each of these files as a string literal: report.css as "report_css.inc".
+function(glitchwatch_embed name)
+  foreach(path ${ARGN})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+    file(READ ${path} text)
+    cmake_path(GET path FILENAME stem)
+    string(REPLACE "." "_" stem ${stem})
+    set(text "R\"page(${text})page\"")
+    file(CONFIGURE OUTPUT ${stem}.inc CONTENT "@text@" @ONLY)
+  endforeach()
+  target_include_directories(glitchwatch_${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
+endfunction()
+
 # Each folder depends only on those before it.
 foreach(folder core/base core/frame core/media models detect/clustering detect/description detect/events
                detect/log detect/text detect/inspectors detect/pipeline detect/report detect/baseline detect/scan
-               detect/categories detect/history training proto server client capture eval cli examples)
+               detect/categories detect/history training proto server client capture eval project
+               results/review cli examples)
   add_subdirectory(${folder})
 endforeach()
 

@@ -28,6 +28,7 @@ dependencies:
   - prometheus-cpp=1.3
   - openssl=3
   - libcurl=8
+  - cpp-httplib=0.43
   - icu=78
   - zlib=1.3
   - libsqlite=3

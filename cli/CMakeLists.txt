@@ -5,7 +5,7 @@ target_compile_options(glitchwatch PRIVATE -O0)
 target_compile_definitions(glitchwatch PRIVATE GLITCHWATCH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(glitchwatch PRIVATE
   glitchwatch::timing glitchwatch::categories glitchwatch::eval glitchwatch::scan glitchwatch::server
-  glitchwatch::capture glitchwatch::history
+  glitchwatch::capture glitchwatch::history glitchwatch::review
   CLI11::CLI11 absl::log_globals absl::log_initialize)
 
 if(GLITCHWATCH_LINK_FOLDER)

@@ -3,13 +3,12 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/categories/catalog_examples.h"
 #include "detect/events/event_tracker.h"
-#include "detect/pipeline/local_stream.h"
 #include "detect/report/judged/judged.h"
 #include "detect/report/judged/verdict.h"
 #include "detect/report/stored_scan.h"
 #include "detect/scan/still_inputs.h"
+#include "project/play/local_scoring.h"
 
 namespace glitchwatch {
 namespace {
@@ -31,33 +30,33 @@ absl::StatusOr<StreamOpener> MakeOpener(const Scanning& scanning, ScanOptions& o
     remote.stream.false_alarms_per_hour = scanning.false_alarms_per_hour;
     return remote.Opener(console);
   }
-  GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
-                      Engine::Load(scanning.model, scanning.compute, config));
-  if (!engine->warning().empty()) console.Note(engine->warning());
-  if (!scanning.catalog.empty()) GW_RETURN_IF_ERROR(UseCatalog(scanning.catalog, *engine));
-  options.examples.assign(engine->examples().begin(), engine->examples().end());
-  const double rate = scanning.false_alarms_per_hour.value_or(kDefaultFalseAlarmsPerHour);
-  return [engine, rate](const StreamRequest& request, ResultCallback on_result) {
-    return OpenLocalStream(*engine, rate, std::move(on_result), request.tags);
-  };
+  return LocalScoring{scanning.model, scanning.catalog, scanning.compute,
+                      scanning.false_alarms_per_hour.value_or(kDefaultFalseAlarmsPerHour)}
+      .Open(options, console.progress());
 }
 
-// The worst events, in the order in which they happened.
+// The worst events, in the order in which they happened. Of a project's bugs, only each one's
+// worst.
 void PrintEvents(const Summary& summary, Console& console) {
   std::vector<Summary::Listed> events = summary.WorstFirst();
+  if (summary.numbered_by_history) {
+    events.clear();
+    for (const std::vector<Summary::Listed>& bug : summary.Bugs()) events.push_back(bug.front());
+  }
   if (events.empty()) return;
   const size_t total = events.size();
   events.resize(std::min(total, kMostEventsPrinted));
   std::ranges::sort(events, {}, [](const Summary::Listed& one) { return one.event->id; });
   constexpr std::string_view kRow = "%4s  %10s  %-13s  %8s  %-20s  %s";
-  console.Print(absl::StrFormat(kRow, "#", "Time", "Frames", "Severity", "What", "Recording"));
+  console.Print(absl::StrFormat(kRow, summary.numbered_by_history ? "Bug" : "#", "Time", "Frames",
+                                "Severity", "What", "Recording"));
   for (const auto& [input, event] : events) {
     const std::string frames = event->first_frame == event->last_frame
                                    ? absl::StrCat(event->first_frame)
                                    : absl::StrCat(event->first_frame, "-", event->last_frame);
     const std::string status = DescribeStatus(*event);
     console.Print(absl::StrFormat(
-        kRow, absl::StrCat(event->id), ClockTime(event->start_time), frames,
+        kRow, summary.NumberOf(*event), ClockTime(event->start_time), frames,
         absl::StrFormat("%.2f", event->severity), event->Title(),
         status.empty() ? input->Title() : absl::StrCat(input->Title(), " (", status, ")")));
     if (event->inspector != kLogInspector && !event->causes.empty() &&
@@ -68,8 +67,25 @@ void PrintEvents(const Summary& summary, Console& console) {
     console.Print(absl::StrCat("      and ", total - events.size(), " milder ones"));
 }
 
-ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder,
-                    std::string_view speed, Console& console) {
+// Nothing that says how to reach a server safely, for that belongs to whoever runs it.
+std::vector<std::string> JudgingArguments(const Scanning& scanning) {
+  std::vector<std::string> words;
+  const auto add = [&words](const char* flag, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {flag, value});
+  };
+  add("-m", scanning.model);
+  add("--server", scanning.remote.address);
+  add("-c", scanning.config);
+  if (scanning.false_alarms_per_hour.has_value())
+    add("--false-alarms-per-hour", absl::StrCat(*scanning.false_alarms_per_hour));
+  if (scanning.options.stills) words.emplace_back("--stills");
+  return words;
+}
+
+}  // namespace
+
+ExitStatus PrintVerdict(const Summary& summary, const std::filesystem::path& folder,
+                        std::string_view speed, Console& console) {
   for (const InputSummary& input : summary.inputs) {
     for (const std::string& note : input.notes)
       console.Note(absl::StrCat("note: ", input.input, " ", note));
@@ -94,23 +110,6 @@ ExitStatus Conclude(const Summary& summary, const std::filesystem::path& folder,
   if (judgement == Judgement::kNotJudged) return ExitStatus::kError;
   return judgement == Judgement::kFailed ? ExitStatus::kBugsFound : ExitStatus::kSuccess;
 }
-
-// Nothing that says how to reach a server safely, for that belongs to whoever runs it.
-std::vector<std::string> JudgingArguments(const Scanning& scanning) {
-  std::vector<std::string> words;
-  const auto add = [&words](const char* flag, const std::string& value) {
-    if (!value.empty()) words.insert(words.end(), {flag, value});
-  };
-  add("-m", scanning.model);
-  add("--server", scanning.remote.address);
-  add("-c", scanning.config);
-  if (scanning.false_alarms_per_hour.has_value())
-    add("--false-alarms-per-hour", absl::StrCat(*scanning.false_alarms_per_hour));
-  if (scanning.options.stills) words.emplace_back("--stills");
-  return words;
-}
-
-}  // namespace
 
 absl::StatusOr<Policy> PolicyFlags::Load() const {
   Policy loaded = policy;
@@ -140,7 +139,8 @@ absl::StatusOr<ExitStatus> Scanning::Run(const Job& job, size_t inputs, Console&
   const Stopwatch stopwatch;
   GW_ASSIGN_OR_RETURN(const Summary summary, job(all, opener));
   const double rate = static_cast<double>(summary.CountFrames()) / stopwatch.Seconds();
-  return Conclude(summary, all.output, absl::StrFormat(" %.0f frames a second.", rate), console);
+  return PrintVerdict(summary, all.output, absl::StrFormat(" %.0f frames a second.", rate),
+                      console);
 }
 
 absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console) {
@@ -163,7 +163,7 @@ absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console) {
 absl::StatusOr<ExitStatus> Run(const MergeCommand& command, Console& console) {
   GW_ASSIGN_OR_RETURN(const Policy policy, command.policy.Load());
   GW_ASSIGN_OR_RETURN(const Summary summary, Merge(command.options, policy));
-  return Conclude(summary, command.options.output, "", console);
+  return PrintVerdict(summary, command.options.output, "", console);
 }
 
 absl::StatusOr<ExitStatus> Run(const KnownCommand& command, Console& console) {

@@ -56,6 +56,10 @@ struct KnownCommand {
   std::vector<std::string> tags;  // Without any: level, if the event has it.
 };
 
+// Prints what was found, with `speed` after the method, and gives the status to exit with.
+ExitStatus PrintVerdict(const Summary& summary, const std::filesystem::path& folder,
+                        std::string_view speed, Console& console);
+
 absl::StatusOr<ExitStatus> Run(const ScanCommand& command, Console& console);
 absl::StatusOr<ExitStatus> Run(const MergeCommand& command, Console& console);
 absl::StatusOr<ExitStatus> Run(const KnownCommand& command, Console& console);

@@ -57,6 +57,24 @@ CLI::Option* AddConfig(CLI::App& app, std::filesystem::path& config) {
                  "Inspectors, ignored screens, masks and skipped ranges");
 }
 
+CLI::Option* AddTags(CLI::App& app, Context& tags) {
+  return app
+      .add_option_function<std::vector<std::string>>(
+          "--tag",
+          [&tags](const std::vector<std::string>& texts) {
+            for (const std::string& text : texts) {
+              const auto tag = ParseTag(text);
+              if (!tag.has_value())
+                throw CLI::ValidationError("--tag", "'" + text + "' is not NAME=VALUE");
+              if (tags.insert(*tag).first->second != tag->second)
+                throw CLI::ValidationError("--tag", "'" + tag->first + "' is given two values");
+            }
+          },
+          "Put this on each event, such as build=812 or machine=bot3")
+      ->type_name("NAME=VALUE")
+      ->allow_extra_args(false);
+}
+
 CLI::Option* AddRemote(CLI::App& app, Remote& remote) {
   CLI::Option* server =
       app.add_option("--server", remote.address, "The server; unix:PATH also works")

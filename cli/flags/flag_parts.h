@@ -29,6 +29,7 @@ struct Parser {
 };
 
 // Each declares a group of commands.
+void AddProjectCommands(Parser& parser);
 void AddScanCommands(Parser& parser);
 void AddModelCommands(Parser& parser);
 void AddServerCommands(Parser& parser);
@@ -49,6 +50,7 @@ CLI::Option* AddPaths(CLI::App& app, const char* name, std::vector<std::filesyst
 CLI::Option* AddModel(CLI::App& app, std::filesystem::path& model);
 CLI::Option* AddCatalog(CLI::App& app, std::filesystem::path& catalog);
 CLI::Option* AddConfig(CLI::App& app, std::filesystem::path& config);
+CLI::Option* AddTags(CLI::App& app, Context& tags);
 CLI::Option* AddRemote(CLI::App& app, Remote& remote);
 void AddStream(CLI::App& app, StreamOptions& stream);
 void AddCompute(CLI::App& app, ComputeOptions& compute);

@@ -9,12 +9,13 @@ namespace glitchwatch {
 
 Command ParseFlags(int argc, const char* const* argv, Console& console) {
   const auto exit_with = [](ExitStatus status) { return [status](Console&) { return status; }; };
-  Parser parser = {CLI::App("Finds visual bugs in game footage, after learning from bug-free play.",
-                            "glitchwatch")};
+  Parser parser = {CLI::App(
+      "Watches a game, and says when the picture went wrong. Start with init.", "glitchwatch")};
   CLI::App& root = parser.root;
   root.set_version_flag("--version", "glitchwatch " GLITCHWATCH_VERSION);
   root.require_subcommand(0, 1);
   root.footer("Exit status: 0 for success and no bug, 1 for bugs found, 2 for an error.");
+  AddProjectCommands(parser);
   AddModelCommands(parser);
   AddScanCommands(parser);
   AddServerCommands(parser);

@@ -6,24 +6,6 @@
 namespace glitchwatch {
 namespace {
 
-CLI::Option* AddTags(CLI::App& app, Context& tags) {
-  return app
-      .add_option_function<std::vector<std::string>>(
-          "--tag",
-          [&tags](const std::vector<std::string>& texts) {
-            for (const std::string& text : texts) {
-              const auto tag = ParseTag(text);
-              if (!tag.has_value())
-                throw CLI::ValidationError("--tag", "'" + text + "' is not NAME=VALUE");
-              if (tags.insert(*tag).first->second != tag->second)
-                throw CLI::ValidationError("--tag", "'" + tag->first + "' is given two values");
-            }
-          },
-          "Put this on each event, such as build=812 or machine=bot3")
-      ->type_name("NAME=VALUE")
-      ->allow_extra_args(false);
-}
-
 void AddPolicy(CLI::App& app, PolicyFlags& flags) {
   AddFile(app, "--known", flags.known, "The file of known bugs");
   app.add_option_function<std::string>(

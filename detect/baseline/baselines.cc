@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files/lfs_pointer.h"
 #include "base/files/read_file.h"
 #include "base/status.h"
 #include "detect/baseline/store/screenshots.h"
@@ -12,14 +13,6 @@ namespace glitchwatch {
 namespace {
 
 std::string WithoutExtension(std::filesystem::path name) { return name.replace_extension(); }
-
-absl::Status CheckIsFetched(const std::filesystem::path& run) {
-  constexpr uint64_t kLargestPointer = 1024;
-  return ReadFile(run, kLargestPointer).value_or("").starts_with("version https://git-lfs")
-             ? About(run.string(),
-                     absl::FailedPreconditionError("is a Git LFS pointer; run git lfs pull"))
-             : absl::OkStatus();
-}
 
 }  // namespace
 

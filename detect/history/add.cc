@@ -108,24 +108,23 @@ int64_t AssignBugs(Database& store, const BugExamples& examples, std::span<NewSi
 
 }  // namespace
 
-absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
-                                            const Progress& progress) {
-  const std::string_view name = absl::StripAsciiWhitespace(options.build);
+absl::Status CheckBuildName(std::string_view name) {
   if (name.empty() || name.size() > kLongestBuildName || Printable(name) != name)
     return absl::InvalidArgumentError("--build must be one line of 1 to 200 bytes");
-  GW_ASSIGN_OR_RETURN(const std::vector<KnownBug> known, LoadKnownBugs(options.known));
-  GW_ASSIGN_OR_RETURN(const std::vector<ScannedRun> runs, LoadScannedRuns(options.folders, known));
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Database> store,
-                      OpenStore(options.store, StoreAccess::kCreate, progress));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<AddedToHistory> AddRuns(Database& store, std::span<const ScannedRun> runs,
+                                       std::string_view build_name, std::string_view after) {
   GW_ASSIGN_OR_RETURN(
       const PlacedBuild placed,
-      PlaceBuild(*store, name, runs.empty() ? "" : BranchOf(runs[0].input.tags), options.after));
+      PlaceBuild(store, build_name, runs.empty() ? "" : BranchOf(runs[0].input.tags), after));
   const int64_t build = placed.id;
 
   AddedToHistory added = {.before = placed.before};
   std::vector<NewSighting> sightings;
   for (const ScannedRun& scanned : runs) {
-    const std::optional<int64_t> run = InsertRun(*store, build, scanned);
+    const std::optional<int64_t> run = InsertRun(store, build, scanned);
     ++(run.has_value() ? added.runs : added.runs_there_already);
     if (!run.has_value()) continue;
     for (const KeptEvent& event : scanned.input.events)
@@ -133,24 +132,37 @@ absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
   }
   std::ranges::stable_sort(sightings, std::greater(),
                            [](const NewSighting& one) { return one.event->severity; });
-  BugExamples examples(*store, build);
-  added.new_bugs = AssignBugs(*store, examples, sightings);
+  BugExamples examples(store, build);
+  added.new_bugs = AssignBugs(store, examples, sightings);
 
   // Pictures are kept of each bug's worst sighting, and of those that show it in a new way.
   std::map<int64_t, int> pictured;
   for (const NewSighting& sighting : sightings) {
-    const int64_t id = InsertSighting(*store, sighting);
+    const int64_t id = InsertSighting(store, sighting);
     if (!sighting.trace.causes.empty())
-      store->Run("INSERT INTO causes VALUES (?, ?)",
-                 {id, absl::StrJoin(sighting.trace.causes, "\n")});
+      store.Run("INSERT INTO causes VALUES (?, ?)",
+                {id, absl::StrJoin(sighting.trace.causes, "\n")});
     int& count = pictured[*sighting.bug];
     const bool novel = examples.Offer(id, *sighting.bug, sighting.trace);
     if (count > 0 && (!novel || count == kMostPicturedAtOnce)) continue;
     ++count;
-    GW_RETURN_IF_ERROR(InsertPictures(*store, id, sighting));
+    GW_RETURN_IF_ERROR(InsertPictures(store, id, sighting));
   }
   added.sightings = std::ssize(sightings);
   added.bugs = std::ssize(pictured);
+  GW_RETURN_IF_ERROR(store.status());
+  return added;
+}
+
+absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
+                                            const Progress& progress) {
+  const std::string_view name = absl::StripAsciiWhitespace(options.build);
+  GW_RETURN_IF_ERROR(CheckBuildName(name));
+  GW_ASSIGN_OR_RETURN(const std::vector<KnownBug> known, LoadKnownBugs(options.known));
+  GW_ASSIGN_OR_RETURN(const std::vector<ScannedRun> runs, LoadScannedRuns(options.folders, known));
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Database> store,
+                      OpenStore(options.store, StoreAccess::kCreate, progress));
+  GW_ASSIGN_OR_RETURN(AddedToHistory added, AddRuns(*store, runs, name, options.after));
   GW_RETURN_IF_ERROR(Commit(*store));
   return added;
 }

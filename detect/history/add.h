@@ -8,6 +8,8 @@
 
 #include "absl/status/statusor.h"
 #include "base/progress.h"
+#include "detect/history/scanned_runs.h"
+#include "detect/history/store/database.h"
 
 namespace glitchwatch {
 
@@ -31,6 +33,12 @@ struct AddedToHistory {
 // Adds all of it or, after an error or a kill, nothing. Any number of processes may do so at once.
 absl::StatusOr<AddedToHistory> AddToHistory(const HistoryAddOptions& options,
                                             const Progress& progress);
+
+// The same, in a store that is open for writing, and that the caller commits.
+absl::StatusOr<AddedToHistory> AddRuns(Database& store, std::span<const ScannedRun> runs,
+                                       std::string_view build_name, std::string_view after = {});
+
+absl::Status CheckBuildName(std::string_view name);
 
 }  // namespace glitchwatch
 

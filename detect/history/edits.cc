@@ -11,8 +11,6 @@
 namespace glitchwatch {
 namespace {
 
-constexpr size_t kLongestText = 200;
-
 absl::Status NotInBug(int64_t bug, std::string_view what) {
   return absl::NotFoundError(
       absl::StrCat("bug ", bug, " has no sighting ", what, "; see its page"));
@@ -77,7 +75,7 @@ absl::StatusOr<int64_t> SplitBug(Database& store, int64_t number,
 
 absl::Status EditBug(Database& store, int64_t number, const BugEdit& edit) {
   for (const std::string& text : {edit.title.value_or(""), edit.ticket.value_or("")}) {
-    if (text.size() > kLongestText || Printable(text) != text)
+    if (text.size() > kLongestTitle || Printable(text) != text)
       return absl::InvalidArgumentError("a title or a ticket is one line of up to 200 bytes");
   }
   GW_ASSIGN_OR_RETURN(const int64_t bug, FindBug(store, number));

@@ -23,6 +23,9 @@ absl::StatusOr<int64_t> SplitBug(Database& store, int64_t number,
                                  std::span<const int64_t> sightings,
                                  std::span<const std::string> tests);
 
+// In bytes, of a ticket too.
+inline constexpr size_t kLongestTitle = 200;
+
 // What is missing stays as it is.
 struct BugEdit {
   std::optional<std::string> title;

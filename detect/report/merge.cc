@@ -94,13 +94,8 @@ void FindTellingTags(std::vector<InputSummary>& inputs) {
 
 }  // namespace
 
-absl::StatusOr<Summary> Merge(const MergeOptions& options, const Policy& policy) {
+absl::StatusOr<Summary> Gather(const MergeOptions& options) {
   std::error_code ignored;
-  if (std::filesystem::exists(options.output / "features.jsonl", ignored)) {
-    return About(
-        options.output.string(),
-        absl::InvalidArgumentError("holds a scan's own results; merge into another folder"));
-  }
   std::vector<std::filesystem::path> folders = options.folders;
   // A pattern such as nightly/* takes in the last merge too.
   std::erase_if(folders, [&](const std::filesystem::path& folder) {
@@ -133,6 +128,17 @@ absl::StatusOr<Summary> Merge(const MergeOptions& options, const Policy& policy)
            .status = absl::NotFoundError("the machine '" + machine + "' sent nothing")});
   }
   if (summary.inputs.empty()) return absl::InvalidArgumentError("there is nothing to merge");
+  return summary;
+}
+
+absl::StatusOr<Summary> Merge(const MergeOptions& options, const Policy& policy) {
+  std::error_code ignored;
+  if (std::filesystem::exists(options.output / "features.jsonl", ignored)) {
+    return About(
+        options.output.string(),
+        absl::InvalidArgumentError("holds a scan's own results; merge into another folder"));
+  }
+  GW_ASSIGN_OR_RETURN(Summary summary, Gather(options));
   Triage(policy, summary);
   GW_RETURN_IF_ERROR(MakeFolder(options.output));
   GW_RETURN_IF_ERROR(WriteVerdict(summary, options.output));

@@ -15,8 +15,11 @@ struct MergeOptions {
   std::vector<std::string> machines;  // Each must be the `machine` tag of some frames.
 };
 
-// Writes one verdict for many scans. A scan that cannot be read, and a machine that sent nothing,
+// Many scans as one, before Triage. A scan that cannot be read, and a machine that sent nothing,
 // are inputs with an error.
+absl::StatusOr<Summary> Gather(const MergeOptions& options);
+
+// Writes one verdict for them.
 absl::StatusOr<Summary> Merge(const MergeOptions& options, const Policy& policy);
 
 }  // namespace glitchwatch

@@ -58,6 +58,7 @@ StoredEvent ReadEvent(const OrderedJson& json) {
     return json.contains(key) && json.at(key).is_string() ? json.at(key).get<std::string>() : "";
   };
   kept.built_in_kind = text("kind");
+  kept.also_on = text("also_on");
   if (json.contains("bug") && json.at("bug").is_number()) json.at("bug").get_to(kept.bug);
   return {json.at("input"), std::move(kept), json.dump(), 0, text("ticket")};
 }
@@ -145,6 +146,10 @@ void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summa
     ReadGaps(json, about, input);
     ReadLoggedErrors(about, input);
     input.command = about.value("command", "");
+    if (about.contains("second_play")) {
+      input.second_play =
+          about.at("second_play") == "passed" ? SecondPlay::kPassed : SecondPlay::kFailed;
+    }
     if (about.contains("resumed_after"))
       input.resumed_after = about.at("resumed_after").get<int64_t>();
     if (about.contains("broke_off_after"))
@@ -257,6 +262,12 @@ absl::StatusOr<Pictures> StoredScan::LoadPictures(const StoredEvent& stored) con
   return glitchwatch::LoadPictures(folder, stored.input, stored.event);
 }
 
+Summary StoredScan::TakeSummary() && {
+  for (StoredEvent& stored : events)
+    summary.inputs[stored.input_number].events.push_back(std::move(stored.event));
+  return std::move(summary);
+}
+
 absl::Status StoredScan::DescribeOldEvents() {
   for (StoredEvent& stored : events) {
     KeptEvent& event = stored.event;
@@ -297,9 +308,8 @@ absl::StatusOr<std::vector<InputSummary>> LoadInputs(std::span<const fs::path> f
   std::vector<InputSummary> inputs;
   for (const fs::path& folder : FindScans(folders)) {
     GW_ASSIGN_OR_RETURN(StoredScan scan, StoredScan::Load(folder));
-    for (StoredEvent& stored : scan.events)
-      scan.summary.inputs[stored.input_number].events.push_back(std::move(stored.event));
-    for (InputSummary& input : scan.summary.inputs)
+    Summary summary = std::move(scan).TakeSummary();
+    for (InputSummary& input : summary.inputs)
       inputs.emplace_back(std::move(input)).folder = folder;
   }
   DropTestsOfOtherShards(inputs);

@@ -35,6 +35,9 @@ struct StoredScan {
 
   absl::StatusOr<Pictures> LoadPictures(const StoredEvent& stored) const;
 
+  // With each event in its input.
+  Summary TakeSummary() &&;
+
   // Gives the events that an earlier release found their descriptions, from their pictures.
   absl::Status DescribeOldEvents();
 };

@@ -20,6 +20,20 @@ bool HasChanged(const InputSummary& input) {
   });
 }
 
+bool IsFlaky(const InputSummary& input) {
+  return std::ranges::count(input.events, KeptEvent::Status::kFlaky, &KeptEvent::status) > 0;
+}
+
+std::string Summary::NumberOf(const KeptEvent& event) const {
+  const int number = numbered_by_history ? event.bug : event.id;
+  return number == 0 ? "" : absl::StrCat(number);
+}
+
+std::string Summary::Label(const KeptEvent& event) const {
+  if (!numbered_by_history) return absl::StrCat("#", event.id);
+  return event.bug == 0 ? "Test" : absl::StrCat("Bug ", event.bug);
+}
+
 int64_t Summary::CountEvents() const {
   int64_t events = 0;
   for (const InputSummary& input : inputs) events += std::ssize(input.events);
@@ -68,7 +82,8 @@ std::string InputSummary::Title() const {
 }
 
 std::string_view StatusName(KeptEvent::Status status) {
-  constexpr std::array<std::string_view, 3> kNames = {"new", "known", "minor"};
+  constexpr std::array<std::string_view, 7> kNames = {"new",     "known",     "minor",   "flaky",
+                                                      "on_base", "not_a_bug", "intended"};
   return kNames[static_cast<size_t>(status)];
 }
 
@@ -89,7 +104,9 @@ std::string Describe(const Event& event) {
 
 std::string DescribeStatus(const KeptEvent& event) {
   if (event.status == KeptEvent::Status::kKnown) return "known: " + event.ticket;
-  if (event.status == KeptEvent::Status::kMinor) return "minor";
+  if (event.status == KeptEvent::Status::kOnBase) return "also on " + event.also_on;
+  if (event.status == KeptEvent::Status::kNotABug) return "not a bug";
+  if (event.status != KeptEvent::Status::kNew) return std::string(StatusName(event.status));
   return event.ticket.empty() ? "" : event.ticket + " has expired";
 }
 

@@ -22,7 +22,11 @@ struct KeptEvent : Event {
   enum class Status : uint8_t {
     kNew,
     kKnown,
-    kMinor,  // New, and below the floor of severity.
+    kMinor,   // New, and below the floor of severity.
+    kFlaky,   // New, and its test passed when it was played again.
+    kOnBase,  // The branch that this one is judged against shows it too.
+    kNotABug,
+    kIntended,
   };
 
   int id = 0;  // From 1, through one output folder.
@@ -32,9 +36,11 @@ struct KeptEvent : Event {
   std::string ticket;  // Of the known bug that it matches, even if that has expired.
   bool fails = true;   // It makes the run fail.
   std::vector<std::string> also_seen_by;  // Inspectors whose events became part of it.
+  std::string also_on;                    // The base branch, if that shows it too.
+  std::string name;                       // That a tester gave its bug. May be empty.
 
-  int bug = 0;        // From 1, through one output folder. Events with one cause have one number.
-  std::string title;  // Of that bug, and of no other.
+  int bug = 0;                // From 1. Events with one cause have one number.
+  std::string title;          // Of that bug, and of no other.
   std::string built_in_kind;  // Empty unless it is plainly of one.
 
   const std::string& Title() const { return title.empty() ? Kind() : title; }
@@ -52,6 +58,9 @@ struct ListedError {
   std::string line;
   ErrorStatus status = ErrorStatus::kUnknown;
 };
+
+// What came of playing a failed test once more.
+enum class SecondPlay : uint8_t { kNone, kFailed, kPassed };
 
 struct InputSummary {
   std::string input;
@@ -83,6 +92,8 @@ struct InputSummary {
   std::string command;                   // The shell's line that judges it again. May be empty.
   std::vector<std::string> log_sources;  // Where errors were looked for.
   std::vector<ListedError> logged_errors;
+  SecondPlay second_play = SecondPlay::kNone;
+  bool may_be_flaky = false;  // It passes if its second play did.
 
   bool AllIgnored() const { return frames > 0 && ignored_frames == frames; }
   // With its machine, if it has that tag, and its telling tags.
@@ -91,6 +102,9 @@ struct InputSummary {
 
 // Whether it differs from its baseline, or played another way.
 bool HasChanged(const InputSummary& input);
+
+// Whether it has an event that nothing excuses, and that its second play did not show.
+bool IsFlaky(const InputSummary& input);
 
 // One ticket of the known bugs.
 struct TicketSummary {
@@ -115,7 +129,13 @@ struct Summary {
   std::vector<std::string> left_out;      // Files that are part of no input.
   std::vector<std::string> notes;         // About the whole scan.
   std::vector<std::string> other_shards;  // The tests of its suite that it left to others.
+  // Its bugs have their numbers in a project's history, and go by those and not by their events'.
+  bool numbered_by_history = false;
 
+  // The number that people know it by. Empty for a project's event that is of no bug.
+  std::string NumberOf(const KeptEvent& event) const;
+  // Such as "#3" for an event, or "Bug 12".
+  std::string Label(const KeptEvent& event) const;
   bool HasModel() const { return !model.hash.empty(); }
   int64_t CountEvents() const;
   int64_t CountErrors() const;

@@ -170,6 +170,8 @@ absl::StatusOr<std::vector<Section>> ParseSettings(std::string_view text) {
     ++number;
     line = absl::StripAsciiWhitespace(line);
     if (line.empty() || line.starts_with('#') || line.starts_with(';')) continue;
+    if (line.starts_with("<<<<<<<"))
+      return AtLine(number, "starts a merge conflict; keep one side, and remove git's marks");
     const std::string where = absl::StrCat("line ", number);
     const std::string_view bare = WithoutComment(line);
     GW_RETURN_IF_ERROR(About(where, CheckUtf8(bare)));

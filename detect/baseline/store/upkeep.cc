@@ -12,6 +12,19 @@
 #include "detect/report/test_name.h"
 
 namespace glitchwatch {
+namespace {
+
+// With what lies beside it.
+absl::Status DeleteRun(const std::filesystem::path& path) {
+  std::error_code error;
+  std::filesystem::remove(NoisePath(path), error);
+  std::filesystem::remove(BesideRecording(path, kGameLogSuffix), error);
+  std::filesystem::remove_all(path, error);
+  return error ? About(path.string(), absl::ErrnoToStatus(error.value(), "cannot be deleted"))
+               : absl::OkStatus();
+}
+
+}  // namespace
 
 absl::StatusOr<std::vector<std::string>> UndoApproval(const std::filesystem::path& folder,
                                                       std::span<const std::string> tests) {
@@ -57,17 +70,26 @@ absl::StatusOr<int64_t> PruneBaselines(const std::filesystem::path& folder, doub
     if (files.empty()) continue;
     GW_RETURN_IF_ERROR(approval.Save());
     for (const std::string& file : files) {
-      std::error_code error;
-      const std::filesystem::path path = approval.path.parent_path() / file;
-      std::filesystem::remove(NoisePath(path), error);
-      std::filesystem::remove(BesideRecording(path, kGameLogSuffix), error);
-      std::filesystem::remove_all(path, error);
-      if (error)
-        return About(path.string(), absl::ErrnoToStatus(error.value(), "cannot be deleted"));
+      GW_RETURN_IF_ERROR(DeleteRun(approval.path.parent_path() / file));
       ++deleted;
     }
   }
   return deleted;
+}
+
+absl::Status ForgetTest(const std::filesystem::path& folder, const std::string& test) {
+  GW_ASSIGN_OR_RETURN(const EditLock lock, LockBaselines(folder));
+  GW_ASSIGN_OR_RETURN(std::vector<Approval> approvals, LoadApprovals(folder));
+  for (Approval& approval : approvals) {
+    if (approval.test != test && !(approval.still && approval.test.starts_with(test + "/")))
+      continue;
+    if (std::error_code error; !std::filesystem::remove(approval.path, error))
+      return About(approval.path.string(), absl::ErrnoToStatus(error.value(), "cannot be deleted"));
+    approval.Replace({}, "");
+    for (const auto& [file, since] : approval.retired)
+      GW_RETURN_IF_ERROR(DeleteRun(approval.path.parent_path() / file));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace glitchwatch

@@ -20,6 +20,9 @@ absl::StatusOr<std::vector<std::string>> UndoApproval(const std::filesystem::pat
 // Their approvals can then no longer be brought back.
 absl::StatusOr<int64_t> PruneBaselines(const std::filesystem::path& folder, double days);
 
+// Deletes a test's approvals and their runs, with those of its shots. It cannot be undone.
+absl::Status ForgetTest(const std::filesystem::path& folder, const std::string& test);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_DETECT_BASELINE_STORE_UPKEEP_H_

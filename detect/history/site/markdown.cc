@@ -61,10 +61,10 @@ std::string TicketMarkdown(const Bug& bug, const Site& site) {
     if (!paths.clip.empty()) absl::StrAppend(&text, "\n[A clip of it](../", paths.clip, ")\n");
   }
   if (!best.run->command.empty()) {
-    absl::StrAppend(
-        &text, "\n## To see it again\n\n", MarkdownCode(best.run->command),
-        "\nThis then says whether that run shows this very bug:\n\n",
-        MarkdownCode(absl::StrCat("glitchwatch history check STORE ", bug.id, " again")));
+    absl::StrAppend(&text, "\n## To see it again\n\n", MarkdownCode(best.run->command),
+                    "\nThis then says whether that run shows this very bug:\n\n",
+                    MarkdownCode(absl::StrCat("glitchwatch history check ", site.store, " ", bug.id,
+                                              " again")));
   }
   return text;
 }

@@ -131,6 +131,8 @@ std::string SightingTable(const Bug& bug, const History& history) {
 
 }  // namespace
 
+std::string_view HistoryStyle() { return kHistoryStyle; }
+
 std::string SiteStyle() { return absl::StrCat(PageStyle(), kHistoryStyle); }
 
 int CountGridPages(const History& history) { return history.LastBuild() / kBuildsInAGrid + 1; }

@@ -13,6 +13,7 @@ namespace glitchwatch {
 
 inline constexpr const char* kStylePath = "glitchwatch.css";
 std::string SiteStyle();
+std::string_view HistoryStyle();  // What that adds to the report's.
 
 // Page 0 is index.html, with the latest builds. Each further one has the grid of earlier builds.
 int CountGridPages(const History& history);

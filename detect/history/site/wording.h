@@ -36,6 +36,7 @@ struct PicturePaths {
 struct Site {
   const History& history;
   std::map<int64_t, PicturePaths> pictures;  // By sighting.
+  std::string store = "STORE";               // As a ticket's command names it.
 };
 
 }  // namespace glitchwatch

@@ -11,6 +11,8 @@ constexpr float kSameExample = 0.2F;
 constexpr ptrdiff_t kMostInATest = 12;
 constexpr size_t kMostExamples = 400;
 
+}  // namespace
+
 Trace ReadTrace(Database::Row& row) {
   return {.test = row.Text(),
           .inspector = row.Text(),
@@ -20,8 +22,6 @@ Trace ReadTrace(Database::Row& row) {
           .description = Description::Parse(row.Text()),
           .region = {row.Real(), row.Real(), row.Real(), row.Real()}};
 }
-
-}  // namespace
 
 BugExamples::BugExamples(Database& store, int64_t build) : store_(store) {
   store.Each(

@@ -12,6 +12,9 @@
 
 namespace glitchwatch {
 
+// From a row's next columns: test, inspector, look, the two times, description and the region.
+Trace ReadTrace(Database::Row& row);
+
 // The sightings by which each bug is known again: in each of its tests, those that differ. An event
 // is of the bug whose example is nearest, which is also how a split or a join is remembered.
 class BugExamples {

@@ -42,6 +42,7 @@ OrderedJson EventJson(const std::string& input, const KeptEvent& event) {
           {"region", RegionJson(event.region)},
           {"context", event.context},
           {"status", StatusName(event.status)},
+          {"also_on", event.also_on.empty() ? OrderedJson() : OrderedJson(event.also_on)},
           {"ticket", event.ticket.empty() ? OrderedJson() : OrderedJson(event.ticket)}};
 }
 
@@ -91,6 +92,8 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
          {"status", kErrorStatusNames[static_cast<size_t>(error.status)]}});
   }
   if (!input.command.empty()) json["command"] = input.command;
+  if (input.second_play != SecondPlay::kNone)
+    json["second_play"] = input.second_play == SecondPlay::kPassed ? "passed" : "failed";
   if (input.still) json["still"] = true;
   if (const std::optional<BaselineUse>& use = input.baseline) {
     json["baseline"] = {{"folder", use->folder},

@@ -30,12 +30,13 @@ struct Suite {
   }
 };
 
-void AddRecording(const InputSummary& input, bool judged_nothing, Suite& suite) {
+void AddRecording(const Summary& summary, const InputSummary& input, bool judged_nothing,
+                  Suite& suite) {
   std::string events;
   for (const KeptEvent& event : input.events) {
     const std::string status = DescribeStatus(event);
     absl::StrAppend(&events,
-                    EscapeMarkup(absl::StrCat("#", event.id, " ", TrackerLine(input, event),
+                    EscapeMarkup(absl::StrCat(summary.Label(event), " ", TrackerLine(input, event),
                                               status.empty() ? "" : " - ", status)),
                     "\n");
   }
@@ -79,7 +80,8 @@ void AddRecording(const InputSummary& input, bool judged_nothing, Suite& suite) 
 std::string JunitXml(const Summary& summary) {
   Suite suite;
   const bool judged_nothing = JudgedNothing(summary);
-  for (const InputSummary& input : summary.inputs) AddRecording(input, judged_nothing, suite);
+  for (const InputSummary& input : summary.inputs)
+    AddRecording(summary, input, judged_nothing, suite);
   for (const TicketSummary& ticket : summary.tickets) {
     const bool skipped = ticket.events > 0 || !ticket.looked_for;
     if (skipped) ++suite.skipped;

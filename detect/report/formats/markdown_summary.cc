@@ -10,10 +10,10 @@ namespace {
 
 constexpr size_t kMostMarkdownRows = 30;
 
-std::string TableRow(std::span<const Summary::Listed> bug) {
+std::string TableRow(const Summary& summary, std::span<const Summary::Listed> bug) {
   const auto [input, event] = bug.front();
   const std::string status = DescribeStatus(*event);
-  return absl::StrFormat("| %d | %s | %s | %s | %.2f | %s | %d |\n", event->id,
+  return absl::StrFormat("| %s | %s | %s | %s | %.2f | %s | %d |\n", summary.NumberOf(*event),
                          EscapeMarkdown(input->Title()), ClockTime(event->start_time),
                          EscapeMarkdown(event->Title()), event->severity,
                          status.empty() ? "new" : EscapeMarkdown(status), bug.size());
@@ -26,12 +26,12 @@ std::string MarkdownSummary(const Summary& summary) {
                                   EscapeMarkdown(DescribeMethod(summary)), "\n");
   const std::vector<std::vector<Summary::Listed>> bugs = summary.Bugs();
   if (!bugs.empty()) {
-    text +=
-        "\n| Event | Recording | Time | What | Severity | Status | Sightings |\n"
-        "|--:|---|--:|---|--:|---|--:|\n";
+    absl::StrAppend(&text, "\n| ", summary.numbered_by_history ? "Bug" : "Event",
+                    " | Recording | Time | What | Severity | Status | Sightings |\n"
+                    "|--:|---|--:|---|--:|---|--:|\n");
   }
   for (const auto& bug : std::span(bugs).first(std::min(bugs.size(), kMostMarkdownRows)))
-    text += TableRow(bug);
+    text += TableRow(summary, bug);
   if (bugs.size() > kMostMarkdownRows)
     absl::StrAppend(&text, "\nAnd ", bugs.size() - kMostMarkdownRows, " more in report.html.\n");
   std::string list;

@@ -9,9 +9,9 @@
 namespace glitchwatch {
 namespace {
 
-constexpr std::array<std::string_view, 15> kCauseNames = {
+constexpr std::array<std::string_view, 16> kCauseNames = {
     "skipped", "not_play", "masked",      "not_run", "other_play", "hidden", "by_shots", "unread",
-    "error",   "missing",  "no_baseline", "no_play", "too_small",  "unfit",  "lost"};
+    "error",   "missing",  "no_baseline", "no_play", "too_small",  "unfit",  "lost",     "flaky"};
 
 // An inspector may need nearly all of an event's time to be sure of it. Its box is drawn loosely,
 // so a mask over a fair part of the box may be over all of the fault.

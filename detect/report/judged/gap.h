@@ -34,6 +34,7 @@ struct Gap {
     kTooSmall,
     kUnfit,
     kLost,
+    kFlaky,
   };
 
   Cause cause = Cause::kLost;

@@ -46,12 +46,15 @@ std::vector<Gap> GapsOf(const InputSummary& input) {
       gaps.push_back({Gap::Cause::kOtherPlay, "did not play as it should: " + event.look});
     }
   }
+  if (IsFlaky(input) && !input.may_be_flaky)
+    gaps.push_back({Gap::Cause::kFlaky, "is flaky: it failed once and passed once"});
   return gaps;
 }
 
 bool FollowsFromResults(Gap::Cause cause) {
   return cause == Gap::Cause::kError || cause == Gap::Cause::kNoBaseline ||
-         cause == Gap::Cause::kUnfit || cause == Gap::Cause::kOtherPlay;
+         cause == Gap::Cause::kUnfit || cause == Gap::Cause::kOtherPlay ||
+         cause == Gap::Cause::kFlaky;
 }
 
 std::string_view JudgementName(Judgement judgement) {

@@ -23,6 +23,22 @@ constexpr std::array<std::pair<Gap::Cause, std::string_view>, 5> kGapSentences =
     {Gap::Cause::kLost, "Not judged in full:"},
 }};
 
+// Each follows how many sightings it is true of.
+constexpr std::array<std::pair<KeptEvent::Status, std::string_view>, 4> kPassedOver = {{
+    {KeptEvent::Status::kKnown, "of known bugs"},
+    {KeptEvent::Status::kOnBase, "of bugs that the base branch has too"},
+    {KeptEvent::Status::kNotABug, "marked as not a bug"},
+    {KeptEvent::Status::kIntended, "of intended changes"},
+}};
+
+// "bug", unless there may be others than those that are counted.
+std::string BugWord(const Summary& summary) {
+  const bool others = std::ranges::any_of(summary.WorstFirst(), [](const Summary::Listed& one) {
+    return one.event->status == KeptEvent::Status::kOnBase;
+  });
+  return others || !summary.tickets.empty() ? "new bug" : "bug";
+}
+
 // Such as "2 of 5 recordings".
 std::string OfAll(int64_t count, std::string_view all) { return absl::StrCat(count, " of ", all); }
 
@@ -51,9 +67,9 @@ void AddFindings(const Summary& summary, std::string_view all,
   const int64_t bugs = std::ranges::count_if(summary.Bugs(), [&](const auto& events) {
     return std::ranges::any_of(events, [&](const auto& one) { return is_new_bug(*one.event); });
   });
-  sentences.push_back(absl::StrCat(
-      Counted(bugs, summary.tickets.empty() ? "bug" : "new bug"), " found in ", OfAll(buggy, all),
-      sightings > bugs ? ", with " + Counted(sightings, "sighting") : "", "."));
+  sentences.push_back(
+      absl::StrCat(Counted(bugs, BugWord(summary)), " found in ", OfAll(buggy, all),
+                   sightings > bugs ? ", with " + Counted(sightings, "sighting") : "", "."));
 }
 
 void AddGaps(const Summary& summary, std::string_view all, std::vector<std::string>& sentences) {
@@ -113,19 +129,22 @@ std::string Verdict(const Summary& summary) {
       Counted(count, stills == 0 ? "recording" : (stills == count ? "screenshot" : "test"));
   std::vector<std::string> sentences;
   AddFindings(summary, all, sentences);
+  if (const int64_t flaky = std::ranges::count_if(summary.inputs, IsFlaky); flaky > 0)
+    sentences.push_back(OfAll(flaky, all) + " failed once and passed once: flaky.");
   if (const int64_t errors = summary.CountErrors(); errors > 0)
     sentences.push_back(OfAll(errors, all) + " could not be scanned in full.");
   if (sentences.empty() && JudgementOf(summary) == Judgement::kNotJudged) {
     sentences.emplace_back(JudgedNothing(summary) ? "Nothing was checked."
                                                   : "Not everything was judged.");
   } else if (sentences.empty()) {
-    sentences.push_back(
-        absl::StrCat("No ", summary.tickets.empty() ? "" : "new ", "bugs found in ", all, "."));
+    sentences.push_back(absl::StrCat("No ", BugWord(summary), "s found in ", all, "."));
   }
   std::map<KeptEvent::Status, int64_t> counts;
   for (const auto& [input, event] : summary.WorstFirst()) ++counts[event->status];
-  if (const int64_t known = counts[KeptEvent::Status::kKnown]; known > 0)
-    sentences.push_back(Counted(known, "sighting") + " of known bugs.");
+  for (const auto& [status, words] : kPassedOver) {
+    if (counts[status] > 0)
+      sentences.push_back(absl::StrCat(Counted(counts[status], "sighting"), " ", words, "."));
+  }
   if (const int64_t minor = counts[KeptEvent::Status::kMinor]; minor > 0)
     sentences.push_back(Counted(minor, "minor event") + ".");
   AddGaps(summary, all, sentences);

@@ -6,7 +6,6 @@
 #include <set>
 #include <utility>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "base/files/atomic_file.h"
 #include "base/status.h"
@@ -15,8 +14,9 @@
 #include "detect/report/formats/evidence_json.h"
 #include "detect/report/judged/judged.h"
 #include "detect/report/judged/verdict.h"
+#include "detect/report/pages/approval_panel.h"
+#include "detect/report/pages/event_media.h"
 #include "detect/report/pages/html_page.h"
-#include "detect/report/pages/review.h"
 
 namespace glitchwatch {
 namespace {
@@ -30,38 +30,34 @@ constexpr std::string_view kScript =
 #include "report_js.inc"
     ;
 
-constexpr std::string_view kToolbar =
-    R"(<div class="toolbar"><input id="filter" type="search" placeholder="Filter events" aria-label="Filter events">)"
-    R"(<button id="export" disabled>Export marks</button><span id="said" role="status"></span>)"
-    R"(<span class="soft"><kbd>j</kbd> <kbd>k</kbd> move, <kbd>p</kbd> play, <kbd>,</kbd> <kbd>.</kbd> step, <kbd>h</kbd> heat map, )"
-    R"(<kbd>o</kbd> other sightings, <kbd>c</kbd> copy, <kbd>x</kbd> not a bug, <kbd>n</kbd> name</span></div>)"
-    R"(<p id="next-step" class="soft" hidden>Then run: <code>glitchwatch learn marks.json RESULTS -m game.gwm --catalog bugs.gwc</code></p>)";
+// A project's bugs are decided on in its review page, so its report has no marks.
+std::string Toolbar(const Summary& summary) {
+  const bool marks = !summary.numbered_by_history;
+  return absl::StrCat(
+      R"(<div class="toolbar"><input id="filter" type="search" placeholder="Filter events" aria-label="Filter events">)",
+      marks ? R"(<button id="export" disabled>Export marks</button>)"
+            : "<span>To decide on these, run <code>glitchwatch review</code>.</span>",
+      R"(<span id="said" role="status"></span>)"
+      R"(<span class="soft"><kbd>j</kbd> <kbd>k</kbd> move, <kbd>p</kbd> play, <kbd>,</kbd> <kbd>.</kbd> step, <kbd>h</kbd> heat map, )"
+      "<kbd>o</kbd> other sightings, <kbd>c</kbd> copy",
+      marks ? ", <kbd>x</kbd> not a bug, <kbd>n</kbd> name" : "",
+      R"(</span></div><p id="next-step" class="soft" hidden>Then run: <code>glitchwatch learn marks.json RESULTS -m game.gwm --catalog bugs.gwc</code></p>)");
+}
 
-std::string Media(const KeptEvent& event, const Pictures& pictures) {
-  if (pictures.compared.has_value()) return ComparedMedia(event, pictures);
-  const HeatMap& heat = pictures.heat_map;
-  const std::string overlay =
-      heat.cells.empty()
-          ? ""
-          : absl::StrFormat(
-                R"(<canvas class="heat" width="%d" height="%d" data-cells="%s"></canvas>)",
-                heat.size.width, heat.size.height,
-                absl::Base64Escape(std::string(heat.cells.begin(), heat.cells.end())));
-  std::string clip;
-  if (!pictures.clip.empty()) {
-    clip = absl::StrFormat(
-        R"(<figure><div class="picture clip"><button class="play">Play clip</button><template>%s</template></div>)"
-        "<figcaption>Clip</figcaption></figure>",
-        EscapeMarkup(pictures.clip));
+std::string MarkButtons(const InputSummary& input, const KeptEvent& event) {
+  std::string html;
+  if (input.baseline.has_value() &&
+      (event.inspector == kBaselineInspector || event.inspector == kDriftInspector)) {
+    html = ApproveButton(input);
+  } else if (event.inspector != kModelFitInspector && event.ticket.empty() &&
+             !QuotesTheGame(event.inspector)) {
+    html = R"(<button class="fine" aria-pressed="false">Not a bug</button>)";
   }
-  return absl::StrCat(R"(<div class="pictures">)",
-                      HtmlFigure(pictures.before, "Just before", nullptr),
-                      HtmlFigure(pictures.expected, "Nearest clean view", nullptr),
-                      HtmlFigure(pictures.worst,
-                                 absl::StrCat("Frame ", event.worst_frame,
-                                              heat.cells.empty() ? "" : ", suspect parts hatched"),
-                                 event.region == Region() ? nullptr : &event.region, overlay),
-                      clip, "</div>");
+  if (event.inspector == kRegularityInspector ||
+      (event.inspector == kBaselineInspector && !input.still))
+    html +=
+        R"(<input class="name" maxlength="60" placeholder="Name this bug" aria-label="Name this bug">)";
+  return html;
 }
 
 std::string EventCard(const Summary& summary, const Summary::Listed& listed,
@@ -71,8 +67,8 @@ std::string EventCard(const Summary& summary, const Summary::Listed& listed,
   const bool misfit = event->inspector == kModelFitInspector;
   return absl::StrFormat(
       R"(<article class="event" id="e%1$d" tabindex="0" data-input="%2$s" data-inspector="%3$s" data-first="%4$d" data-severity="%5$.17g">)"
-      R"(<h3>#%1$d <a href="#r%6$d">%7$s</a>%8$s</h3><p class="line">%9$s</p>%10$s%11$s)"
-      R"(<div class="actions"><button class="copy">Copy line</button>%12$s%13$s</div></article>)"
+      R"(<h3>%13$s <a href="#r%6$d">%7$s</a>%8$s</h3><p class="line">%9$s</p>%10$s%11$s)"
+      R"(<div class="actions"><button class="copy">Copy line</button>%12$s</div></article>)"
       "\n",
       event->id, EscapeMarkup(input->input), EscapeMarkup(event->inspector), event->first_frame,
       event->severity, input - summary.inputs.data(), EscapeMarkup(input->Title()),
@@ -82,17 +78,7 @@ std::string EventCard(const Summary& summary, const Summary::Listed& listed,
       misfit
           ? R"(<p class="soft">This footage could not be judged. Only if you have seen that it is fine, adapt the model with <code>glitchwatch train CLEAN --from MODEL</code>.</p>)"
           : "",
-      media,
-      input->baseline.has_value() &&
-              (event->inspector == kBaselineInspector || event->inspector == kDriftInspector)
-          ? ApproveButton(*input)
-      : misfit || !event->ticket.empty() || QuotesTheGame(event->inspector)
-          ? ""
-          : R"(<button class="fine" aria-pressed="false">Not a bug</button>)",
-      event->inspector != kRegularityInspector &&
-              (event->inspector != kBaselineInspector || input->still)
-          ? ""
-          : R"(<input class="name" maxlength="60" placeholder="Name this bug" aria-label="Name this bug">)");
+      media, summary.numbered_by_history ? "" : MarkButtons(*input, *event), summary.Label(*event));
 }
 
 // Such as "12 sightings in 5 recordings".
@@ -128,7 +114,7 @@ absl::StatusOr<Cards> MakeCards(const Summary& summary,
           const Pictures pictures,
           LoadPictures(listed.input->folder.empty() ? evidence : listed.input->folder,
                        listed.input->input, *listed.event));
-      media = Media(*listed.event, pictures);
+      media = EventMedia(*listed.event, pictures);
       media_bytes += media.size();
       ++cards.pictured;
     }
@@ -161,7 +147,8 @@ absl::Status WriteEvents(const Summary& summary, const std::filesystem::path& ev
     const KeptEvent& worst = *bug.front().event;
     const std::string name = worst.status == KeptEvent::Status::kKnown
                                  ? "known bugs"
-                                 : (worst.inspector == kBaselineInspector
+                                 : (worst.bug != 0 && (worst.inspector == kBaselineInspector ||
+                                                       summary.numbered_by_history)
                                         ? absl::StrCat("Bug ", worst.bug, ": ", worst.Title())
                                         : worst.Kind());
     const auto group =
@@ -174,7 +161,7 @@ absl::Status WriteEvents(const Summary& summary, const std::filesystem::path& ev
   for (size_t i = 0; i < groups.size(); ++i)
     page.Write(absl::StrFormat(R"(<a href="#g%d">%s <b>%d</b></a>)", i,
                                EscapeMarkup(groups[i].first), groups[i].second.size()));
-  page.Write(absl::StrCat(R"(<a href="#recordings">recordings</a></nav>)", kToolbar));
+  page.Write(absl::StrCat(R"(<a href="#recordings">recordings</a></nav>)", Toolbar(summary)));
   if (std::cmp_less(cards.pictured, summary.CountEvents())) {
     page.Write(absl::StrFormat(
         R"(<p class="soft">The worst %d events are listed, and the worst %d have pictures. All %d are in events.json and evidence.jsonl.</p>)",
@@ -263,7 +250,7 @@ absl::Status WriteHtmlReport(const Summary& summary, const std::filesystem::path
   for (const std::string& note : summary.notes)
     page.Write(absl::StrCat("<p>Note: ", EscapeMarkup(note), "</p>"));
   GW_RETURN_IF_ERROR(WriteEvents(summary, evidence, page));
-  page.Write(ApprovalPanel(summary, folder));
+  if (!summary.numbered_by_history) page.Write(ApprovalPanel(summary, folder));
   page.Write(Tickets(summary));
   page.Write(absl::StrCat(
       R"(<h2 id="recordings">Recordings</h2><p class="soft">)",
@@ -273,8 +260,8 @@ absl::Status WriteHtmlReport(const Summary& summary, const std::filesystem::path
       R"(Drag to zoom, double-click to go back, and click an event for its pictures.</p><div class="recordings">)"));
   for (size_t i = 0; i < summary.inputs.size(); ++i)
     page.Write(RecordingCard(summary.inputs[i], i));
-  page.Write(
-      absl::StrCat("</div>\n<script>", kScript, "</script>", ReviewScript(summary), kHtmlFoot));
+  page.Write(absl::StrCat("</div>\n<script>", EventMediaScript(), "</script><script>", kScript,
+                          "</script>", ApprovalScript(summary), kHtmlFoot));
   return absl::OkStatus();
 }
 

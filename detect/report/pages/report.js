@@ -1,69 +1,8 @@
 "use strict";
 
-const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const numbers = (text) => text.split(" ").filter(Boolean).map((row) => row.split(",").map(Number));
-const bytes = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 const say = (text) => (document.getElementById("said").textContent = text);
 const cards = all(".event");
-
-// Pictures.
-
-// Hatched in black and white, which shows on any colour and leaves the fault's own to be seen.
-function drawHeat(canvas) {
-  if (canvas.dataset.drawn) return;
-  canvas.dataset.drawn = "yes";
-  const cells = bytes(canvas.dataset.cells);
-  const columns = canvas.width;
-  const side = Math.ceil(360 / columns);
-  canvas.width *= side;
-  canvas.height *= side;
-  const context = canvas.getContext("2d");
-  const image = context.createImageData(canvas.width, canvas.height);
-  // Heat that is everywhere points nowhere.
-  const least = cells.reduce((a, b) => Math.min(a, b));
-  for (let y = 0; y < canvas.height; y++) {
-    for (let x = 0; x < canvas.width; x++) {
-      const stripe = (x + y) % 11;
-      if (stripe > 3) continue;
-      const heat = cells[Math.floor(y / side) * columns + Math.floor(x / side)] - least;
-      const tone = stripe < 2 ? 255 : 0;
-      if (heat > 64) image.data.set([tone, tone, tone, heat * 0.8], 4 * (y * canvas.width + x));
-    }
-  }
-  context.putImageData(image, 0, 0);
-}
-
-// Until it is played, the clip shows the worst frame with nothing over it.
-function drawPictures(card) {
-  all(".heat", card).forEach(drawHeat);
-  const worst = all("img", card).at(-1);
-  const clip = card.querySelector(".clip");
-  if (worst && clip) clip.style.backgroundImage = `url("${worst.src}")`;
-}
-
-function videoOf(card) {
-  const holder = card.querySelector(".clip");
-  if (holder?.querySelector("template")) {
-    const file = new Blob([bytes(holder.querySelector("template").innerHTML)], { type: "video/mp4" });
-    const video = document.createElement("video");
-    Object.assign(video, { src: URL.createObjectURL(file), muted: true, loop: true, controls: true });
-    video.onerror = () => (holder.textContent = "This browser cannot play H.264.");
-    holder.replaceChildren(video);
-    card.focus({ preventScroll: true });
-  }
-  return holder?.querySelector("video");
-}
-
-function play(card) {
-  const video = videoOf(card);
-  if (video) video.paused ? video.play().catch(() => {}) : video.pause();
-}
-
-function step(card, frames) {
-  const video = videoOf(card);
-  video?.pause();
-  if (video) video.currentTime += frames / 30;
-}
 
 // A page opened from a file may have no clipboard API.
 function copyLine(card) {
@@ -142,26 +81,24 @@ function filter(text) {
 
 function move(from, by) {
   const shown = cards.filter((card) => !card.hidden && !card.closest("details:not([open])"));
-  const next = shown[Math.max(0, Math.min(shown.length - 1, shown.indexOf(from) + by))];
-  next?.focus({ preventScroll: true });
-  next?.scrollIntoView({ block: "nearest" });
+  moveAmong(shown, from, by);
 }
 
 function onKey(event) {
   const card = event.target.closest(".event");
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (event.target.matches("input")) {
+  if (event.target.matches("input:not(.slider)")) {
     if (event.key === "Enter" || event.key === "Escape") card ? card.focus() : move(null, 1);
     return;
   }
   const anywhere = {
     j: () => move(card, 1),
     k: () => move(card, -1),
-    h: () => document.body.classList.toggle("no-heat"),
+    h: mediaKeys.h,
     "/": () => document.getElementById("filter").focus(),
   };
   const onCard = {
-    p: play,
+    ...mediaKeys,
     c: copyLine,
     o: () => {
       card.closest(".entry").querySelector("details")?.toggleAttribute("open");
@@ -169,8 +106,6 @@ function onKey(event) {
     },
     x: toggleFine,
     n: () => card.querySelector(".name")?.focus(),
-    ",": () => step(card, -1),
-    ".": () => step(card, 1),
   };
   const action = anywhere[event.key] ?? (card && onCard[event.key]);
   if (!action) return;
@@ -290,15 +225,19 @@ const nearing = new IntersectionObserver(
 );
 all(".plot, .event").forEach((element) => nearing.observe(element));
 
-if (cards.length > 0) {
+if (document.getElementById("export")) {
   cards.forEach(restoreMark);
   countMarks();
   document.getElementById("export").onclick = exportMarks;
+}
+
+if (cards.length > 0) {
   document.addEventListener("keydown", onKey);
-  document.addEventListener("input", ({ target }) =>
-    target.id === "filter" ? filter(target.value) : saveMark(target.closest(".event")),
-  );
+  document.addEventListener("input", ({ target }) => {
+    if (target.id === "filter") filter(target.value);
+    if (target.matches(".name")) saveMark(target.closest(".event"));
+  });
   document.addEventListener("click", ({ target }) => {
-    ({ play, copy: copyLine, fine: toggleFine })[target.classList[0]]?.(target.closest(".event"));
+    ({ copy: copyLine, fine: toggleFine })[target.classList[0]]?.(target.closest(".event"));
   });
 }

@@ -29,47 +29,16 @@ std::vector<std::string> InspectorNames() {
   return names;
 }
 
-KnownBug ReadKnownBug(Section& section) {
-  KnownBug bug = {.ticket = section.Required("ticket"),
-                  .note = section.Text("note").value_or(""),
-                  .inspector = SettingWord(
-                      section.Text("inspector").value_or(std::string(kRegularityInspector)))};
-  if (const std::string day = section.Text("expires").value_or(""); !day.empty()) {
-    bug.expires = ParseDay(day);
-    if (!bug.expires.has_value()) section.Refuse("expires", "must be a day such as 2027-01-31");
-  }
-  for (const std::string& text : section.All("tag")) {
-    const auto tag = ParseTag(text);
-    tag.has_value() ? void(bug.tags.insert(*tag)) : section.Refuse("tag", "must be NAME=VALUE");
-  }
-  bug.test = AsTestName(section.Text("test").value_or(""));
-  bug.look = section.Text("look").value_or("");
-  if (const double seconds = section.Seconds("seconds", HUGE_VAL); std::isfinite(seconds))
-    bug.seconds = seconds;
-  if (const std::optional<std::string> text = section.Text("description")) {
-    bug.description = Description::Parse(*text);
-    if (bug.description.empty()) section.Refuse("description", "is damaged; add the bug again");
-  }
-  if (const std::optional<std::string> text = section.Text("signature")) {
-    bug.signature = Signature::Parse(*text);
-    if (!bug.signature.has_value()) section.Refuse("signature", "is damaged; add the bug again");
-  } else if (bug.tags.empty() && bug.test.empty() &&
-             (bug.look.empty() || !QuotesTheGame(bug.inspector))) {
-    section.Refuse("signature", "is missing, and with no tag or test it would hide every such bug");
-  }
-  return bug;
-}
-
 absl::StatusOr<std::vector<KnownBug>> ReadKnownBugs(std::vector<Section> sections) {
   const std::vector<std::string> valid = {"known_bugs", "bug"};
-  const std::vector<std::string> inspectors = InspectorNames();
   std::vector<KnownBug> bugs;
   for (Section& section : sections) {
     if (section.name() == "bug") {
-      bugs.push_back(ReadKnownBug(section));
-      if (std::ranges::count(inspectors, bugs.back().inspector) == 0)
-        return UnknownWord(section.LineOf("inspector"), "inspector", bugs.back().inspector,
-                           inspectors);
+      std::string ticket = section.Required("ticket");
+      GW_ASSIGN_OR_RETURN(KnownBug bug, KnownBug::Read(section));
+      bug.ticket = std::move(ticket);
+      bug.expires = ReadExpiry(section);
+      bugs.push_back(std::move(bug));
     } else if (section.name() != "known_bugs") {
       return UnknownWord(section.line(), "section", section.name(), valid);
     } else if (section.Number("format", 1, 1, 1e6) > kKnownBugsFormat) {
@@ -87,6 +56,18 @@ std::optional<absl::CivilDay> ParseDay(std::string_view text) {
   const bool parsed = text.find_first_of("-/") == 4 &&
                       absl::ParseCivilTime(absl::StrReplaceAll(text, {{"/", "-"}}), &day);
   return parsed ? std::optional(day) : std::nullopt;
+}
+
+std::optional<absl::CivilDay> ReadExpiry(Section& section) {
+  const std::string text = section.Text("expires").value_or("");
+  const std::optional<absl::CivilDay> day = ParseDay(text);
+  if (!text.empty() && !day.has_value())
+    section.Refuse("expires", "must be a day such as 2027-01-31");
+  return day;
+}
+
+std::string SettingLine(std::string_view key, std::string_view value) {
+  return value.empty() ? "" : absl::StrCat(key, " = ", SettingValue(Printable(value)), "\n");
 }
 
 std::optional<std::pair<std::string, std::string>> ParseTag(std::string_view text) {
@@ -126,6 +107,56 @@ KnownBug KnownBug::Of(const std::string& test, const KeptEvent& event) {
   if (event.inspector == kBaselineInspector || event.inspector == kDriftInspector) bug.test = test;
   if (std::ranges::count(kRunInspectors, event.inspector) > 0) bug.look = event.look;
   return bug;
+}
+
+absl::StatusOr<KnownBug> KnownBug::Read(Section& section) {
+  KnownBug bug = {.note = section.Text("note").value_or(""),
+                  .inspector = SettingWord(
+                      section.Text("inspector").value_or(std::string(kRegularityInspector)))};
+  if (const std::vector<std::string> valid = InspectorNames();
+      std::ranges::count(valid, bug.inspector) == 0)
+    return UnknownWord(section.LineOf("inspector"), "inspector", bug.inspector, valid);
+  for (const std::string& text : section.All("tag")) {
+    const auto tag = ParseTag(text);
+    tag.has_value() ? void(bug.tags.insert(*tag)) : section.Refuse("tag", "must be NAME=VALUE");
+  }
+  bug.test = AsTestName(section.Text("test").value_or(""));
+  bug.look = section.Text("look").value_or("");
+  if (const double seconds = section.Seconds("seconds", HUGE_VAL); std::isfinite(seconds))
+    bug.seconds = seconds;
+  if (const std::optional<std::string> text = section.Text("description")) {
+    bug.description = Description::Parse(*text);
+    if (bug.description.empty()) section.Refuse("description", "is damaged; add the bug again");
+  }
+  if (const std::optional<std::string> text = section.Text("signature")) {
+    bug.signature = Signature::Parse(*text);
+    if (!bug.signature.has_value()) section.Refuse("signature", "is damaged; add the bug again");
+  } else if (bug.tags.empty() && bug.test.empty() &&
+             (bug.look.empty() || !QuotesTheGame(bug.inspector))) {
+    section.Refuse("signature", "is missing, and with no tag or test it would hide every such bug");
+  }
+  return bug;
+}
+
+std::string KnownBug::Text() const {
+  std::string text = absl::StrCat(SettingLine("ticket", ticket), SettingLine("note", note));
+  if (expires.has_value()) text += SettingLine("expires", absl::FormatCivilTime(*expires));
+  text += SettingLine("inspector", inspector);
+  for (const auto& [name, value] : tags) text += SettingLine("tag", absl::StrCat(name, "=", value));
+  absl::StrAppend(&text, SettingLine("test", test), SettingLine("look", look));
+  if (seconds.has_value()) text += SettingLine("seconds", absl::StrFormat("%.2f", *seconds));
+  if (!description.empty()) text += SettingLine("description", description.Text());
+  if (signature.has_value()) text += SettingLine("signature", signature->Text());
+  return text;
+}
+
+bool KnownBug::IsOrGoesWith(const InputSummary& input, const KeptEvent& event) const {
+  if (!test.empty() && test != input.test_name) return false;
+  if (event.inspector != kBaselineInspector || event.description.empty())
+    return Matches(input.test_name, event);
+  return std::ranges::any_of(input.events, [&](const KeptEvent& other) {
+    return other.description == event.description && Matches(input.test_name, other);
+  });
 }
 
 bool KnownBug::Matches(const std::string& test_name, const KeptEvent& event) const {
@@ -174,20 +205,7 @@ absl::Status AddKnownBug(const std::filesystem::path& path, const KnownBug& bug)
   std::string text = ReadFile(path, UINT64_MAX).value_or("");
   std::string added = text.empty() ? absl::StrCat("[known_bugs]\nformat = ", kKnownBugsFormat, "\n")
                                    : (text.ends_with('\n') ? "" : "\n");
-  added += "\n[bug]\n";
-  const auto add = [&added](std::string_view key, std::string_view value) {
-    if (!value.empty()) absl::StrAppend(&added, key, " = ", SettingValue(Printable(value)), "\n");
-  };
-  add("ticket", bug.ticket);
-  add("note", bug.note);
-  if (bug.expires.has_value()) add("expires", absl::FormatCivilTime(*bug.expires));
-  add("inspector", bug.inspector);
-  for (const auto& [name, value] : bug.tags) add("tag", absl::StrCat(name, "=", value));
-  add("test", bug.test);
-  add("look", bug.look);
-  if (bug.seconds.has_value()) add("seconds", absl::StrFormat("%.2f", *bug.seconds));
-  if (!bug.description.empty()) add("description", bug.description.Text());
-  if (bug.signature.has_value()) add("signature", bug.signature->Text());
+  absl::StrAppend(&added, "\n[bug]\n", bug.Text());
   if (absl::StrContains(text, "\r\n")) absl::StrReplaceAll({{"\n", "\r\n"}}, &added);
   return WriteFileAtomically(path, text + added);
 }

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/civil_time.h"
+#include "base/text/settings.h"
 #include "detect/description/description.h"
 #include "detect/report/summary.h"
 
@@ -34,9 +35,17 @@ struct KnownBug {
   // no ticket and no tags yet.
   static KnownBug Of(const std::string& test, const KeptEvent& event);
 
+  // All but the ticket and its last day. The section's other errors are left to its Finish.
+  static absl::StatusOr<KnownBug> Read(Section& section);
+  // The lines of its section.
+  std::string Text() const;
+
   // Whether none of these tags says that it cannot be there.
   bool MayBeIn(const Context& context) const;
   bool Matches(const std::string& test_name, const KeptEvent& event) const;
+  // A thing that has changed has an event for each time that it is in view, all with one
+  // description. If one of them matches, all do.
+  bool IsOrGoesWith(const InputSummary& input, const KeptEvent& event) const;
   // Whether a frame of some other footage may show it.
   bool MayShowIn(const View& view) const;
 };
@@ -49,6 +58,12 @@ absl::Status AddKnownBug(const std::filesystem::path& path, const KnownBug& bug)
 
 // As 2027-01-31.
 std::optional<absl::CivilDay> ParseDay(std::string_view text);
+
+// The day under the key `expires`, if there is one.
+std::optional<absl::CivilDay> ReadExpiry(Section& section);
+
+// "key = value" and a line end. Nothing for an empty value.
+std::string SettingLine(std::string_view key, std::string_view value);
 
 // In any letter case. Null if there is none.
 const Context::value_type* FindTag(const Context& context, std::string_view name);

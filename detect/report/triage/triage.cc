@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 
 #include "absl/time/clock.h"
 #include "detect/description/likeness.h"
@@ -30,27 +31,8 @@ bool WasLookedFor(const KnownBug& bug, const Summary& summary) {
   return any;
 }
 
-// A thing that has changed has an event for each time that it is in view, all with one description.
-bool IsOrGoesWith(const KnownBug& bug, const InputSummary& input, const KeptEvent& event) {
-  if (event.inspector != kBaselineInspector || event.description.empty())
-    return bug.Matches(input.test_name, event);
-  return std::ranges::any_of(input.events, [&](const KeptEvent& other) {
-    return other.description == event.description && bug.Matches(input.test_name, other);
-  });
-}
-
 // A known bug never takes in a new event, so that it cannot hide one.
-void FindCauses(Summary& summary) {
-  std::vector<KeptEvent*> events;
-  std::vector<Trace> traces;
-  for (InputSummary& input : summary.inputs) {
-    for (KeptEvent& event : input.events) {
-      if (event.inspector == kModelFitInspector) continue;
-      events.push_back(&event);
-      const Description& description = traces.emplace_back(TraceOf(input, event)).description;
-      if (!description.empty()) event.built_in_kind = BuiltInKind(description).value_or("");
-    }
-  }
+void NumberByCause(std::span<const Trace> traces, std::span<KeptEvent* const> events) {
   const std::vector<int> causes = GroupByCause(traces);
   std::map<std::pair<std::string_view, int>, int> numbers;
   for (size_t i = 0; i < events.size(); ++i) {
@@ -59,20 +41,67 @@ void FindCauses(Summary& summary) {
         numbers.try_emplace({ticket, ticket.empty() ? causes[i] : 0}, numbers.size() + 1)
             .first->second;
   }
+}
 
-  std::vector<size_t> worst(numbers.size(), events.size());  // For each bug.
+void GiveTitles(std::span<const Trace> traces, std::span<KeptEvent* const> events) {
+  std::map<int, size_t> worst;  // By bug.
+  std::map<int, std::string> titles;
   for (size_t i = 0; i < events.size(); ++i) {
-    size_t& known = worst[events[i]->bug - 1];
-    if (known == events.size() || events[i]->severity > events[known]->severity) known = i;
+    size_t& known = worst.try_emplace(events[i]->bug, i).first->second;
+    if (events[i]->severity > events[known]->severity) known = i;
+    if (!events[i]->name.empty()) titles.emplace(events[i]->bug, events[i]->name);
   }
+  for (KeptEvent* event : events)
+    event->name = titles.contains(event->bug) ? titles[event->bug] : "";
+  std::erase_if(worst, [&titles](const auto& bug) { return titles.contains(bug.first); });
   std::vector<Trace> shown;
-  std::vector<std::string> titles;
-  for (const size_t i : worst) {
+  std::vector<std::string> made;
+  for (const auto& [bug, i] : worst) {
     shown.push_back(traces[i]);
-    titles.push_back(TitleOf(events[i]->Kind(), traces[i]));
+    made.push_back(TitleOf(events[i]->Kind(), traces[i]));
   }
-  TellApart(shown, titles);
-  for (KeptEvent* event : events) event->title = titles[event->bug - 1];
+  TellApart(shown, made);
+  for (auto title = made.begin(); const auto& [bug, i] : worst) titles[bug] = *title++;
+  for (KeptEvent* event : events) event->title = titles[event->bug];
+}
+
+void FindCauses(Summary& summary) {
+  std::vector<KeptEvent*> events;
+  std::vector<Trace> traces;
+  for (InputSummary& input : summary.inputs) {
+    for (KeptEvent& event : input.events) {
+      if (event.inspector == kModelFitInspector || (summary.numbered_by_history && event.bug == 0))
+        continue;
+      events.push_back(&event);
+      const Description& description = traces.emplace_back(TraceOf(input, event)).description;
+      if (!description.empty()) event.built_in_kind = BuiltInKind(description).value_or("");
+    }
+  }
+  if (!summary.numbered_by_history) NumberByCause(traces, events);
+  GiveTitles(traces, events);
+}
+
+// Of an event that is no known bug. Of two decisions on one event, the later holds.
+KeptEvent::Status StatusOf(const Policy& policy, const InputSummary& input,
+                           const KeptEvent& event) {
+  using Status = KeptEvent::Status;
+  for (const Decision& decision : std::views::reverse(policy.decisions)) {
+    if (decision.kind == Decision::Kind::kNotABug && decision.Covers(input, event))
+      return Status::kNotABug;
+    if (decision.kind == Decision::Kind::kIntended && decision.Covers(input, event))
+      return Status::kIntended;
+  }
+  if (!event.also_on.empty()) return Status::kOnBase;
+  if (event.severity < policy.least_severity) return Status::kMinor;
+  return input.second_play == SecondPlay::kPassed ? Status::kFlaky : Status::kNew;
+}
+
+std::string NameOf(const Policy& policy, const InputSummary& input, const KeptEvent& event) {
+  for (const Decision& decision : std::views::reverse(policy.decisions)) {
+    if (decision.kind == Decision::Kind::kName && decision.Covers(input, event))
+      return decision.text;
+  }
+  return "";
 }
 
 }  // namespace
@@ -98,13 +127,16 @@ void Triage(const Policy& policy, Summary& summary) {
 
   int id = 0;
   for (InputSummary& input : summary.inputs) {
+    input.may_be_flaky = policy.flaky_passes;
     for (KeptEvent& event : input.events) {
       event.id = ++id;
       if (event.inspector == kModelFitInspector) continue;
       const bool minor = event.severity < policy.least_severity;
-      event.status = minor ? KeptEvent::Status::kMinor : KeptEvent::Status::kNew;
+      event.status = StatusOf(policy, input, event);
+      event.name = NameOf(policy, input, event);
+      event.ticket.clear();
       for (const KnownBug& bug : policy.known) {
-        if (event.status == KeptEvent::Status::kKnown || !IsOrGoesWith(bug, input, event)) continue;
+        if (event.status == KeptEvent::Status::kKnown || !bug.IsOrGoesWith(input, event)) continue;
         event.ticket = bug.ticket;
         if (!ticket_of(bug.ticket)->expired) event.status = KeptEvent::Status::kKnown;
       }

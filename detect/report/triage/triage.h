@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "detect/report/triage/decision.h"
 #include "detect/report/triage/known_bugs.h"
 
 namespace glitchwatch {
@@ -15,6 +16,9 @@ struct Policy {
   FailOn fail_on = FailOn::kNew;
   double least_severity = 0;
   std::optional<absl::CivilDay> today;  // By default, by this machine's clock.
+  // Oldest first. Those that say "known" count only by their entries in `known`.
+  std::vector<Decision> decisions;
+  bool flaky_passes = false;
 };
 
 // Whether a ticket is past its last day, which the last of its entries to give one decides.
@@ -22,6 +26,7 @@ bool HasExpired(const Policy& policy, std::string_view ticket);
 
 // Numbers the events, gives each its status, kind and bug, and lists the tickets. Footage that the
 // model does not fit fails under every policy: a build with every texture missing looks the same.
+// It may be called again under another policy. Bugs that a history has numbered keep their numbers.
 void Triage(const Policy& policy, Summary& summary);
 
 }  // namespace glitchwatch

@@ -1,28 +1,5 @@
 "use strict";
 
-// The approved picture lies over tonight's, and shows to the left of the slider.
-
-function wipe(card, percent) {
-  card.querySelector(".slider").value = percent;
-  card.querySelector(".wipe").style.setProperty("--at", `${percent}%`);
-}
-
-function flip(card) {
-  const slider = card.querySelector(".slider");
-  if (slider) wipe(card, slider.value === "100" ? 0 : 100);
-}
-
-for (const holder of all(".wipe")) {
-  const card = holder.closest(".event");
-  const pair = () => [".approved", ".tonight"].map((kind) => card.querySelector(kind).cloneNode());
-  holder.prepend(...pair().reverse());
-  card.querySelector(".both .clip")?.prepend(...pair());
-  card.querySelector(".slider").oninput = (event) => {
-    event.stopPropagation();
-    wipe(card, event.target.value);
-  };
-}
-
 // The command that approves what was picked, for a POSIX shell.
 
 const quoted = (word) => (/^[\w./=,+@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
@@ -45,7 +22,6 @@ function pick(button) {
 
 document.addEventListener("click", ({ target }) => {
   if (target.matches(".approve")) pick(target);
-  if (target.matches(".flip")) flip(target.closest(".event"));
   if (target.id !== "copy-command") return;
   getSelection().selectAllChildren(document.getElementById("approve-command"));
   document.execCommand("copy");
@@ -55,5 +31,4 @@ document.addEventListener("keydown", ({ target, key, ctrlKey, metaKey, altKey })
   const card = target.closest(".event");
   if (!card || ctrlKey || metaKey || altKey || target.matches(".name")) return;
   if (key === "a") pick(card.querySelector(".approve"));
-  if (key === "f") flip(card);
 });

@@ -1,17 +1,16 @@
-#include "detect/report/pages/review.h"
+#include "detect/report/pages/event_media.h"
 
-#include <algorithm>
-
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "base/text/text.h"
-#include "detect/report/judged/judged.h"
+#include "detect/report/pages/html_page.h"
 
 namespace glitchwatch {
 namespace {
 
-constexpr std::string_view kReviewScript =
-#include "review_js.inc"
+constexpr std::string_view kMediaScript =
+#include "event_media_js.inc"
     ;
 
 std::string Boxes(const std::vector<Region>& regions) {
@@ -33,13 +32,6 @@ std::string ComparedFigure(std::string_view kind, std::string_view jpeg, std::st
       "<figcaption>%3$s</figcaption></figure>",
       kind, EscapeMarkup(jpeg), caption, boxes);
 }
-
-bool CanBeApproved(const InputSummary& input) {
-  return input.baseline.has_value() && input.status.ok() &&
-         (input.baseline->runs.empty() || HasChanged(input) || IsMissing(input));
-}
-
-}  // namespace
 
 std::string ComparedMedia(const KeptEvent& event, const Pictures& pictures) {
   const ComparedPictures& compared = *pictures.compared;
@@ -71,39 +63,35 @@ std::string ComparedMedia(const KeptEvent& event, const Pictures& pictures) {
   return html + "</div>";
 }
 
-std::string ApproveButton(const InputSummary& input) {
-  if (!CanBeApproved(input)) return "";
-  return absl::StrFormat(
-      R"(<button class="approve" aria-pressed="false" data-test="%s">%s</button>)",
-      EscapeMarkup(input.test_name), IsMissing(input) ? "Approve its removal" : "Approve");
-}
+}  // namespace
 
-std::string ApprovalPanel(const Summary& summary, const std::filesystem::path& results) {
-  std::string rows;
-  std::string folder;
-  for (const InputSummary& input : summary.inputs) {
-    if (!CanBeApproved(input)) continue;
-    const BaselineUse& use = *input.baseline;
-    if (folder.empty()) folder = use.folder;
-    absl::StrAppend(
-        &rows, "<tr><td>", EscapeMarkup(input.test_name), "<td>",
-        IsMissing(input) ? "missing" : (use.runs.empty() ? "has no baseline" : "changed"), "<td>",
-        ApproveButton(input));
+std::string EventMedia(const KeptEvent& event, const Pictures& pictures) {
+  if (pictures.compared.has_value()) return ComparedMedia(event, pictures);
+  const HeatMap& heat = pictures.heat_map;
+  const std::string overlay =
+      heat.cells.empty()
+          ? ""
+          : absl::StrFormat(
+                R"(<canvas class="heat" width="%d" height="%d" data-cells="%s"></canvas>)",
+                heat.size.width, heat.size.height,
+                absl::Base64Escape(std::string(heat.cells.begin(), heat.cells.end())));
+  std::string clip;
+  if (!pictures.clip.empty()) {
+    clip = absl::StrFormat(
+        R"(<figure><div class="picture clip"><button class="play">Play clip</button><template>%s</template></div>)"
+        "<figcaption>Clip</figcaption></figure>",
+        EscapeMarkup(pictures.clip));
   }
-  if (rows.empty()) return "";
-  return absl::StrFormat(
-      R"(<h2 id="approval">Approve</h2><p class="soft">Pick the tests whose run is right. On an event, )"
-      R"(<kbd>a</kbd> picks its test and <kbd>f</kbd> flips its pictures.</p><table>%s</table>)"
-      R"(<div id="approving" data-results="%s" data-folder="%s" hidden><code id="approve-command"></code>)"
-      R"(<button id="copy-command">Copy command</button></div>)"
-      "\n",
-      rows, EscapeMarkup(results.string()), EscapeMarkup(folder.empty() ? "baselines" : folder));
+  return absl::StrCat(R"(<div class="pictures">)",
+                      HtmlFigure(pictures.before, "Just before", nullptr),
+                      HtmlFigure(pictures.expected, "Nearest clean view", nullptr),
+                      HtmlFigure(pictures.worst,
+                                 absl::StrCat("Frame ", event.worst_frame,
+                                              heat.cells.empty() ? "" : ", suspect parts hatched"),
+                                 event.region == Region() ? nullptr : &event.region, overlay),
+                      clip, "</div>");
 }
 
-std::string ReviewScript(const Summary& summary) {
-  const bool any = std::ranges::any_of(
-      summary.inputs, [](const InputSummary& input) { return input.baseline.has_value(); });
-  return any ? absl::StrCat("<script>", kReviewScript, "</script>") : "";
-}
+std::string_view EventMediaScript() { return kMediaScript; }
 
 }  // namespace glitchwatch
