@@ -1,16 +1,23 @@
-# For a game's repository, as .github/workflows/glitchwatch.yml. Set the repository's variable
-# GLITCHWATCH_ARCHIVE to where you keep the archive that tools/package.sh made.
+# For a game's repository, as .github/workflows/glitchwatch.yml, once the folder that
+# `glitchwatch init` made is committed. Set the repository's variable GLITCHWATCH_ARCHIVE to where
+# you keep the archive that tools/package.sh made.
 name: glitchwatch
 on:
   pull_request:
+  push:
+    branches: [main]
   schedule:
     - cron: "0 2 * * *"
+# Two runs at once on one branch would each start from the same history.
+concurrency: glitchwatch-${{ github.ref }}
 
 jobs:
-  play:
+  check:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          lfs: true
       - name: Install
         env:
           ARCHIVE: ${{ vars.GLITCHWATCH_ARCHIVE }}
@@ -20,14 +27,25 @@ jobs:
           echo "$RUNNER_TEMP/glitchwatch/bin" >> "$GITHUB_PATH"
       - name: Build the game
         run: make
-      - name: Play
-        run: >
-          glitchwatch watch --headless --suite qa/suite.ini -m qa/game.gwm
-          --known qa/known_bugs.ini --tag "build=$GITHUB_SHA" -o results
+      # Only main saves its history, so a pull request starts from main's latest.
+      - uses: actions/cache/restore@v4
+        with:
+          path: glitchwatch/history.sqlite
+          key: glitchwatch-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: glitchwatch-
+      - run: glitchwatch check
+      - if: always() && github.event_name != 'pull_request'
+        uses: actions/cache/save@v4
+        with:
+          path: glitchwatch/history.sqlite
+          key: glitchwatch-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        run: cat results/summary.md >> "$GITHUB_STEP_SUMMARY"
+        run: cat glitchwatch/results/latest/summary.md >> "$GITHUB_STEP_SUMMARY"
+      # To review it, unpack this into the folder glitchwatch of a checkout.
       - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: glitchwatch
-          path: results
+          path: |
+            glitchwatch/results/latest
+            glitchwatch/history.sqlite

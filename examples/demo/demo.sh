@@ -24,3 +24,12 @@ if ((status != 1)); then
   echo "error: the scan ended with status $status instead of finding the clips' bugs" >&2
   exit 2
 fi
+
+# The page is served until Ctrl-C, which only a person can press.
+[[ -t 0 && -t 1 ]] || exit 0
+echo "==> The same clips as a project: glitchwatch init, check and review"
+demo=$PWD
+cd "$(mktemp -d "$out/project.XXXX")"
+"$glitchwatch" init "$demo/clips" --free-play -m "$demo/arena.gwm" >/dev/null
+"$glitchwatch" check >/dev/null || (($? == 1))
+"$glitchwatch" review
