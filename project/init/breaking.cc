@@ -35,7 +35,10 @@ absl::Status BreakProject(const Project& project, const Timetable::Begun& step) 
   const ProjectFolder& folder = project.folder;
   if (IsThere(BreakingRecord(folder))) return absl::OkStatus();
   const absl::Status broken = step.InTime([&](const Progress& progress) {
-    return Mutate({GameOf(project), ReplaysOf(folder), FaultsFolder(folder), step.seconds},
+    return Mutate({.game = GameOf(project),
+                   .replays = ReplaysOf(folder),
+                   .output = FaultsFolder(folder),
+                   .seconds = step.seconds},
                   progress)
         .status();
   });

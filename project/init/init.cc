@@ -14,6 +14,7 @@
 #include "project/init/start_folder.h"
 #include "project/init/timetable.h"
 #include "project/init/unsteady_tests.h"
+#include "training/teacher/teacher.h"
 #include "training/train.h"
 
 namespace glitchwatch {
@@ -97,22 +98,26 @@ class Initialiser {
     return footage;
   }
 
+  Preset ChoosePreset(const Progress& progress) const {
+    if (!options_.preset.needs_backbone) return options_.preset;
+    const absl::Status had = LoadBackbone({}, Compute(), progress).status();
+    if (had.ok() || progress.StopRequested()) return options_.preset;
+    progress.note(absl::StrCat("The backbone could not be had (", had.message(),
+                               "), so the model is of the fast preset."));
+    return kFastPreset;
+  }
+
   // Approved runs are enough for a suite, so only free play cannot do without a model.
   absl::Status TrainModel(const Begun& step) {
     TrainOptions training = {.output = folder().model(),
                              .config = project_.config,
-                             .preset = options_.preset,
+                             .preset = ChoosePreset(step.progress),
                              .minutes = step.seconds / 60};
     GW_ASSIGN_OR_RETURN(training.inputs, CleanFootage());
     if (!FaultsToLearn(folder()).empty()) training.faults = {FaultsToLearn(folder())};
     GW_ASSIGN_OR_RETURN(Policy policy, project_.LoadPolicy());
     training.known = std::move(policy.known);
     absl::Status trained = Train(training, step.progress).status();
-    if (absl::IsUnavailable(trained) && training.preset.needs_backbone) {
-      progress_.note("The backbone could not be downloaded, so the model is of the fast preset.");
-      training.preset = kFastPreset;
-      trained = Train(training, step.progress).status();
-    }
     if (trained.ok() || progress_.StopRequested() || !project_.settings.compare) return trained;
     // What follows is advice on the options of `train`.
     outcome_.no_model = trained.message().substr(0, trained.message().find(". "));

@@ -12,8 +12,9 @@ absl::Status Timetable::Begun::InTime(absl::FunctionRef<absl::Status(const Progr
   constexpr double kSecondsToStart = 20;  // A game takes some before any of its play counts.
   std::atomic<bool> over = false;
   const Stopwatch stopwatch;
-  const std::jthread timer = Periodically(
-      kLookSeconds, [&] { over = progress.StopRequested() || stopwatch.Seconds() > seconds + kSecondsToStart; });
+  const std::jthread timer = Periodically(kLookSeconds, [&] {
+    over = progress.StopRequested() || stopwatch.Seconds() > seconds + kSecondsToStart;
+  });
   Progress limited = progress;
   limited.stop = &over;
   limited.update = [&](const Progress::Update& update) {
