@@ -7,7 +7,7 @@
 namespace glitchwatch {
 
 struct MutateCommand {
-  MutateOptions options;  // With no replay, the game is played first.
+  MutateOptions options;
 };
 
 absl::StatusOr<ExitStatus> Run(const MutateCommand& command, Console& console);

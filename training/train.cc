@@ -39,12 +39,28 @@ absl::Status CheckOutput(const fs::path& output, const Survey& survey) {
   return PrepareToWrite(output);
 }
 
-absl::Status CheckFaults(const TrainOptions& options, const Model& model) {
+bool IsBrokenOnPurpose(const fs::path& recording, const fs::path& faults) {
+  std::error_code ignored;
+  const fs::path folder = fs::relative(recording, faults, ignored).parent_path();
+  return folder == kFaultStillsFolder ||
+         (folder.parent_path() == "test" && folder != "test/normal");
+}
+
+absl::Status CheckFaults(const TrainOptions& options, const Survey& survey, const Model& model) {
   for (const fs::path& folder : options.faults) {
     const absl::Status status = ReadFaultKinds(folder / kFaultStillsFolder).status();
     if (absl::IsNotFound(status))
       return About(folder.string(), absl::NotFoundError("is not a folder that mutate wrote"));
     GW_RETURN_IF_ERROR(status);
+    const auto is_broken = [&](const fs::path& recording) {
+      return IsBrokenOnPurpose(recording, folder);
+    };
+    if (const auto broken = std::ranges::find_if(survey.recordings, is_broken);
+        broken != survey.recordings.end()) {
+      return About(broken->string(), absl::InvalidArgumentError(
+                                         "is one of the faults, and would be learned as clean; "
+                                         "keep their folder apart from the clean footage"));
+    }
     if (model.appearance == nullptr) {
       return absl::InvalidArgumentError(
           "--faults: only a model of the presets default and fast can learn from them");
@@ -105,7 +121,7 @@ absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progres
   GW_ASSIGN_OR_RETURN(std::unique_ptr<Teacher> teacher,
                       ChooseTeacher(options, survey, compute, progress, model));
 
-  GW_RETURN_IF_ERROR(CheckFaults(options, model));
+  GW_RETURN_IF_ERROR(CheckFaults(options, survey, model));
 
   FootageLimits limits = {.config = options.config, .known = options.known};
   if (model.appearance != nullptr) limits.colour_size = model.appearance->size;

@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 #include <utility>
+#include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "base/files/atomic_file.h"
 #include "base/status.h"
@@ -17,6 +19,21 @@ constexpr std::array kFaultSetParts = {kFaultStillsFolder, "test", "baseline"};
 
 absl::Status AboutError(const std::filesystem::path& path, const std::error_code& error) {
   return error ? absl::ErrnoToStatus(error.value(), path.string()) : absl::OkStatus();
+}
+
+std::vector<std::filesystem::path> FilesUnder(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> files;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder, ignored)) {
+    if (entry.is_regular_file(ignored)) files.push_back(entry.path());
+  }
+  return files;
+}
+
+// As our clips and labels are. Recordings that a user has added stay.
+bool IsNumbered(const std::filesystem::path& file) {
+  const std::string stem = file.stem();
+  return stem.size() == 4 && std::ranges::all_of(stem, absl::ascii_isdigit);
 }
 
 }  // namespace
@@ -108,12 +125,20 @@ absl::Status FaultSet::AddCleanPlay(size_t replay, PendingVideo& play) {
 
 absl::Status FaultSet::Finish() {
   GW_RETURN_IF_ERROR(stills_.Finish());
+  std::error_code error;
   for (const char* part : kFaultSetParts) {
-    std::error_code error;
-    std::filesystem::remove_all(folder_ / part, error);
-    if (!error && std::filesystem::exists(workplace_ / part, error))
-      std::filesystem::rename(workplace_ / part, folder_ / part, error);
-    GW_RETURN_IF_ERROR(AboutError(folder_ / part, error));
+    for (const std::filesystem::path& earlier : FilesUnder(folder_ / part)) {
+      if (!IsNumbered(earlier)) continue;
+      std::filesystem::remove(earlier, error);
+      GW_RETURN_IF_ERROR(AboutError(earlier, error));
+      std::filesystem::remove(earlier.parent_path(), error);  // Only if it is empty.
+    }
+    for (const std::filesystem::path& made : FilesUnder(workplace_ / part)) {
+      const std::filesystem::path path = folder_ / made.lexically_relative(workplace_);
+      GW_RETURN_IF_ERROR(MakeFolder(path.parent_path()));
+      std::filesystem::rename(made, path, error);
+      GW_RETURN_IF_ERROR(AboutError(path, error));
+    }
   }
   return absl::OkStatus();
 }

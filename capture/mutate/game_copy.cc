@@ -19,6 +19,7 @@ absl::StatusOr<std::unique_ptr<GameCopy>> GameCopy::Start(PlayTest test, const R
   test.capture = CaptureWay::kHooks;
   test.hooks = Hooks::kMutator;
   test.log.enabled = false;
+  test.own_home |= replay.own_home;
   std::unique_ptr<GameCopy> copy(new GameCopy(test));
   const RunningGame::Clock clock = {
       kGwReplaying, replay.rate, replay.seed,

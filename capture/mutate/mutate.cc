@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/text/text.h"
+#include "capture/mutate/first_play.h"
 #include "capture/mutate/take.h"
 
 namespace glitchwatch {
@@ -35,6 +36,7 @@ class Mutator {
       barren = set_.stills() > before && !failed_early_ ? 0 : barren + 1;
     }
     if (set_.stills() == 0) {
+      if (progress_.StopRequested()) return absl::CancelledError("stopped before the first fault");
       return absl::FailedPreconditionError(
           ever_trusted_
               ? "nothing that the game draws through OpenGL or Vulkan could be broken"
@@ -143,12 +145,16 @@ class Mutator {
 }  // namespace
 
 absl::StatusOr<Mutated> Mutate(const MutateOptions& options, const Progress& progress) {
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<FaultSet> set, FaultSet::Create(options.output));
+  std::vector<std::filesystem::path> paths = options.replays;
+  if (paths.empty()) {
+    GW_ASSIGN_OR_RETURN(paths, PlayFirst(options, progress));
+  }
   std::vector<Replay> replays;
-  for (const std::filesystem::path& path : options.replays) {
+  for (const std::filesystem::path& path : paths) {
     GW_ASSIGN_OR_RETURN(replays.emplace_back(), Replay::Load(path));
   }
-  if (replays.empty()) return absl::InvalidArgumentError("there is no replay to play");
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<FaultSet> set, FaultSet::Create(options.output));
+  if (replays.empty()) return absl::FailedPreconditionError("exploring found no route to play");
   return Mutator(options, std::move(replays), *set, progress).Run();
 }
 

@@ -13,7 +13,8 @@ namespace glitchwatch {
 
 struct MutateOptions {
   PlayTest game;                               // Its own replay is not used.
-  std::vector<std::filesystem::path> replays;  // They are played in turn. At least one.
+  std::vector<std::filesystem::path> replays;  // Played in turn. With none, see PlayFirst.
+  std::string keys;                            // For exploring.
   std::filesystem::path output;
   double seconds = 0;  // Of play.
   uint64_t seed = 0;

@@ -109,6 +109,13 @@ void AddMutate(Parser& parser) {
            "Play this input. Without it you play, or with --headless the game is explored")
       ->required(false)
       ->allow_extra_args(false);
+  AddFile(*app, "--script", options.game.script, "Explore, after playing these lines")
+      ->excludes("--replay");
+  app->add_option("--keys", options.keys, "Explore with these, such as left,right,space")
+      ->type_name("LIST")
+      ->excludes("--replay");
+  AddFolder(*app, "--home", options.game.home, "Give the game a copy of this folder as its home")
+      ->required(false);
   app->add_flag("--headless", options.game.headless, "Run it on a screen that no one sees");
   app->add_option("--timeout", options.game.timeout_seconds,
                   "It has hung if it draws nothing for this many seconds")

@@ -33,7 +33,7 @@ struct Commands {
 };
 
 static void forget(struct GwMutatedDevice* device, VkCommandBuffer handle) {
-  struct Commands* commands = gw_remove_object(device, handle);
+  struct Commands* commands = gw_remove_object(device, VK_OBJECT_TYPE_COMMAND_BUFFER, handle);
   for (int i = 0; commands && i < commands->page_count; ++i) {
     gw_free_page(device, commands->pages[i]->number);
     free(commands->pages[i]);
@@ -45,7 +45,7 @@ static VkResult begin_commands(VkCommandBuffer handle, const VkCommandBufferBegi
   struct GwMutatedDevice* device = gw_mutated_device(handle);
   forget(device, handle);
   struct Commands* commands = calloc(1, sizeof *commands);
-  if (commands) gw_add_object(device, &commands->object, handle);
+  if (commands) gw_add_object(device, &commands->object, VK_OBJECT_TYPE_COMMAND_BUFFER, handle);
   return device->device->BeginCommandBuffer(handle, how);
 }
 
@@ -58,16 +58,16 @@ static void free_commands(VkDevice handle, VkCommandPool pool, uint32_t count,
 
 static void bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipeline pipeline) {
   struct GwMutatedDevice* device = gw_mutated_device(handle);
-  struct Commands* commands = gw_find_object(device, handle);
+  struct Commands* commands = gw_find_object(device, VK_OBJECT_TYPE_COMMAND_BUFFER, handle);
   if (commands && point == VK_PIPELINE_BIND_POINT_GRAPHICS)
-    commands->pipeline = gw_find_object(device, pipeline);
+    commands->pipeline = gw_find_object(device, VK_OBJECT_TYPE_PIPELINE, pipeline);
   device->CmdBindPipeline(handle, point, pipeline);
 }
 
 static void execute_commands(VkCommandBuffer handle, uint32_t count,
                              const VkCommandBuffer* secondaries) {
   struct GwMutatedDevice* device = gw_mutated_device(handle);
-  struct Commands* commands = gw_find_object(device, handle);
+  struct Commands* commands = gw_find_object(device, VK_OBJECT_TYPE_COMMAND_BUFFER, handle);
   for (uint32_t i = 0; commands && i < count && commands->secondary_count < kMostSecondaries; ++i)
     commands->secondaries[commands->secondary_count++] = secondaries[i];
   device->CmdExecuteCommands(handle, count, secondaries);
@@ -100,7 +100,7 @@ static void write_arguments(struct GwMutatedDevice* device, const struct Page* p
 // have a first instance.
 static bool record(struct GwMutatedDevice* device, VkCommandBuffer handle, Arguments arguments,
                    PFN_vkCmdDrawIndirect draw) {
-  struct Commands* commands = gw_find_object(device, handle);
+  struct Commands* commands = gw_find_object(device, VK_OBJECT_TYPE_COMMAND_BUFFER, handle);
   if (!commands || !commands->pipeline || arguments.firstInstance != 0) return false;
   struct Page* page = open_page(device, commands);
   if (!page) return false;
@@ -166,10 +166,11 @@ static void prepare_draws(struct GwMutatedDevice* device, const struct Commands*
 }
 
 static void prepare(struct GwMutatedDevice* device, VkCommandBuffer handle) {
-  const struct Commands* commands = gw_find_object(device, handle);
+  const struct Commands* commands = gw_find_object(device, VK_OBJECT_TYPE_COMMAND_BUFFER, handle);
   prepare_draws(device, commands);
   for (int i = 0; commands && i < commands->secondary_count; ++i)
-    prepare_draws(device, gw_find_object(device, commands->secondaries[i]));
+    prepare_draws(device,
+                  gw_find_object(device, VK_OBJECT_TYPE_COMMAND_BUFFER, commands->secondaries[i]));
 }
 
 static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo* batches, VkFence fence) {

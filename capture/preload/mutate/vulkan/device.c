@@ -66,30 +66,32 @@ void gw_leave_device(const struct GwDevice* device) {
   free(mutated);
 }
 
-static struct GwObject** link_to_object(struct GwMutatedDevice* device, const void* handle) {
+static struct GwObject** link_to_object(struct GwMutatedDevice* device, VkObjectType type,
+                                        const void* handle) {
   struct GwObject** link =
       &device->objects[((uintptr_t)handle * 0x9E3779B97F4A7C15U >> 32) % kGwBuckets];
-  while (*link && (*link)->handle != handle) link = &(*link)->next;
+  while (*link && ((*link)->handle != handle || (*link)->type != type)) link = &(*link)->next;
   return link;
 }
 
-void gw_add_object(struct GwMutatedDevice* device, struct GwObject* object, const void* handle) {
-  *object = (struct GwObject){handle};
+void gw_add_object(struct GwMutatedDevice* device, struct GwObject* object, VkObjectType type,
+                   const void* handle) {
+  *object = (struct GwObject){type, handle};
   pthread_mutex_lock(&device->mutex);
-  *link_to_object(device, handle) = object;
+  *link_to_object(device, type, handle) = object;
   pthread_mutex_unlock(&device->mutex);
 }
 
-void* gw_find_object(struct GwMutatedDevice* device, const void* handle) {
+void* gw_find_object(struct GwMutatedDevice* device, VkObjectType type, const void* handle) {
   pthread_mutex_lock(&device->mutex);
-  struct GwObject* object = *link_to_object(device, handle);
+  struct GwObject* object = *link_to_object(device, type, handle);
   pthread_mutex_unlock(&device->mutex);
   return object;
 }
 
-void* gw_remove_object(struct GwMutatedDevice* device, const void* handle) {
+void* gw_remove_object(struct GwMutatedDevice* device, VkObjectType type, const void* handle) {
   pthread_mutex_lock(&device->mutex);
-  struct GwObject** link = link_to_object(device, handle);
+  struct GwObject** link = link_to_object(device, type, handle);
   struct GwObject* object = *link;
   if (object) *link = object->next;
   pthread_mutex_unlock(&device->mutex);

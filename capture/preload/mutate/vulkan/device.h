@@ -22,8 +22,10 @@
 
 enum { kGwBuckets = 4096 };
 
-// The first field of what is kept about a shader, a pipeline or a command buffer.
+// The first field of what is kept about a shader, a pipeline or a command buffer. Objects of two
+// types may have one handle.
 struct GwObject {
+  VkObjectType type;
   const void* handle;
   struct GwObject* next;
 };
@@ -50,9 +52,10 @@ struct GwMutatedDevice {
 struct GwMutatedDevice* gw_mutated_device(const void* dispatchable);
 
 // Thread-safe. An object is from malloc, and is freed with its device unless it has been removed.
-void gw_add_object(struct GwMutatedDevice* device, struct GwObject* object, const void* handle);
-void* gw_find_object(struct GwMutatedDevice* device, const void* handle);
-void* gw_remove_object(struct GwMutatedDevice* device, const void* handle);
+void gw_add_object(struct GwMutatedDevice* device, struct GwObject* object, VkObjectType type,
+                   const void* handle);
+void* gw_find_object(struct GwMutatedDevice* device, VkObjectType type, const void* handle);
+void* gw_remove_object(struct GwMutatedDevice* device, VkObjectType type, const void* handle);
 
 // Thread-safe. -1 if there is none.
 int gw_take_page(struct GwMutatedDevice* device);

@@ -21,14 +21,14 @@ VkResult gw_create_shader(VkDevice handle, const VkShaderModuleCreateInfo* wante
   if (!module) return result;
   module->count = wanted->codeSize / sizeof *module->words;
   memcpy(module->words, wanted->pCode, wanted->codeSize);
-  gw_add_object(device, &module->object, *made);
+  gw_add_object(device, &module->object, VK_OBJECT_TYPE_SHADER_MODULE, *made);
   return result;
 }
 
 void gw_destroy_shader(VkDevice handle, VkShaderModule module,
                        const VkAllocationCallbacks* allocator) {
   struct GwMutatedDevice* device = gw_mutated_device(handle);
-  free(gw_remove_object(device, module));
+  free(gw_remove_object(device, VK_OBJECT_TYPE_SHADER_MODULE, module));
   device->DestroyShaderModule(handle, module, allocator);
 }
 
@@ -51,7 +51,7 @@ static bool add_variant(struct GwMutatedDevice* device, const VkGraphicsPipeline
 // A stage has a module, or its code in its chain.
 static struct GwShader code_of(struct GwMutatedDevice* device,
                                const VkPipelineShaderStageCreateInfo* stage) {
-  struct Module* module = gw_find_object(device, stage->module);
+  struct Module* module = gw_find_object(device, VK_OBJECT_TYPE_SHADER_MODULE, stage->module);
   if (module) return (struct GwShader){module->words, module->count};
   const VkShaderModuleCreateInfo* code =
       in_chain(stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
@@ -147,7 +147,7 @@ VkResult gw_create_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
     if (is_whole && wanted[i].pRasterizationState &&
         !wanted[i].pRasterizationState->rasterizerDiscardEnable)
       add_variants(device, wanted[i], pipeline);
-    gw_add_object(device, &pipeline->object, made[i]);
+    gw_add_object(device, &pipeline->object, VK_OBJECT_TYPE_PIPELINE, made[i]);
   }
   return result;
 }
@@ -155,7 +155,7 @@ VkResult gw_create_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t co
 void gw_destroy_pipeline(VkDevice handle, VkPipeline pipeline,
                          const VkAllocationCallbacks* allocator) {
   struct GwMutatedDevice* device = gw_mutated_device(handle);
-  struct GwPipeline* known = gw_remove_object(device, pipeline);
+  struct GwPipeline* known = gw_remove_object(device, VK_OBJECT_TYPE_PIPELINE, pipeline);
   for (int i = 1; known && i < known->variants.count; ++i)
     device->DestroyPipeline(handle, known->handles[i], NULL);
   free(known);
