@@ -60,8 +60,9 @@ bool Endings::Allows(const Use& use) const {
   const size_t harmless_scenes = harmless == harmless_in_.end() ? 0 : harmless->second.size();
   if (harmless_scenes > 0 && harmless->second.contains(use.scene)) return true;
   // It may be what chooses a menu's other lines too.
+  const Control::Habit habit = controls_[use.control].habit;
   if (endings.size() == 1 && endings.front().scene == use.scene &&
-      controls_[use.control].habit != Control::Habit::kBack)
+      (habit == Control::Habit::kConfirm || habit == Control::Habit::kJump))
     return true;
   return endings.size() * endings.size() <= harmless_scenes;
 }

@@ -86,8 +86,12 @@ std::shared_ptr<Pilot> Expedition::BeginRun() {
 }
 
 void Expedition::Note(const PlaceSeen& seen) {
-  const Trail& trail = trails_.back();
+  Trail& trail = trails_.back();
   const size_t step = trail.steps.size();
+  if (step > 0) {
+    trail.idle.push_back(seen.place == trail.places.back() && seen.motion.right == 0 &&
+                         seen.motion.down == 0);
+  }
   if (step > 0 && step == way_back_.size())
     ++(seen.scene == goal_scene_ ? good_returns_ : missed_returns_);
   if (step > 0 && (seen.place != trail.places.back() || seen.motion.of_camera))

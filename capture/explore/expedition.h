@@ -8,16 +8,10 @@
 #include "capture/explore/coverage.h"
 #include "capture/explore/explorer.h"
 #include "capture/explore/step_pilot.h"
+#include "capture/explore/trail.h"
 #include "detect/inspectors/screens.h"
 
 namespace glitchwatch {
-
-// The steps of one run, from the end of the script.
-struct Trail {
-  std::vector<Step> steps;
-  std::vector<int> places;  // Where each began, and perhaps where the last ended.
-  int64_t first_frame = 0;
-};
 
 // Spends the seconds of play over runs of the game, as "First return, then explore" (Ecoffet et
 // al.) does: when a run is stuck or over, the next plays an old trail up to a promising place, and

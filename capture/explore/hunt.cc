@@ -126,14 +126,12 @@ absl::StatusOr<std::vector<ShortestReplay>> Hunt(
     progress.update({absl::StrCat("Looking for the shortest way to bug ", event->bug)});
     const size_t budget =
         expedition.StepAt({}, static_cast<int64_t>(seconds * run.test.rate)) / quarry.size();
-    std::vector<Step> steps = trail->steps;
-    steps.resize(std::min(steps.size(), expedition.StepAt(*trail, event->last_frame) + 1));
+    const size_t count = expedition.StepAt(*trail, event->last_frame) + 1;
     ShortestReplay kept = {event->Title(), folder / absl::StrFormat("bug-%d.replay", event->bug)};
     Trials trials(options, run, expedition, *event, kept, progress);
-    const bool shown =
-        Shorten(std::move(steps), trail->places, budget, [&trials](std::span<const Step> some) {
-          return trials.Play(some);
-        }).has_value();
+    const bool shown = Shorten(*trail, count, budget, [&trials](std::span<const Step> some) {
+                         return trials.Play(some);
+                       }).has_value();
     GW_RETURN_IF_ERROR(trials.status());
     if (shown) {
       found.push_back(std::move(kept));

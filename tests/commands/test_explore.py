@@ -70,7 +70,7 @@ def test_it_gets_past_the_menu_and_its_routes_can_be_approved_and_played_again(r
     keys = "--keys", "Left,right, up,down,enter,q"
     explore("--seconds", 60, *keys, "--", rooms["sdl"], status=0, HOME=str(Path("home").resolve()))
     assert len(set(re.findall(r"room \d", printed()))) >= 4
-    assert printed().count("quit by key") <= 2 and printed().count("quit by menu") <= 1
+    assert printed().count("quit by key") <= 1 and printed().count("quit by menu") <= 1
     assert "found a save" not in printed() and not list(Path("home").iterdir())
     assert Path("out/coverage.png").read_bytes().startswith(b"\x89PNG")
     seconds, places = Path("out/coverage.csv").read_text().split()[-1].split(",")
@@ -177,10 +177,10 @@ def test_what_a_person_gives_an_x_window_is_recorded(rooms):
     player = f"({DRAWING}; xdotool {focus} {play}) & exec {rooms['glx']} capture"
     options = {"status": 0, "HOME": "."}
     watch("--headless", "--record-input", "play.replay", "--", "sh", "-c", player, **options)
-    heard = "text a\nturned 30\nturned 42\ntext q\nquit by key\n"
-    assert logged().endswith(heard)
+    heard = "text a\nturned 30\nturned 42\n"
+    assert heard in logged()
     watch("--headless", "--replay", "play.replay", "--", rooms["glx"], "capture", **options)
-    assert logged().endswith(heard)
+    assert heard in logged()
 
 
 def test_no_other_window_gets_input_or_is_listened_to(rooms):

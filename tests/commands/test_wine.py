@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import FFMPEG, ROOT, need, run, server
 from sending import CALM, CONSUMER, SYSTEM, build, certify, check, write_play
-from watching import corner_colours, notes, watch
+from watching import corner_colours, logged, notes, watch
 
 CC = "x86_64-w64-mingw32-gcc-posix"
 SOURCES = Path(os.environ.get("GLITCHWATCH_CLIENT_SOURCES", ROOT / ".envs/client_sources"))
@@ -80,3 +80,13 @@ def test_a_windows_game_is_watched(wine, api, renderer):
         assert watch(*game, status=0, WINE_D3D_CONFIG=f"renderer={renderer}", **wine) == []
     assert ("grabbed" in notes()) == (api == "gdi")
     assert pytest.approx((255, 128, 35), abs=6) in corner_colours()
+
+
+def test_a_windows_game_is_given_input(wine):
+    need("Xvfb")
+    libraries = "-ld3d9", "-ld3d11", "-lgdi32"
+    run(CC, ROOT / "tests/programs/direct3d.c", *libraries, "-o", "game.exe", env=SYSTEM)
+    Path("play.txt").write_text("wait 1\ntype aB\nclick 30 40\nwait 1\n")
+    game = "--headless", "--capture", "hooks", "--", "wine", "game.exe", "9", 1000
+    assert watch("--script", "play.txt", *game, status=0, **wine) == []
+    assert "text a;text B;click 30 40;" in logged()

@@ -1,10 +1,11 @@
 // direct3d 9|11|gdi FRAMES [crash]: a Windows program that shows orange frames, the blue of each a
-// little stronger than the last's.
+// little stronger than the last's. It prints the letters that are typed, and where it is clicked.
 #ifdef _WIN32
 #define COBJMACROS
 #define INITGUID
 #include <d3d11.h>
 #include <d3d9.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,7 +65,14 @@ int main(int argc, char** argv) {
                                                         : draw_gdi;
   for (int frame = 0; frame < atoi(argv[2]); ++frame) {
     if (!draw(window, frame % 256)) return 3;
-    for (MSG message; PeekMessageA(&message, NULL, 0, 0, PM_REMOVE);) DispatchMessageA(&message);
+    for (MSG message; PeekMessageA(&message, NULL, 0, 0, PM_REMOVE);) {
+      if (message.message == WM_CHAR) printf("text %c;", (char)message.wParam);
+      if (message.message == WM_LBUTTONDOWN)
+        printf("click %d %d;", LOWORD(message.lParam), HIWORD(message.lParam));
+      fflush(stdout);
+      TranslateMessage(&message);
+      DispatchMessageA(&message);
+    }
     Sleep(34);
   }
   if (argc > 3) RaiseException(EXCEPTION_ACCESS_VIOLATION, 0, 0, NULL);

@@ -1,5 +1,3 @@
-#include <numeric>
-
 #include "base/random.h"
 #include "capture/explore/endings.h"
 #include "capture/explore/motion.h"
@@ -60,20 +58,24 @@ TEST(Endings, KeepsReturnForAMenusOtherLinesAndNeverRepeatsEscape) {
 }
 
 TEST(Shorten, KeepsOnlyTheStepsThatTheBugNeeds) {
-  std::vector<Step> steps(40, {.main = 0});
-  steps[7].main = 1;
-  steps[39].main = 2;
-  std::vector<int> places(steps.size());
-  std::iota(places.begin(), places.end(), 0);
+  Trail trail;
+  for (int i = 0; i < 40; ++i) {
+    trail.steps.push_back({.main = i == 7 ? 1 : (i == 39 ? 2 : 0)});
+    trail.places.push_back(i);
+    trail.idle.push_back(false);
+  }
   const StepTrial needs_one_then_two = [](std::span<const Step> some) -> std::optional<size_t> {
     const auto two =
         std::ranges::find(std::ranges::find(some, 1, &Step::main), some.end(), 2, &Step::main);
     return two == some.end() ? std::nullopt : std::optional<size_t>(two - some.begin() + 1);
   };
-  EXPECT_EQ(Shorten(steps, places, 1000, needs_one_then_two).value_or(steps).size(), 2);
-  EXPECT_EQ(Shorten(steps, places, 0, needs_one_then_two).value_or(std::vector<Step>()).size(), 40);
-  steps[7].main = 0;
-  EXPECT_FALSE(Shorten(steps, places, 1000, needs_one_then_two).has_value());
+  const auto shortest = [&](size_t budget) {
+    return Shorten(trail, 40, budget, needs_one_then_two).value_or(std::vector<Step>()).size();
+  };
+  EXPECT_EQ(shortest(1000), 2);
+  EXPECT_EQ(shortest(0), 40);
+  trail.steps[7].main = 0;
+  EXPECT_EQ(shortest(1000), 0);
 }
 
 }  // namespace
