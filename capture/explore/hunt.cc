@@ -16,9 +16,11 @@ constexpr size_t kMostBugsHunted = 4;
 // A trial stands idle for this long after its steps, since a detector needs a moment to be sure.
 constexpr double kSecondsAfterTrial = 1.5;
 
-// These go by the machine or the model, and not by the way that the game is played.
+// These go by the machine, the model or an approved run, and not by the way that the game is
+// played.
 bool CanBeHunted(const KeptEvent& event) {
-  return event.fails && !IsOneOf(event.inspector, {"hitch", "low_frame_rate", "model_fit"});
+  return event.fails && !IsOneOf(event.inspector, {"hitch", "low_frame_rate", "model_fit",
+                                                   "baseline", "replay_drift"});
 }
 
 struct Quarry {
