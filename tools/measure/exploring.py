@@ -23,8 +23,8 @@ from benchmark.game import PROGRAM, RATE, SANDBOX, Scene
 from benchmark.games import flare, freedoom, minetest, openarena, supertux
 from benchmark.stage import SYSTEM, UNUSED_INSPECTORS
 
-# What `explore` uses unless told, as SDL's scancodes and keycodes. Random keys do without Escape and
-# Return, which would keep them in menus and quit the game.
+# What `explore` uses unless told, as SDL's scancodes and keycodes. Random keys do without Escape
+# and Return, which would keep them in menus and quit the game.
 KEYS = [(code, 1 << 30 | code) for code in (79, 80, 81, 82, 224)] + [(44, 32)]
 KEYS += [(ord(letter) - ord("a") + 4, ord(letter)) for letter in "wasdexz"]
 TURN_SPEED = 30
