@@ -16,7 +16,7 @@ static void tell_exported(void) {
 
   // Where Flare's hero keeps her place is known from the tile that she starts on.
   static int offset = -1;
-  float* const* hero = dlsym(RTLD_DEFAULT, "pc");
+  float* const* hero = (float* const*)dlsym(RTLD_DEFAULT, "pc");
   const char* start = getenv("START_TILE");
   if (!hero || !*hero || !start) return;
   char* rest = NULL;
