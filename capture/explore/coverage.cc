@@ -22,9 +22,10 @@ void Label(cv::Mat& page, const std::string& text, cv::Point at) {
 
 void DrawGrowth(const PlaceCoverage& coverage, const cv::Rect& plot, cv::Mat& page) {
   const auto at = [&](double seconds, size_t places) {
-    return cv::Point(plot.x + cvRound(plot.width * seconds / std::max(coverage.seconds, 1e-3)),
-                     plot.br().y - cvRound(plot.height * static_cast<double>(places) /
-                                           std::max<double>(1, coverage.places())));
+    return cv::Point(
+        plot.x + cvRound(plot.width * seconds / std::max(coverage.seconds, 1e-3)),
+        plot.br().y - cvRound(plot.height * static_cast<double>(places) /
+                              static_cast<double>(std::max<int64_t>(1, coverage.places()))));
   };
   for (const double start : coverage.started_at)
     cv::line(page, at(start, 0), at(start, coverage.places()), cv::Scalar::all(215));

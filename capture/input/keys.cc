@@ -70,12 +70,12 @@ const Key* FirstKeyThat(Test test) {
 }  // namespace
 
 std::span<const Key> AllKeys() {
-  static const auto* const keys = new std::vector<Key>(MakeKeys());
-  return *keys;
+  static const auto* const kKeys = new std::vector<Key>(MakeKeys());
+  return *kKeys;
 }
 
 const Key* KeyNamed(std::string_view name) {
-  static const auto* const others = new std::map<std::string, std::string>{
+  static const auto* const kOtherNames = new std::map<std::string, std::string>{
       {"enter", "return"},    {"esc", "escape"},        {"spacebar", "space"},
       {"del", "delete"},      {"control", "ctrl"},      {"lctrl", "ctrl"},
       {"leftctrl", "ctrl"},   {"rctrl", "rightctrl"},   {"lshift", "shift"},
@@ -85,7 +85,7 @@ const Key* KeyNamed(std::string_view name) {
       {"slash", "/"}};
   std::string word = absl::AsciiStrToLower(absl::StripAsciiWhitespace(name));
   if (word.size() > 1) absl::StrReplaceAll({{"_", ""}, {"-", ""}, {" ", ""}, {"arrow", ""}}, &word);
-  if (const auto other = others->find(word); other != others->end()) word = other->second;
+  if (const auto other = kOtherNames->find(word); other != kOtherNames->end()) word = other->second;
   return FirstKeyThat([&word](const Key& key) { return key.name == word; });
 }
 

@@ -7,7 +7,7 @@
 
 #include "capture/input/x_devices.h"
 
-struct xcb_input_raw_button_press_event_t;
+struct xcb_input_raw_button_press_event_t;  // NOLINT(readability-identifier-naming)
 
 namespace glitchwatch {
 
