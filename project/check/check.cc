@@ -96,6 +96,11 @@ absl::StatusOr<Summary> PlayTests(const Project& project, CheckOptions options,
   if (project.settings.subject.IsGame() && options.plays_twice && !progress.StopRequested())
     GW_RETURN_IF_ERROR(PlayFailedTestsAgain(tests, round, summary, progress));
   if (progress.StopRequested()) return summary;
+  if (!project.settings.subject.recordings.empty() &&
+      std::ranges::any_of(summary.inputs, [](const InputSummary& input) {
+        return input.baseline.has_value() && input.baseline->runs.empty();
+      }))
+    summary.notes.emplace_back("if these recordings are free play, set compare = false");
   for (InputSummary& input : summary.inputs) {
     input.folder = round.output;
     std::vector<std::string> words = {"glitchwatch", "check", "--test=" + input.test_name, "-o",

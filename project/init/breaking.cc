@@ -34,7 +34,7 @@ std::string WhyNoFaults(const ProjectFolder& folder) {
 absl::Status BreakProject(const Project& project, const Timetable::Begun& step) {
   const ProjectFolder& folder = project.folder;
   if (IsThere(BreakingRecord(folder))) return absl::OkStatus();
-  const absl::Status broken = step.InTime([&](const Progress& progress) {
+  absl::Status broken = step.InTime([&](const Progress& progress) {
     return Mutate({.game = GameOf(project),
                    .replays = ReplaysOf(folder),
                    .output = FaultsFolder(folder),

@@ -1,5 +1,7 @@
 #include "project/init/exploring.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "base/files/atomic_file.h"
@@ -11,6 +13,8 @@
 
 namespace glitchwatch {
 namespace {
+
+constexpr size_t kMostControlsNamed = 5;
 
 std::filesystem::path ExploringFolder(const ProjectFolder& folder) {
   return folder.work() / "explored";
@@ -45,7 +49,8 @@ absl::Status ExploreProject(const Project& project, const Timetable::Begun& step
       GW_RETURN_IF_ERROR(MoveWhole(route.replay, folder.replays() / route.replay.filename()));
   }
   GW_RETURN_IF_ERROR(MoveWhole(explored.coverage_picture, folder.coverage()));
-  const std::vector<std::string>& controls = explored.working_controls;
+  std::vector<std::string>& controls = explored.working_controls;
+  controls.resize(std::min(controls.size(), kMostControlsNamed));
   return WriteFileAtomically(
       ExploringRecord(folder),
       absl::StrFormat("Found %s in %.0f seconds of play%s. See that %s shows more than menus.",

@@ -74,7 +74,8 @@ absl::StatusOr<std::string> ApproveTests(const Board& board, const Summary& summ
                             .by = decision.made.by};
   std::vector<std::string> waiting;
   for (const auto& [test, obstacle] : obstacles)
-    obstacle.empty() ? options.tests.push_back(test) : waiting.push_back(test + " " + obstacle);
+    obstacle.empty() ? options.tests.push_back(test)
+                     : waiting.push_back(absl::StrCat(test, " ", obstacle));
   if (is_of_a_test && !waiting.empty())
     return absl::FailedPreconditionError("It cannot be approved: " + waiting.front() + ".");
   std::string told;
