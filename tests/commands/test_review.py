@@ -109,7 +109,7 @@ def test_a_tester_names_files_and_accepts_a_bug_by_keyboard(open_page):
 
         page.locator("#said", has_text="Another check has finished").wait_for()
         press("ju", "Undone: Known")
-        assert history()["bugs"][0]["ticket"] is None
+        page.locator(".facts", has_text="ART-7").wait_for(state="detached")
         page.keyboard.press("r")
         page.locator(".again", has_text="the bug is still there").wait_for()
         press("i", "Approved in 2 tests")

@@ -12,7 +12,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Browser, sync_playwright
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build/bin/glitchwatch"
 
@@ -25,6 +25,14 @@ def draw(count: int, widen: bool) -> None:
         colours = random.Random(number).randbytes(3 * 6)
         rows = (colours[3 * (y // 8) :][:3] * width for y in range(48))
         Path(f"shots/{number}.ppm").write_bytes(b"P6 %d 48 255\n" % width + b"".join(rows))
+
+
+def processor_seconds(browser: Browser, server: int) -> float:
+    """Of the server and of all the browser's processes, which a busy machine hardly changes."""
+    parts = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
+    ticks = Path(f"/proc/{server}/stat").read_text().split()[13:15]
+    own = sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+    return own + sum(float(part["cpuTime"]) for part in parts)
 
 
 def main() -> None:
@@ -49,11 +57,14 @@ def main() -> None:
                 print(f"The link is printed after {time.monotonic() - start:.2f} s.")
                 for _ in range(3):
                     page = browser.new_page()
-                    start = time.monotonic()
+                    page.wait_for_timeout(1500)  # Until the browser has finished opening it.
+                    start, spent = time.monotonic(), processor_seconds(browser, server.pid)
                     page.goto(link)
                     page.wait_for_selector(".event img")
                     took = time.monotonic() - start
-                    print(f"{page.inner_text('h1')}: first picture after {took:.2f} s.", end=" ")
+                    print(f"{page.inner_text('h1')}: first picture after {took:.2f} s,", end=" ")
+                    spent = processor_seconds(browser, server.pid) - spent
+                    print(f"and {spent:.2f} s of processor time.", end=" ")
                     start = time.monotonic()
                     page.keyboard.type("jx")
                     page.locator("#said", has_text="Not a bug").wait_for()
