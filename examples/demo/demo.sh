@@ -27,9 +27,12 @@ fi
 
 # The page is served until Ctrl-C, which only a person can press.
 [[ -t 0 && -t 1 ]] || exit 0
+trap - EXIT
+kill "$server_id"
+wait
 echo "==> The same clips as a project: glitchwatch init, check and review"
 demo=$PWD
 cd "$(mktemp -d "$out/project.XXXX")"
 "$glitchwatch" init "$demo/clips" --free-play -m "$demo/arena.gwm" >/dev/null
 "$glitchwatch" check >/dev/null || (($? == 1))
-"$glitchwatch" review
+exec "$glitchwatch" review

@@ -114,26 +114,31 @@ def python_client(monkeypatch):
 
 
 @pytest.fixture
-def open_report():
+def browser():
     need("chromium")
     playwright = pytest.importorskip("playwright.sync_api")
-    problems = []
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        launched = driver.chromium.launch(executable_path=shutil.which("chromium"))
+        yield launched
+        launched.close()
 
-        def open_page(**options):
-            page = browser.new_context(offline=True, **options).new_page()
-            page.on("pageerror", problems.append)
-            page.on("dialog", problems.append)
-            page.on(
-                "request",
-                lambda request: request.url.startswith("http") and problems.append(request),
-            )
-            page.goto(Path("out/report.html").resolve().as_uri())
-            return page
 
-        yield open_page
-        browser.close()
+@pytest.fixture
+def open_report(browser):
+    problems = []
+
+    def open_page(**options):
+        page = browser.new_context(offline=True, **options).new_page()
+        page.on("pageerror", problems.append)
+        page.on("dialog", problems.append)
+        page.on(
+            "request",
+            lambda request: request.url.startswith("http") and problems.append(request),
+        )
+        page.goto(Path("out/report.html").resolve().as_uri())
+        return page
+
+    yield open_page
     assert problems == []
 
 

@@ -2,14 +2,13 @@
 
 import http.client
 import json
-import shutil
 import ssl
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import pytest
-from conftest import glitchwatch, need, run
+from conftest import glitchwatch, run
 from projects import LATEST, bugs, check, history, outside_ci, review, small_game  # noqa: F401
 from test_project import corner, screenshots
 from test_stills import ODD_NAME, draw, icon
@@ -49,23 +48,18 @@ class Caller:
 
 
 @pytest.fixture
-def open_page():
-    need("chromium")
-    playwright = pytest.importorskip("playwright.sync_api")
+def open_page(browser):
     problems = []
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
 
-        def opened(link):
-            page = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
-            page.on("pageerror", problems.append)
-            page.on("dialog", problems.append)
-            page.goto(link)
-            page.wait_for_selector(".event")
-            return page
+    def opened(link):
+        page = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+        page.on("pageerror", problems.append)
+        page.on("dialog", problems.append)
+        page.goto(link)
+        page.wait_for_selector(".event")
+        return page
 
-        yield opened
-        browser.close()
+    yield opened
     assert problems == []
 
 
