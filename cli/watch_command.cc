@@ -37,6 +37,7 @@ absl::StatusOr<ExitStatus> Run(const WatchCommand& command, Console& console) {
     console.Note(absl::StrCat("warning: ", text));
   };
   std::vector<ScanInput> inputs;
+  inputs.reserve(tests.size());
   GW_ASSIGN_OR_RETURN(const Config config, Config::Load(command.scanning.config));
   for (const PlayTest& test : tests) {
     inputs.push_back(

@@ -26,10 +26,10 @@ absl::Status BaselineCheck::Start(const std::filesystem::path& path, ReadOptions
   if (!baselines_.stills() && !path.empty() && reading.model_size.Area() == 0 &&
       HaveOneShape(FirstSize(path, whole), FirstSize(runs.front(), whole)))
     reading = whole;
-  Comparison::Options options = {runs, reading, &config_,
-                                 [this](Event event, const Pictures& pictures) {
-                                   record_.AddPictured(std::move(event), pictures);
-                                 }};
+  BaselineComparison::Options options = {runs, reading, &config_,
+                                         [this](Event event, const Pictures& pictures) {
+                                           record_.AddPictured(std::move(event), pictures);
+                                         }};
   options.still = path;
   if (!baselines_.stills()) {
     absl::StatusOr<TestNoise> known = NoiseOf(baseline_.runs, config_, progress);
@@ -39,8 +39,8 @@ absl::Status BaselineCheck::Start(const std::filesystem::path& path, ReadOptions
       noise_notes_.push_back("is known to differ from itself, " + known->noise.WhereAndWhen());
     options.noise = std::move(known->noise);
   }
-  comparison_ = baselines_.stills() ? Comparison::OfStill(std::move(options))
-                                    : Comparison::OfRecording(std::move(options));
+  comparison_ = baselines_.stills() ? BaselineComparison::OfStill(std::move(options))
+                                    : BaselineComparison::OfRecording(std::move(options));
   return absl::OkStatus();
 }
 

@@ -38,7 +38,7 @@ class BaselineCheck {
   Baseline baseline_;
   std::vector<std::string> noise_notes_;
   BaselineUse use_;
-  std::unique_ptr<Comparison> comparison_;  // Null if there is nothing to compare with.
+  std::unique_ptr<BaselineComparison> comparison_;  // Null if there is nothing to compare with.
 };
 
 }  // namespace glitchwatch

@@ -13,7 +13,7 @@ namespace glitchwatch {
 
 // Compares one of tonight's recordings or screenshots with its approved runs, as its frames come.
 // Its memory hardly grows with their number. One thread at a time may call it.
-class Comparison {
+class BaselineComparison {
  public:
   struct Options {
     std::vector<std::filesystem::path> runs;
@@ -26,11 +26,11 @@ class Comparison {
   };
 
   // There must be a run.
-  static std::unique_ptr<Comparison> OfRecording(Options options);
+  static std::unique_ptr<BaselineComparison> OfRecording(Options options);
   // With no run the screenshot is new, and with no frame it is missing.
-  static std::unique_ptr<Comparison> OfStill(Options options);
+  static std::unique_ptr<BaselineComparison> OfStill(Options options);
 
-  virtual ~Comparison() = default;
+  virtual ~BaselineComparison() = default;
 
   // `frame` is the view of `decoded`, with what else is known of it.
   virtual absl::Status Add(const DecodedFrame& decoded, const Frame& frame) = 0;

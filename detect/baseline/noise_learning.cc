@@ -18,15 +18,15 @@ absl::StatusOr<Coverage> CompareRuns(const std::filesystem::path& run,
                                      const std::filesystem::path& first, const Config& config,
                                      const Progress& progress, std::string& drift) {
   const ReadOptions reading = {.remove_bars = false};
-  const std::unique_ptr<Comparison> comparison =
-      Comparison::OfRecording({{first},
-                               reading,
-                               &config,
-                               [&drift](const Event& event, const Pictures&) {
-                                 if (event.inspector == kDriftInspector) drift = event.look;
-                               },
-                               Noise(),
-                               /*learns=*/true});
+  const std::unique_ptr<BaselineComparison> comparison =
+      BaselineComparison::OfRecording({{first},
+                                       reading,
+                                       &config,
+                                       [&drift](const Event& event, const Pictures&) {
+                                         if (event.inspector == kDriftInspector) drift = event.look;
+                                       },
+                                       Noise(),
+                                       /*learns=*/true});
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording, Recording::Open(run, reading));
   GW_RETURN_IF_ERROR(ForEachFrame(*recording, progress, [&comparison](const DecodedFrame& frame) {
     return comparison->Add(frame, frame.View());

@@ -21,7 +21,7 @@ struct WithoutIpp {
   const bool before = cv::ipp::useIPP();
 };
 
-class RecordingComparison final : public Comparison {
+class RecordingComparison final : public BaselineComparison {
  public:
   explicit RecordingComparison(Options options)
       : options_(std::move(options)), play_(options_.emit), leftovers_(options_.noise) {}
@@ -151,7 +151,7 @@ class RecordingComparison final : public Comparison {
 
 }  // namespace
 
-std::unique_ptr<Comparison> Comparison::OfRecording(Options options) {
+std::unique_ptr<BaselineComparison> BaselineComparison::OfRecording(Options options) {
   return std::make_unique<RecordingComparison>(std::move(options));
 }
 

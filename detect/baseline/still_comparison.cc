@@ -91,7 +91,7 @@ std::vector<std::vector<Spot>> GroupSpots(const ShownDifference& difference) {
   return groups;
 }
 
-class StillComparison final : public Comparison {
+class StillComparison final : public BaselineComparison {
  public:
   explicit StillComparison(Options options) : options_(std::move(options)) {}
 
@@ -221,7 +221,7 @@ class StillComparison final : public Comparison {
 
 }  // namespace
 
-std::unique_ptr<Comparison> Comparison::OfStill(Options options) {
+std::unique_ptr<BaselineComparison> BaselineComparison::OfStill(Options options) {
   return std::make_unique<StillComparison>(std::move(options));
 }
 
