@@ -122,7 +122,8 @@ bool gw_break_texels(struct GwTexels* texels) {
   const int kind = gw_mutation()->kind;
   const size_t bytes = (size_t)4 * texels->width * texels->height;
   struct GwTexels before = *texels;
-  if (!texels->rgba || !(before.rgba = malloc(bytes))) return false;
+  before.rgba = texels->rgba ? malloc(bytes) : NULL;
+  if (!before.rgba) return false;
   memcpy(before.rgba, texels->rgba, bytes);
   if (kind == kGwTextureBlurred) blur(texels, &before);
   const struct Box part = part_to_break(texels);

@@ -52,7 +52,10 @@ static int64_t read_clock(void) {
 static bool sleep_for(int64_t nanoseconds) {
   if (!on_main_thread()) return false;
   reads_in_a_row = 0;
-  if (sleeps_in_no_time > 0 && sleeps_in_no_time--) return true;
+  if (sleeps_in_no_time > 0) {
+    --sleeps_in_no_time;
+    return true;
+  }
   elapsed += nanoseconds > 0 ? nanoseconds : second / 10000;
   const bool over = nanoseconds < second / 10;
   if (over && nanoseconds > 0) slept += nanoseconds;

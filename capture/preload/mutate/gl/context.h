@@ -9,12 +9,16 @@
 
 void* gw_gl_function(const char* name);
 
+static inline void* gw_gl_function_once(void** kept, const char* name) {
+  if (!*kept) *kept = gw_gl_function(name);
+  return *kept;
+}
+
 // In a function: that function of OpenGL, with its own type, and looked up once.
-#define GW_GL(function)                          \
-  __extension__({                                \
-    static void* real;                           \
-    if (!real) real = gw_gl_function(#function); \
-    (__typeof__(&(function)))real;               \
+#define GW_GL(function)                                             \
+  __extension__({                                                   \
+    static void* real;                                              \
+    (__typeof__(&(function)))gw_gl_function_once(&real, #function); \
   })
 
 struct GwContext {

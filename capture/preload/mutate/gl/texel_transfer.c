@@ -91,7 +91,8 @@ struct GwTexels gw_read_texels(GLuint name) {
   struct GwTexels texels = {of_first_level(GL_TEXTURE_WIDTH), of_first_level(GL_TEXTURE_HEIGHT),
                             format_for_copy()};
   const size_t count = (size_t)texels.width * texels.height;
-  if (count == 0 || count > kMostTexels || !(texels.rgba = calloc(count, 4))) return texels;
+  if (count > 0 && count <= kMostTexels) texels.rgba = calloc(count, 4);
+  if (!texels.rgba) return texels;
   const struct Store store = set_store(&kPacking, kPlainStore);
   if (!context->embedded) {
     GW_GL(glGetTexImage)(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.rgba);

@@ -81,7 +81,8 @@ static size_t offset_of(const struct Page* page, int draw) {
 static struct Page* open_page(struct GwMutatedDevice* device, struct Commands* commands) {
   struct Page* page = commands->page_count ? commands->pages[commands->page_count - 1] : NULL;
   if (page && page->count < kDrawsInAPage) return page;
-  if (commands->page_count == kMostPages || !(page = calloc(1, sizeof *page))) return NULL;
+  page = commands->page_count < kMostPages ? calloc(1, sizeof *page) : NULL;
+  if (!page) return NULL;
   page->number = gw_take_page(device);
   if (page->number >= 0) return commands->pages[commands->page_count++] = page;
   free(page);
