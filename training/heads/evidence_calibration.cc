@@ -12,9 +12,6 @@ namespace {
 
 // Peaks that are nearer than this belong to one event.
 constexpr double kEventSeconds = 3;
-// Clean play's rare moments are brief, so the longer a span, the less far they take it beyond its
-// 99th percentile. Its scale is finer by one more than its seconds, to this power.
-constexpr double kThinningOfTails = 0.25;
 
 std::vector<Accumulator::Reading> Gather(std::span<const JudgedFrame> frames, double interval,
                                          const Calibration& calibration) {
@@ -53,7 +50,6 @@ Calibration CalibrateEvidence(std::span<const JudgedFrame> frames, double interv
       return static_cast<float>(reading.strangeness[span] + scale_of(span).center);
     });
     scale_of(span) = FitSpanScale(values);
-    scale_of(span).gain *= std::pow(1 + kSpans[span].seconds, kThinningOfTails);
   }
 
   std::vector<double> curve(frames.size());
