@@ -112,6 +112,10 @@ absl::StatusOr<std::string> BlindSpotsHtml(const Evaluation& evaluation,
       "<h1>What would be caught</h1><p>%s, with %s in %.1f minutes of clean play.</p>",
       CaughtInWords(evaluation), Counted(rate.false_alarms, "false alarm"),
       evaluation.clean_minutes);
+  if (rate.lasting_only_model_fit > 0) {
+    absl::StrAppend(&html, "<p>Of the builds that count as missed, ", rate.lasting_only_model_fit,
+                    " looked like an unknown place, which fails a run too.</p>");
+  }
   if (const std::vector<std::string> blind = BlindKinds(evaluation); !blind.empty()) {
     absl::StrAppend(&html, "<p>", advice, " <b>", EscapeMarkup(absl::StrJoin(blind, ", ")),
                     "</b>.</p>");

@@ -35,9 +35,10 @@ absl::StatusOr<std::vector<KnownBug>> ReadKnownBugs(std::vector<Section> section
   for (Section& section : sections) {
     if (section.name() == "bug") {
       std::string ticket = section.Required("ticket");
+      const std::optional<absl::CivilDay> expires = ReadExpiry(section);
       GW_ASSIGN_OR_RETURN(KnownBug bug, KnownBug::Read(section));
       bug.ticket = std::move(ticket);
-      bug.expires = ReadExpiry(section);
+      bug.expires = expires;
       bugs.push_back(std::move(bug));
     } else if (section.name() != "known_bugs") {
       return UnknownWord(section.line(), "section", section.name(), valid);

@@ -70,7 +70,7 @@ TEST_F(OutputFolderTest, KeepsEachEventWithItsPictures) {
   EXPECT_EQ(
       events["events"],
       Json::parse(
-          R"([{"id": 1, "bug": 1, "kind": null, "severity": 0.9, "context": {}, "status": "new", "ticket": null, "also_seen_by": [],
+          R"([{"id": 1, "bug": 1, "kind": null, "severity": 0.9, "context": {}, "status": "new", "ticket": null, "also_on": null, "also_seen_by": [],
       "input": "a.mp4", "first_frame": 2, "last_frame": 4,
       "start_time": 0.5, "end_time": 1.0, "min_regularity": 0.1, "inspector": "regularity", "category": null, "confidence": null, "look": "", "causes": [], "title": "",
       "worst_frame": 3, "region": {"left": 0, "top": 0, "right": 1, "bottom": 1}}])"));
