@@ -63,7 +63,8 @@ cv::Mat Labeller::ChangedLoosely(const Sketch& other) const {
 
 Repeat Labeller::Check(const Image& control) {
   const Sketch sketch = SketchOf(control);
-  const double apart = ShareSet(ChangedExactly(sketch));
+  const cv::Mat differing = ChangedExactly(sketch);
+  const double apart = ShareSet(differing);
   const double moved = ShareSet(ChangedExactly(before_));
   // Where little moves, a game that runs on differs as little as one that is held.
   const bool exact =
@@ -71,11 +72,11 @@ Repeat Labeller::Check(const Image& control) {
   const bool was_misled = IsExact() && !exact;
   if (!exact) controls_wanted_ = kControlsToBeExactAgain;
   if (exact && moved > kLeastChangedShare) --controls_wanted_;
-  const cv::Mat noise = IsExact() ? ChangedExactly(sketch) : ChangedLoosely(sketch);
+  const cv::Mat noise = IsExact() ? differing : ChangedLoosely(sketch);
+  const double noisy = ShareSet(noise);
   noise_ = Grown(noise, kNoiseReach);
-  trusted_ = ShareSet(noise) < kMostNoiseShare;
-  noise_share_ =
-      std::max(kNoiseRemembered * noise_share_, std::min(ShareSet(noise), kMostNoiseShare));
+  trusted_ = noisy < kMostNoiseShare;
+  noise_share_ = std::max(kNoiseRemembered * noise_share_, std::min(noisy, kMostNoiseShare));
   if (!exact) return trusted_ && !was_misled ? Repeat::kLoose : Repeat::kLost;
   return moved > kLeastChangedShare ? Repeat::kExact : Repeat::kStill;
 }
