@@ -68,9 +68,9 @@ endfunction()
 
 # Each folder depends only on those before it.
 foreach(folder core/base core/frame core/media models detect/clustering detect/description detect/events
-               detect/log detect/text detect/inspectors detect/pipeline detect/report detect/baseline detect/scan
-               detect/categories detect/history training proto server client capture eval project
-               results/review cli examples)
+               detect/log detect/text detect/inspectors detect/pipeline detect/baseline results/report
+               results/approvals results/categories results/history scan training proto server client capture eval
+               project project/review cli examples)
   add_subdirectory(${folder})
 endforeach()
 

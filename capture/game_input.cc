@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "capture/replay_arguments.h"
-#include "detect/report/pages/diagram.h"
+#include "results/report/pages/diagram.h"
 
 namespace glitchwatch {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "capture/game.h"
 #include "detect/inspectors/config.h"
-#include "detect/scan/scan_input.h"
+#include "scan/scan_input.h"
 
 namespace glitchwatch {
 

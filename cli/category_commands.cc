@@ -8,9 +8,9 @@
 #include "base/files/edit_lock.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/categories/catalog_examples.h"
-#include "detect/categories/cluster_json.h"
-#include "detect/categories/cluster_page.h"
+#include "results/categories/catalog_examples.h"
+#include "results/categories/cluster_json.h"
+#include "results/categories/cluster_page.h"
 
 namespace glitchwatch {
 namespace {
@@ -52,7 +52,7 @@ absl::StatusOr<ExitStatus> Run(const ClusterCommand& command, Console& console) 
     GW_ASSIGN_OR_RETURN(options.catalog, Catalog::Load(command.catalog));
   }
   if (!command.earlier.empty()) {
-    GW_ASSIGN_OR_RETURN(options.earlier, LoadBaseline(command.earlier));
+    GW_ASSIGN_OR_RETURN(options.earlier, LoadKnownClusters(command.earlier));
   }
   GW_ASSIGN_OR_RETURN(const Clustering clustering, ClusterScans(options));
   GW_ASSIGN_OR_RETURN(const std::string page, ClusterPage(clustering));

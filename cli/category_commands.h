@@ -8,9 +8,9 @@
 #include "absl/status/statusor.h"
 #include "cli/console.h"
 #include "cli/exit_status.h"
-#include "detect/categories/clustering.h"
-#include "detect/categories/marks.h"
 #include "models/compute.h"
+#include "results/categories/clustering.h"
+#include "results/categories/marks.h"
 
 namespace glitchwatch {
 

@@ -10,9 +10,6 @@
 #include "base/stopwatch.h"
 #include "base/text/text.h"
 #include "detect/pipeline/local_stream.h"
-#include "detect/report/pages/html_page.h"
-#include "detect/report/stored_scan.h"
-#include "detect/scan/scan.h"
 #include "eval/comparison.h"
 #include "eval/data/split.h"
 #include "eval/fault_trial.h"
@@ -20,6 +17,9 @@
 #include "eval/output/eval_json.h"
 #include "eval/output/eval_table.h"
 #include "eval/output/roc_plot.h"
+#include "results/report/pages/html_page.h"
+#include "results/report/stored_scan.h"
+#include "scan/scan.h"
 
 namespace glitchwatch {
 namespace {

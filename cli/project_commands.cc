@@ -4,7 +4,7 @@
 #include "base/status.h"
 #include "cli/scan_commands.h"
 #include "project/init/init.h"
-#include "results/review/review.h"
+#include "project/review/review.h"
 
 namespace glitchwatch {
 

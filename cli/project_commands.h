@@ -4,7 +4,7 @@
 #include "cli/command.h"
 #include "project/check/check.h"
 #include "project/init/init_options.h"
-#include "results/review/http_server.h"
+#include "project/review/http_server.h"
 
 namespace glitchwatch {
 

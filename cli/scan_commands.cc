@@ -4,11 +4,12 @@
 #include "base/status.h"
 #include "base/text/text.h"
 #include "detect/events/event_tracker.h"
-#include "detect/report/judged/judged.h"
-#include "detect/report/judged/verdict.h"
-#include "detect/report/stored_scan.h"
-#include "detect/scan/still_inputs.h"
 #include "project/play/local_scoring.h"
+#include "results/report/judged/judged.h"
+#include "results/report/judged/verdict.h"
+#include "results/report/stored_scan.h"
+#include "results/report/wording.h"
+#include "scan/still_inputs.h"
 
 namespace glitchwatch {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "cli/command.h"
 #include "cli/server_commands.h"
-#include "detect/report/merge.h"
-#include "detect/scan/scan.h"
+#include "results/report/merge.h"
+#include "scan/scan.h"
 
 namespace glitchwatch {
 

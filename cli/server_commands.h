@@ -8,9 +8,9 @@
 #include "cli/console.h"
 #include "cli/exit_status.h"
 #include "client/client.h"
-#include "detect/scan/scan.h"
 #include "eval/timing/load.h"
 #include "eval/timing/stage_speed.h"
+#include "scan/scan.h"
 #include "server/options.h"
 
 namespace glitchwatch {

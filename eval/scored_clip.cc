@@ -10,9 +10,9 @@
 #include "base/stopwatch.h"
 #include "detect/events/event_tracker.h"
 #include "detect/pipeline/local_stream.h"
-#include "detect/report/stored_scan.h"
 #include "eval/score_cache.h"
 #include "media/recording.h"
+#include "results/report/stored_scan.h"
 
 namespace glitchwatch {
 namespace {

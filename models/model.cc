@@ -17,9 +17,11 @@ absl::Status CheckRange(std::string_view what, double value, double low, double 
 
 }  // namespace
 
-int ModelSpec::Smoothing() const { return std::min(window, traits().smoothing); }
+int ModelSpec::Smoothing() const { return std::min(window, architecture_info().smoothing); }
 
-int ModelSpec::Depth() const { return (window - 1) + (Smoothing() - 1) + traits().frames_before; }
+int ModelSpec::Depth() const {
+  return (window - 1) + (Smoothing() - 1) + architecture_info().frames_before;
+}
 
 absl::Status Validate(const ModelSpec& spec) {
   GW_RETURN_IF_ERROR(CheckRange("the input width", spec.size.width, 32, 512));
@@ -30,7 +32,7 @@ absl::Status Validate(const ModelSpec& spec) {
   if (spec.channels != 1 && spec.channels != 3) {
     return absl::InvalidArgumentError("the input must have 1 or 3 channels");
   }
-  return spec.traits().check_layers(spec.layers, spec.size, spec.channels);
+  return spec.architecture_info().check_layers(spec.layers, spec.size, spec.channels);
 }
 
 Array Model::IgnoredCells() const {

@@ -31,9 +31,9 @@ struct ModelSpec {
   int window = 10;
   int step = 1;  // Every `step`th frame is scored; the others repeat the score before them.
   double frame_rate = 30;
-  LayerList layers = TraitsOf(architecture).usual_layers(channels);
+  LayerList layers = InfoOf(architecture).usual_layers(channels);
 
-  const ArchitectureTraits& traits() const { return TraitsOf(architecture); }
+  const ArchitectureInfo& architecture_info() const { return InfoOf(architecture); }
   // The size of its heat map.
   Size Cells() const { return {CellsAcross(size.width), CellsAcross(size.height)}; }
   // Seconds between the frames of a window.

@@ -8,8 +8,8 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/categories/catalog_examples.h"
 #include "detect/pipeline/local_stream.h"
+#include "results/categories/catalog_examples.h"
 
 namespace glitchwatch {
 namespace {

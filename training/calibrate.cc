@@ -29,7 +29,7 @@ SignalScale FitScale(const ClipSignals& clips, float Signals::* signal, const Si
     for (const Signals& signals : clip) values.push_back(signals.*signal);
   }
   std::ranges::sort(values);
-  SignalScale scale = {.weight = fit.weight, .handicap = fit.handicap};
+  SignalScale scale = {.weight = fit.weight, .margin_alone = fit.margin_alone};
   scale.center = values[values.size() / 2];
   scale.gain = 1 / std::max(values[values.size() * 99 / 100] - scale.center, fit.least_spread);
   return scale;
@@ -112,7 +112,7 @@ absl::StatusOr<ClipSignals> MeasureSignals(const Model& model, const Compute& co
 std::vector<Clip> EndInBlack(const ModelSpec& spec, std::span<const Clip> clips) {
   constexpr size_t kMostBlanks = 4;
   std::vector<Clip> blanks;
-  if (!spec.traits().judges_faults) return blanks;  // Black is rebuilt with ease.
+  if (!spec.architecture_info().judges_faults) return blanks;  // Black is rebuilt with ease.
   for (const Clip& clip : clips.last(std::min(clips.size(), kMostBlanks))) {
     Clip& blank = blanks.emplace_back();
     for (int t = 0; t < std::min<ptrdiff_t>(spec.Depth(), std::ssize(clip)); ++t)

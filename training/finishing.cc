@@ -90,7 +90,7 @@ absl::StatusOr<ComparatorOptions> ComparatorOptionsFor(const TrainingSetup& setu
 
 absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> seconds,
                          Footage& footage, Model& model) {
-  const bool judges_faults = model.spec.traits().judges_faults;
+  const bool judges_faults = model.spec.architecture_info().judges_faults;
   if (judges_faults) GW_RETURN_IF_ERROR(SetSuspectsAside(setup, model, footage));
   AcceptMoments(footage.rule_moments, setup.options.config, setup.progress, model.allowances);
   AcceptLines(footage.normal_lines, setup.progress, model.allowances);

@@ -56,7 +56,7 @@ class Learning {
     if (checkpoint_.state.empty()) checkpoint_.state = model_.weights;
     if (checkpoint_.state.contains(kHardWindowsArray))
       sampler_.hard_cases().Import(checkpoint_.state.at(kHardWindowsArray));
-    if (model_.spec.traits().trains_as_published && !steps_.has_value())
+    if (model_.spec.architecture_info().trains_as_published && !steps_.has_value())
       steps_ = kPaperEpochs * sampler_.StepsPerEpoch();
   }
 
@@ -115,7 +115,8 @@ class Learning {
  private:
   // An adapted model has been trained before, and the paper's network is only for comparison.
   int64_t FewestSteps() const {
-    const bool afresh = options_.from.empty() && !model_.spec.traits().trains_as_published;
+    const bool afresh =
+        options_.from.empty() && !model_.spec.architecture_info().trains_as_published;
     return options_.steps.value_or(afresh ? kFewestSteps : 1);
   }
 
@@ -127,7 +128,7 @@ class Learning {
 
   // From one clip. The paper's network is too slow for even that, and gets the most it may.
   absl::StatusOr<double> EstimateCalibrationSeconds() {
-    if (model_.spec.traits().trains_as_published) return HUGE_VAL;
+    if (model_.spec.architecture_info().trains_as_published) return HUGE_VAL;
     const std::span<const Clip> sample = std::span(footage_.held_out).first(1);
     const Stopwatch stopwatch;
     GW_RETURN_IF_ERROR(TakeWeights());

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "detect/report/pages/odd_moments_page.h"
+#include "results/report/pages/odd_moments_page.h"
 #include "training/calibrate.h"
 
 namespace glitchwatch {

@@ -39,7 +39,7 @@ absl::StatusOr<Model> StartingModel(const TrainOptions& options, const Survey& s
   GW_RETURN_IF_ERROR(CheckHasPictures(model, options.from));
   // These belong to the old weights.
   model.ancestors.clear();
-  for (AcceptedView& excuse : model.allowances.excuses) excuse.embedding.clear();
+  for (Excuse& excuse : model.allowances.excuses) excuse.embedding.clear();
   return model;
 }
 
@@ -47,7 +47,7 @@ absl::StatusOr<std::unique_ptr<Teacher>> ChooseTeacher(const TrainOptions& optio
                                                        const Survey& survey, const Compute& compute,
                                                        const Progress& progress, Model& start) {
   const bool adapting = !options.from.empty();
-  if (adapting && start.appearance == nullptr && start.spec.traits().judges_faults)
+  if (adapting && start.appearance == nullptr && start.spec.architecture_info().judges_faults)
     progress.note("That model sees no colour, and nor will this one. Train afresh to catch more.");
   if (adapting ? start.appearance == nullptr : options.preset.looks_a_second == 0) return nullptr;
 

@@ -87,14 +87,15 @@ void DescribeFootage(const Footage& footage, const ModelSpec& spec, const Comput
 std::optional<double> SecondsLeft(const TrainOptions& options, const ModelSpec& spec,
                                   double spent) {
   if (options.minutes.has_value()) return 60 * *options.minutes - spent - kSpareSeconds;
-  if (options.steps.has_value() || spec.traits().trains_as_published) return std::nullopt;
+  if (options.steps.has_value() || spec.architecture_info().trains_as_published)
+    return std::nullopt;
   return 60 * (options.from.empty() ? kDefaultTrainingMinutes : kDefaultAdaptingMinutes);
 }
 
 }  // namespace
 
 Size DefaultInputSize(const Preset& preset, Size footage) {
-  if (TraitsOf(preset.architecture).trains_as_published) return {256, 256};
+  if (InfoOf(preset.architecture).trains_as_published) return {256, 256};
   const double scale = std::sqrt(preset.input_pixels / static_cast<double>(footage.Area()));
   const auto side = [scale](int pixels) {
     return std::clamp(scale >= 1 ? pixels : 8 * static_cast<int>(std::lround(pixels * scale / 8)),

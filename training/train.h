@@ -9,10 +9,10 @@
 #include "absl/status/statusor.h"
 #include "base/progress.h"
 #include "detect/inspectors/config.h"
-#include "detect/report/triage/known_bugs.h"
 #include "media/recording.h"
 #include "models/compute.h"
 #include "models/model.h"
+#include "results/report/triage/known_bugs.h"
 #include "training/footage/omissions.h"
 #include "training/presets.h"
 

@@ -8,7 +8,7 @@
 
 #include "capture/explore/coverage.h"
 #include "capture/play_test.h"
-#include "detect/scan/scan.h"
+#include "scan/scan.h"
 
 namespace glitchwatch {
 

@@ -6,8 +6,8 @@
 #include "base/files/atomic_file.h"
 #include "base/text/settings.h"
 #include "capture/secrets/secrets.h"
-#include "detect/report/formats/quoting.h"
 #include "re2/re2.h"
+#include "results/report/formats/quoting.h"
 
 namespace glitchwatch {
 namespace {

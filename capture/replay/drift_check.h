@@ -11,8 +11,8 @@ namespace glitchwatch {
 // passing effect leaves enough of the picture alike, and is the model's to find.
 class DriftCheck {
  public:
-  // Call with the frames that the replay has a view of.
-  void Compare(int64_t frame, const View& recorded, const View& shown) {
+  // Call with the frames that the replay has a thumbnail of.
+  void Compare(int64_t frame, const Thumbnail& recorded, const Thumbnail& shown) {
     constexpr float kLeastLikeness = 0.3F;
     constexpr int kMostUnlike = 4;
     if (unlike_ == kMostUnlike) return;

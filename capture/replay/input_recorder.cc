@@ -9,7 +9,7 @@ void InputRecorder::Add(const GwInputs& inputs, const Image& picture) {
   if (frame == 0) return;
   if (inputs.count > 0) replay_.inputs[frame].assign(inputs.items, inputs.items + inputs.count);
   if (frame % replay_.rate != 0) return;
-  replay_.views[frame] = MakeView(picture.View());
+  replay_.thumbnails[frame] = MakeThumbnail(picture.View());
   if (frame < next_save_) return;
   // Ever less often, so that the cost for each frame stays the same.
   next_save_ = frame + frame / 50;
@@ -19,7 +19,7 @@ void InputRecorder::Add(const GwInputs& inputs, const Image& picture) {
 void InputRecorder::MarkAwaited(const Image& picture) {
   const int64_t frame = replay_.frames - 1;
   if (frame < 1) return;
-  replay_.views[frame] = MakeView(picture.View());
+  replay_.thumbnails[frame] = MakeThumbnail(picture.View());
   replay_.awaited.insert(frame);
 }
 

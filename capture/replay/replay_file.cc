@@ -82,11 +82,11 @@ absl::Status ReadFrameLine(int line, const Words& words, Replay& replay) {
     if (words.size() != 3 || !absl::CUnescape(words[2], &replay.shots[frame]))
       return Mistake(line, "a shot's name is one word, with \\040 for a space");
   } else if (name == "view" || name == "await") {
-    const std::optional<std::vector<View>> views =
-        words.size() == 3 ? ParseViews(words[2]) : std::nullopt;
-    if (!views.has_value() || views->size() != 1)
+    const std::optional<std::vector<Thumbnail>> thumbnails =
+        words.size() == 3 ? ParseThumbnails(words[2]) : std::nullopt;
+    if (!thumbnails.has_value() || thumbnails->size() != 1)
       return Mistake(line, "the view is damaged; delete the line");
-    replay.views[frame] = views->front();
+    replay.thumbnails[frame] = thumbnails->front();
     if (name == "await") replay.awaited.insert(frame);
   } else {
     std::vector<GwInput>& inputs = replay.inputs[frame];
@@ -192,9 +192,9 @@ std::string Replay::Text() const {
   }
   for (const auto& [frame, name] : shots)
     absl::StrAppend(&lines[frame], frame, " shot ", AsOneWord(name), "\n");
-  for (const auto& [frame, view] : views) {
+  for (const auto& [frame, thumbnail] : thumbnails) {
     absl::StrAppend(&lines[frame], frame, awaited.contains(frame) ? " await " : " view ",
-                    ViewsText({&view, 1}), "\n");
+                    ThumbnailsText({&thumbnail, 1}), "\n");
   }
   const std::string newer = absl::StrCat(
       loose ? "clock free\n" : "", own_home ? "home own\n" : "",

@@ -10,7 +10,7 @@
 #include "absl/status/statusor.h"
 #include "capture/link/messages.h"
 #include "frame/rest.h"
-#include "frame/view.h"
+#include "frame/thumbnail.h"
 
 namespace glitchwatch {
 
@@ -30,8 +30,8 @@ struct Replay {
   Rest rest;
   int64_t frames = 0;
   std::map<int64_t, std::vector<GwInput>> inputs;
-  std::map<int64_t, View> views;
-  std::set<int64_t> awaited;  // Frames whose view is waited for, as after a loading screen.
+  std::map<int64_t, Thumbnail> thumbnails;
+  std::set<int64_t> awaited;  // Frames whose thumbnail is waited for, as after a loading screen.
   std::map<int64_t, std::string> shots;  // By the frame from which each is taken.
 
   static absl::StatusOr<Replay> Parse(std::string_view text);

@@ -9,21 +9,22 @@ namespace {
 
 // After this a replay goes on, and has drifted unless the picture is only broken.
 constexpr int64_t kLongestAwaitSeconds = 30;
-// Of an awaited view: what moves on a screen, or is wrong with it, may cover this much.
+// Of an awaited thumbnail: what moves on a screen, or is wrong with it, may cover this much.
 constexpr double kShareThatMayDiffer = 0.25;
 
 }  // namespace
 
 GwReply ReplayPlayer::Follow(const Image& picture) {
   GwReply reply = {.needs_pad = needs_pad_ ? 1 : 0};
-  if (const auto view = replay_.views.find(frames_); view != replay_.views.end()) {
-    const View shown = MakeView(picture.View());
+  if (const auto thumbnail = replay_.thumbnails.find(frames_);
+      thumbnail != replay_.thumbnails.end()) {
+    const Thumbnail shown = MakeThumbnail(picture.View());
     if (replay_.awaited.contains(frames_) &&
-        ShareThatDiffers(view->second, shown) > kShareThatMayDiffer &&
+        ShareThatDiffers(thumbnail->second, shown) > kShareThatMayDiffer &&
         ++frames_waited_ < kLongestAwaitSeconds * replay_.rate)
       return reply;
     frames_waited_ = 0;
-    drift_.Compare(frames_, view->second, shown);
+    drift_.Compare(frames_, thumbnail->second, shown);
   }
   if (const auto next = replay_.inputs.find(++frames_); next != replay_.inputs.end()) {
     std::ranges::copy(next->second, reply.inputs.items);

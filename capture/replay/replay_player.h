@@ -31,7 +31,7 @@ class ReplayPlayer {
   const bool needs_pad_;
   DriftCheck drift_;
   int64_t frames_ = 0;
-  int64_t frames_waited_ = 0;  // For the view of the frame that is due.
+  int64_t frames_waited_ = 0;  // For the thumbnail of the frame that is due.
 };
 
 }  // namespace glitchwatch

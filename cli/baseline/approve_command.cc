@@ -5,7 +5,7 @@
 
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/baseline/store/upkeep.h"
+#include "results/approvals/store/upkeep.h"
 
 namespace glitchwatch {
 

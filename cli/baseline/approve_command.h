@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "cli/command.h"
-#include "detect/baseline/store/approve.h"
+#include "results/approvals/store/approve.h"
 
 namespace glitchwatch {
 

@@ -3,10 +3,10 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/history/check.h"
-#include "detect/history/site/site.h"
-#include "detect/history/site/wording.h"
-#include "detect/history/store/store.h"
+#include "results/history/check.h"
+#include "results/history/site/site.h"
+#include "results/history/site/wording.h"
+#include "results/history/store/store.h"
 
 namespace glitchwatch {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cli/command.h"
-#include "detect/history/add.h"
-#include "detect/history/edits.h"
+#include "results/history/add.h"
+#include "results/history/edits.h"
 
 namespace glitchwatch {
 

@@ -7,15 +7,15 @@
 #include <vector>
 
 #include "frame/normal_lines.h"
-#include "frame/view.h"
+#include "frame/thumbnail.h"
 
 namespace glitchwatch {
 
 // One moment that is not a bug: a tester marked it so, or it was in the clean footage.
-struct AcceptedView {
+struct Excuse {
   std::vector<float> embedding;  // Of the model's own events. Empty once the weights have changed.
   // For the model's own events, what they showed. For a rule's, the picture that it began with.
-  std::vector<View> views;
+  std::vector<Thumbnail> thumbnails;
   std::string inspector = "regularity";
   std::string source;  // Where it is from, for people.
   double seconds = 0;
@@ -25,13 +25,13 @@ struct AcceptedView {
 struct Allowances {
   // The game's habits. By inspector: how long it fires in clean play, at picture after picture.
   std::map<std::string, double> longest_seconds;
-  std::vector<AcceptedView> excuses;
+  std::vector<Excuse> excuses;
   NormalLines normal_lines;
 
   // Whether the inspector may fire anywhere at all.
   bool Cover(const std::string& inspector) const {
     return longest_seconds.contains(inspector) ||
-           std::ranges::count(excuses, inspector, &AcceptedView::inspector) > 0;
+           std::ranges::count(excuses, inspector, &Excuse::inspector) > 0;
   }
 };
 

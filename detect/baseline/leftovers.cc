@@ -62,13 +62,13 @@ cv::Mat Leftovers::WarpAway(const Match& match, Leftover& left) {
     if (i > 0) continue;
     const double share_left = ChangeIn(least).weight / match.change.weight;
     looseness_.Add(match, &warped, share_left < kMostLeft);
-    const bool in_vain = warped.view == ViewPlace::kSame && share_left > 1 - kMostLeft;
+    const bool in_vain = warped.camera == CameraPlace::kSame && share_left > 1 - kMostLeft;
     in_vain_at_ = in_vain ? match.tonight.time : -HUGE_VAL;
     in_vain_weight_ = match.change.weight;
-    if (warped.view == ViewPlace::kOut && match.Differs()) left.if_exact = WithoutLines(least);
+    if (warped.camera == CameraPlace::kOut && match.Differs()) left.if_exact = WithoutLines(least);
   }
   left.if_loose = least;
-  if (warped.view != ViewPlace::kSame)
+  if (warped.camera != CameraPlace::kSame)
     left.approved = std::make_shared<Sketch>(std::move(warped.sketches.front()));
   return broad;
 }
@@ -87,7 +87,7 @@ Leftover Leftovers::Of(const Match& match) {
     left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
   FineDifference::Found fine =
       fine_.Add(*match.tonight.sketch, *match.approved, match.tone, match.tonight.time);
-  // A level horizon stands still too, and is in its place once the view is.
+  // A level horizon stands still too, and is in its place once the camera is.
   if (!fine.steady.empty() && left.approved != match.approved)
     fine.steady &= BlockMeans(OutsideSurroundings(*match.tonight.sketch, *left.approved)) > 1;
   left.pinned = std::move(fine.pinned);

@@ -8,7 +8,7 @@
 #include "detect/baseline/alignment/match.h"
 #include "detect/baseline/looseness.h"
 #include "detect/baseline/measure/fine_difference.h"
-#include "detect/baseline/noise/noise.h"
+#include "detect/baseline/noise.h"
 
 namespace glitchwatch {
 

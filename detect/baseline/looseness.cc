@@ -16,7 +16,7 @@ void Looseness::Add(const Match& match, const Warped* warped, bool explained) {
   seconds_ += match.seconds;
   // A run that has lost a frame lacks the twin of another, and is no less exact for that.
   if (match.kind == Match::Kind::kUnpaired && !match.out_of_phase) return;
-  const ViewPlace view = warped != nullptr ? warped->view : ViewPlace::kSame;
+  const CameraPlace camera = warped != nullptr ? warped->camera : CameraPlace::kSame;
   const double time = match.tonight.time;
   if (lapse_.frames > 0 && time - lapse_.last > kPauseSeconds) {
     lapses_ += lapse_.IsATickOut() ? 1 : -1;
@@ -24,12 +24,12 @@ void Looseness::Add(const Match& match, const Warped* warped, bool explained) {
     lapse_ = {};
   }
   // It goes on while any part of the picture is a step out.
-  if (view != ViewPlace::kSame || (warped != nullptr && explained)) lapse_.last = time;
-  if (view == ViewPlace::kOut || (warped != nullptr && explained && !warped->view_moves))
+  if (camera != CameraPlace::kSame || (warped != nullptr && explained)) lapse_.last = time;
+  if (camera == CameraPlace::kOut || (warped != nullptr && explained && !warped->camera_moves))
     explained_seconds_ += match.seconds;
-  if (view != ViewPlace::kSame) {
+  if (camera != CameraPlace::kSame) {
     if (lapse_.frames++ == 0) lapse_.first = time;
-    lapse_.out += view == ViewPlace::kOut ? 1 : 0;
+    lapse_.out += camera == CameraPlace::kOut ? 1 : 0;
   }
   sure_ |=
       lapses_ >= 2 * kLeastLapses || lapsed_seconds_ + lapse_.SecondsOut() > kLeastLapsedSeconds;

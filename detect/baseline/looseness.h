@@ -7,7 +7,7 @@
 namespace glitchwatch {
 
 // Finds out whether a test plays the same pixels each time, or may be a tick out. A fault can look
-// like that for a moment, so it takes a view that is out again and again, or for long.
+// like that for a moment, so it takes a camera that is out again and again, or for long.
 class Looseness {
  public:
   // `known` if earlier runs have shown that it is loose.
@@ -23,7 +23,7 @@ class Looseness {
   bool IsLoose() const;
 
  private:
-  // Frames whose view is not in its place, with hardly a pause between them.
+  // Frames whose camera is not in its place, with hardly a pause between them.
   struct Lapse {
     int frames = 0;
     int out = 0;  // The others are torn.

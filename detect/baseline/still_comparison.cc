@@ -9,7 +9,7 @@
 #include "detect/baseline/events/words.h"
 #include "detect/baseline/measure/still_difference.h"
 #include "detect/clustering/features.h"
-#include "detect/report/baseline_use.h"
+#include "detect/events/baseline_words.h"
 #include "media/mat.h"
 #include "media/pictures/screenshot.h"
 #include "opencv2/imgproc.hpp"

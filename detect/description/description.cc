@@ -14,7 +14,7 @@ constexpr float kSteps = 4096;  // Each value is two bytes, low first.
 
 float Ramp(double value) { return static_cast<float>(std::clamp(value, 0.0, 1.0)); }
 
-void AddTimeTraits(const Event& event, bool sudden, std::vector<float>& values) {
+void AddTimeMeasures(const Event& event, bool sudden, std::vector<float>& values) {
   const double octaves = std::log2(event.end_time - event.start_time + 1 / 30.0);
   float depth = 0;
   float roughness = 0;
@@ -29,7 +29,7 @@ void AddTimeTraits(const Event& event, bool sudden, std::vector<float>& values) 
 }
 
 // `places` adds up to 1. A fault that keeps to one part of the screen is of the HUD or the player.
-void AddPlaceTraits(std::span<const float> places, std::vector<float>& values) {
+void AddPlaceMeasures(std::span<const float> places, std::vector<float>& values) {
   const auto [width, height] = Description::kPlaces;
   float across = 0;
   float down = 0;
@@ -93,10 +93,10 @@ Description DescriptionSum::Finish(Description::Source source, const Event& even
   std::ranges::transform(sums_, mean.begin(),
                          [this](double sum) { return static_cast<float>(sum / weight_); });
   Description description = {source};
-  AddTimeTraits(event, sudden, description.values);
-  AddPlaceTraits(std::span(mean).last(Description::kPlaces.Area()), description.values);
+  AddTimeMeasures(event, sudden, description.values);
+  AddPlaceMeasures(std::span(mean).last(Description::kPlaces.Area()), description.values);
   // Between the roots of shares, the Euclidean distance is Hellinger's.
-  for (float& share : std::span(mean).subspan(Description::kPictureTraits))
+  for (float& share : std::span(mean).subspan(Description::kPictureMeasures))
     share = std::sqrt(share);
   description.values.insert(description.values.end(), mean.begin(), mean.end());
   return description;

@@ -20,13 +20,14 @@ struct Description {
   enum class Source : uint8_t { kNone, kGray, kColour, kApproved };
 
   // The parts of `values`, in order. These never change under one version of the text.
-  static constexpr size_t kTimeTraits = 5;
-  static constexpr size_t kPlaceTraits = 5;
-  static constexpr size_t kPictureTraits = 46;
-  static constexpr size_t kTraits = kTimeTraits + kPlaceTraits + kPictureTraits;
+  static constexpr size_t kTimeMeasures = 5;
+  static constexpr size_t kPlaceMeasures = 5;
+  static constexpr size_t kPictureMeasures = 46;
+  static constexpr size_t kMeasures = kTimeMeasures + kPlaceMeasures + kPictureMeasures;
   static constexpr size_t kColours = 64;  // Thrice: those of the fault, those gained, those lost.
   static constexpr Size kPlaces = {8, 6};
-  static constexpr size_t kLength = kTraits + 3 * kColours + size_t{kPlaces.width} * kPlaces.height;
+  static constexpr size_t kLength =
+      kMeasures + 3 * kColours + size_t{kPlaces.width} * kPlaces.height;
 
   Source source = Source::kNone;
   std::vector<float> values;  // Empty with kNone.

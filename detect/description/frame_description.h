@@ -10,7 +10,7 @@
 namespace glitchwatch {
 
 // How the suspect part of a picture differs from clean ones: a Description's values from its
-// picture traits on. The first of `clean` is the most like it, and with none the rest of the
+// picture measures on. The first of `clean` is the most like it, and with none the rest of the
 // picture stands in. With `approved`, the first is the very same moment. Pictures and `heat` have
 // any size.
 std::vector<float> DescribeFrame(const Image& picture, std::span<const Image* const> clean,

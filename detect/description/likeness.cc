@@ -8,14 +8,14 @@
 namespace glitchwatch {
 namespace {
 
-// One for each trait, and then one for each of the four parts after the traits.
-using Weights = std::array<float, Description::kTraits + 4>;
+// One for each measure, and then one for each of the four parts after the measures.
+using Weights = std::array<float, Description::kMeasures + 4>;
 
-// A kind's log-odds against the others are its bias plus its weighted traits.
+// A kind's log-odds against the others are its bias plus its weighted measures.
 struct KindRule {
   std::string_view name;  // Empty for all other kinds.
   float bias = 0;
-  std::array<float, Description::kTraits> weights;
+  std::array<float, Description::kMeasures> weights;
 };
 
 #include "detect/description/learned.inc"
@@ -23,10 +23,10 @@ struct KindRule {
 using AllWeights = std::array<float, Description::kLength>;
 
 constexpr AllWeights Spread(const Weights& weights) {
-  constexpr size_t kTraits = Description::kTraits;
+  constexpr size_t kMeasures = Description::kMeasures;
   AllWeights all = {};
   for (size_t i = 0; i < all.size(); ++i)
-    all[i] = weights[i < kTraits ? i : kTraits + (i - kTraits) / Description::kColours];
+    all[i] = weights[i < kMeasures ? i : kMeasures + (i - kMeasures) / Description::kColours];
   return all;
 }
 
@@ -50,7 +50,7 @@ Point KindPoint(const Description& description, bool whole) {
   static constexpr AllWeights kWeights = Spread(kKindWeights);
   Point point(kWeights.size());
   std::ranges::transform(description.values, kWeights, point.begin(), std::multiplies());
-  if (!whole) std::fill_n(point.begin(), Description::kTimeTraits, NAN);
+  if (!whole) std::fill_n(point.begin(), Description::kTimeMeasures, NAN);
   return point;
 }
 

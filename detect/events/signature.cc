@@ -11,7 +11,8 @@
 
 namespace glitchwatch {
 
-Signature Signature::Of(const Image& worst, const Region& region, std::span<const View> views) {
+Signature Signature::Of(const Image& worst, const Region& region,
+                        std::span<const Thumbnail> thumbnails) {
   constexpr Size kSize = {128, 96};
   const Image gray = Shrink(worst.View(), kSize, 1);
   const auto pixel = [](double share, int side) {
@@ -32,14 +33,15 @@ Signature Signature::Of(const Image& worst, const Region& region, std::span<cons
     signature.tone = std::log(static_cast<float>(levels[levels.size() / 2] + 16));
     signature.detail = static_cast<float>(std::log(1 + edges / static_cast<double>(levels.size())));
   }
-  const size_t count = std::min(views.size(), kMostViews);
-  for (size_t i = 0; i < count; ++i) signature.views.push_back(views[i * views.size() / count]);
+  const size_t count = std::min(thumbnails.size(), kMostThumbnails);
+  for (size_t i = 0; i < count; ++i)
+    signature.thumbnails.push_back(thumbnails[i * thumbnails.size() / count]);
   return signature;
 }
 
 std::string Signature::Text() const {
   return absl::StrFormat("%.2f/%.2f/%.2f/%.2f/%.2f/%.2f/%s", tone, detail, region.left, region.top,
-                         region.right, region.bottom, ViewsText(views));
+                         region.right, region.bottom, ThumbnailsText(thumbnails));
 }
 
 std::optional<Signature> Signature::Parse(std::string_view text) {
@@ -51,12 +53,12 @@ std::optional<Signature> Signature::Parse(std::string_view text) {
     numbers[i] = ParseNumber(parts[i]).value_or(-1);
     if (numbers[i] < 0 || numbers[i] > 10) return std::nullopt;
   }
-  std::optional<std::vector<View>> views = ParseViews(parts.back());
-  if (!views.has_value() || views->size() > kMostViews) return std::nullopt;
+  std::optional<std::vector<Thumbnail>> thumbnails = ParseThumbnails(parts.back());
+  if (!thumbnails.has_value() || thumbnails->size() > kMostThumbnails) return std::nullopt;
   const auto [tone, detail, left, top, right, bottom] = numbers;
   return Signature{static_cast<float>(tone),
                    static_cast<float>(detail),
-                   *std::move(views),
+                   *std::move(thumbnails),
                    {left, top, right, bottom}};
 }
 
@@ -68,16 +70,16 @@ bool Signature::SamePlace(const Signature& other) const {
   constexpr float kLeastLikeness = 0.85F;
   constexpr double kLargestLeftOut = 0.6;
   // One fault looks alike in any place, so it must not count. If it hides the place, there is still
-  // the view from just before it.
+  // the thumbnail from just before it.
   Region fault = {std::min(region.left, other.region.left), std::min(region.top, other.region.top),
                   std::max(region.right, other.region.right),
                   std::max(region.bottom, other.region.bottom)};
   const bool hidden = (fault.right - fault.left) * (fault.bottom - fault.top) > kLargestLeftOut;
   if (hidden) fault = {0, 0, 0, 0};
-  for (size_t i = 0; i < views.size(); ++i) {
-    for (size_t j = 0; j < other.views.size(); ++j) {
+  for (size_t i = 0; i < thumbnails.size(); ++i) {
+    for (size_t j = 0; j < other.thumbnails.size(); ++j) {
       if ((!hidden || i == 0 || j == 0) &&
-          Likeness(views[i], other.views[j], fault) > kLeastLikeness)
+          Likeness(thumbnails[i], other.thumbnails[j], fault) > kLeastLikeness)
         return true;
     }
   }
@@ -86,9 +88,9 @@ bool Signature::SamePlace(const Signature& other) const {
 
 bool Signature::SameChange(const Signature& other) const {
   return SameBox(region, other.region) && SameFault(other) &&
-         std::ranges::any_of(views, [&other](const View& view) {
-           return std::ranges::any_of(other.views, [&view](const View& seen) {
-             return SamePicture(view, seen) || Likeness(view, seen) > 0.9F;
+         std::ranges::any_of(thumbnails, [&other](const Thumbnail& thumbnail) {
+           return std::ranges::any_of(other.thumbnails, [&thumbnail](const Thumbnail& seen) {
+             return SamePicture(thumbnail, seen) || Likeness(thumbnail, seen) > 0.9F;
            });
          });
 }
@@ -99,16 +101,18 @@ bool SameBox(const Region& a, const Region& b) {
                    std::abs(a.bottom - b.bottom)}) <= kLeeway;
 }
 
-std::string ViewsText(std::span<const View> views) {
-  return absl::Base64Escape({reinterpret_cast<const char*>(views.data()), views.size_bytes()});
+std::string ThumbnailsText(std::span<const Thumbnail> thumbnails) {
+  return absl::Base64Escape(
+      {reinterpret_cast<const char*>(thumbnails.data()), thumbnails.size_bytes()});
 }
 
-std::optional<std::vector<View>> ParseViews(std::string_view text) {
+std::optional<std::vector<Thumbnail>> ParseThumbnails(std::string_view text) {
   std::string bytes;
-  if (!absl::Base64Unescape(text, &bytes) || bytes.size() % sizeof(View) != 0) return std::nullopt;
-  std::vector<View> views(bytes.size() / sizeof(View));
-  std::ranges::copy(bytes, reinterpret_cast<char*>(views.data()));
-  return views;
+  if (!absl::Base64Unescape(text, &bytes) || bytes.size() % sizeof(Thumbnail) != 0)
+    return std::nullopt;
+  std::vector<Thumbnail> thumbnails(bytes.size() / sizeof(Thumbnail));
+  std::ranges::copy(bytes, reinterpret_cast<char*>(thumbnails.data()));
+  return thumbnails;
 }
 
 }  // namespace glitchwatch

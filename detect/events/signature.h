@@ -6,21 +6,22 @@
 #include <vector>
 
 #include "frame/result.h"
-#include "frame/view.h"
+#include "frame/thumbnail.h"
 
 namespace glitchwatch {
 
 // How an event looks and where it is, from its pixels alone, so that it outlives a model.
 struct Signature {
-  static constexpr size_t kMostViews = 12;
+  static constexpr size_t kMostThumbnails = 12;
 
   // Inside its region in its worst frame, as logarithms: the brightness, and how busy it is.
   float tone = 0;
   float detail = 0;
-  std::vector<View> views;  // From just before it to its end.
+  std::vector<Thumbnail> thumbnails;  // From just before it to its end.
   Region region;
 
-  static Signature Of(const Image& worst, const Region& region, std::span<const View> views);
+  static Signature Of(const Image& worst, const Region& region,
+                      std::span<const Thumbnail> thumbnails);
 
   // One line, with no space. Parse refuses a damaged one.
   std::string Text() const;
@@ -28,7 +29,7 @@ struct Signature {
 
   bool SameFault(const Signature& other) const;
   bool SamePlace(const Signature& other) const;
-  // For two differences from a baseline, whose views are of the approved run.
+  // For two differences from a baseline, whose thumbnails are of the approved run.
   bool SameChange(const Signature& other) const;
 };
 
@@ -36,8 +37,8 @@ struct Signature {
 bool SameBox(const Region& a, const Region& b);
 
 // In base64.
-std::string ViewsText(std::span<const View> views);
-std::optional<std::vector<View>> ParseViews(std::string_view text);
+std::string ThumbnailsText(std::span<const Thumbnail> thumbnails);
+std::optional<std::vector<Thumbnail>> ParseThumbnails(std::string_view text);
 
 }  // namespace glitchwatch
 

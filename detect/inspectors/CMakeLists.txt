@@ -7,4 +7,4 @@ glitchwatch_library(inspectors
   PUBLIC glitchwatch::events
   PRIVATE glitchwatch::media opencv_imgproc)
 target_include_directories(glitchwatch_inspectors PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-glitchwatch_vectorise(evidence/drift.cc picture_facts.cc)
+glitchwatch_vectorise(picture_facts.cc)

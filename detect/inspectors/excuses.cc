@@ -19,32 +19,33 @@ constexpr float kSimilarLook = 0.3F;  // Between embeddings.
 // By half, and by more than a frame.
 double LongerThanNormal(double seconds) { return 1.5 * seconds + 0.05; }
 
-bool SameMoment(OnPurpose purpose, const View& a, const View& b, std::span<const Region> masks) {
+bool SameMoment(OnPurpose purpose, const Thumbnail& a, const Thumbnail& b,
+                std::span<const Region> masks) {
   return ShareThatDiffers(a, b, masks) <= kMostShareThatDiffers ||
          (purpose == OnPurpose::kLeavingAPicture && Likeness(a, b) > kSameMoment);
 }
 
 double ExcusedSeconds(const Allowances& allowances, const Config::Named& rule, const Image& picture,
                       std::span<const Region> masks) {
-  std::optional<View> view;
+  std::optional<Thumbnail> thumbnail;
   double seconds = 0;
-  for (const AcceptedView& excuse : allowances.excuses) {
-    if (excuse.inspector != rule.name || excuse.views.empty()) continue;
-    if (!view.has_value()) view = MakeView(picture.View());
-    if (SameMoment(rule.inspector->on_purpose(), excuse.views.front(), *view, masks))
+  for (const Excuse& excuse : allowances.excuses) {
+    if (excuse.inspector != rule.name || excuse.thumbnails.empty()) continue;
+    if (!thumbnail.has_value()) thumbnail = MakeThumbnail(picture.View());
+    if (SameMoment(rule.inspector->on_purpose(), excuse.thumbnails.front(), *thumbnail, masks))
       seconds = std::max(seconds, LongerThanNormal(excuse.seconds));
   }
   return seconds;
 }
 
 bool IsExcused(const Allowances& allowances, const Score& score, const Image& picture) {
-  const View view = MakeView(picture.View());
-  return std::ranges::any_of(allowances.excuses, [&](const AcceptedView& excuse) {
+  const Thumbnail thumbnail = MakeThumbnail(picture.View());
+  return std::ranges::any_of(allowances.excuses, [&](const Excuse& excuse) {
     if (excuse.inspector != kRegularityInspector) return false;
     const bool similar = excuse.embedding.size() == score.embedding.size() &&
                          Distance(excuse.embedding, score.embedding) < kSimilarLook;
-    return std::ranges::any_of(excuse.views, [&](const View& fine) {
-      return SamePicture(fine, view) || (similar && Likeness(fine, view) > kSamePlace);
+    return std::ranges::any_of(excuse.thumbnails, [&](const Thumbnail& fine) {
+      return SamePicture(fine, thumbnail) || (similar && Likeness(fine, thumbnail) > kSamePlace);
     });
   });
 }

@@ -13,7 +13,8 @@ namespace glitchwatch {
 double LongerThanNormal(double seconds);
 
 // Whether two streaks of a rule, which began with these pictures, are the same moment of the game.
-bool SameMoment(OnPurpose purpose, const View& a, const View& b, std::span<const Region> masks);
+bool SameMoment(OnPurpose purpose, const Thumbnail& a, const Thumbnail& b,
+                std::span<const Region> masks);
 
 // How long a streak of the rule that begins with `picture` must last. 0 if nothing excuses it.
 double ExcusedSeconds(const Allowances& allowances, const Config::Named& rule, const Image& picture,

@@ -31,9 +31,9 @@ double Contrast(const Image& picture) {
 }
 
 bool KeepsLevel(const Image& picture, double& level) {
-  constexpr double kDrift = 2;
+  constexpr double kTolerance = 2;
   const double now = MeanLevel(picture);
-  if (std::abs(now - level) <= kDrift) return true;
+  if (std::abs(now - level) <= kTolerance) return true;
   level = now;
   return false;
 }

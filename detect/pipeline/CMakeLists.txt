@@ -1,2 +1,1 @@
 glitchwatch_library(pipeline PUBLIC glitchwatch::inspectors glitchwatch::models PRIVATE glitchwatch::media)
-glitchwatch_vectorise(row_jump.cc)

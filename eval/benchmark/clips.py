@@ -15,11 +15,11 @@ SCANOUT_KINDS = ["black_screen", "screen_tear"]  # Every game has these.
 LEAST_PASSING = 0.005  # The share of the picture that makes a frame of a passing kind buggy.
 
 
-class UnfitClipError(RecordingError):
+class UnusableClipError(RecordingError):
     """Another scene may do."""
 
 
-class UnlikePlaysError(UnfitClipError):
+class UnlikePlaysError(UnusableClipError):
     pass
 
 
@@ -37,7 +37,7 @@ def play(
     with tempfile.TemporaryFile() as file:
         played = stage.play(scene, lambda picture: file.write(picture.data), change, plan)
         if played.frames < scene.frames:
-            raise UnfitClipError("the game ended before the clip's end")
+            raise UnusableClipError("the game ended before the clip's end")
         file.flush()
         pictures = np.memmap(file, np.uint8, "r", shape=(scene.frames, *stage.game.size[::-1], 3))
     return Clip(scene, list(np.asarray(pictures)), played.log, played.states)
@@ -74,7 +74,7 @@ def label_all(clip: Clip, twin: Clip, least: float, slips: bool) -> list[Label]:
 
 def check_plain(labels: Sequence[Label], least_frames: int) -> None:
     if (plain := sum(one.plain for one in labels)) < max(1, least_frames):
-        raise UnfitClipError(f"the change is plain to see in only {plain} frames")
+        raise UnusableClipError(f"the change is plain to see in only {plain} frames")
 
 
 def lasting(stage: Stage, twin: Clip, change: Change) -> tuple[Clip, list[Label]]:

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmark import clips
-from benchmark.clips import Clip, UnfitClipError
+from benchmark.clips import Clip, UnusableClipError
 from benchmark.files import write_text
 from benchmark.game import LASTING, MENU, RATE, Family, Scene
 from benchmark.labels import Label, write_labels, write_masks
@@ -153,7 +153,7 @@ class DataSet:
                 self.write_clip(path, played)
         if twin := self.twins[scene]:
             return twin
-        raise UnfitClipError("its scene has no clean twin")
+        raise UnusableClipError("its scene has no clean twin")
 
     def record_kinds(self, part: str, kinds: Sequence[str], count: int) -> None:
         shared, scenes = self.sizes.twins, self.short_scenes()
@@ -202,7 +202,7 @@ class DataSet:
             return
         try:
             record(path)
-        except UnfitClipError as error:
+        except UnusableClipError as error:
             write_text(note, f"{error}\n")
             say(f"{path}: left out, because {error}")
 

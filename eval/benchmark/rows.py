@@ -9,7 +9,7 @@ from benchmark.game import LASTING, RATE, Family, Game
 from benchmark.scans import CLEAN, Findings, Json, Trial
 
 Rows = Iterator[tuple[str, Figure]]
-MISFIT = "model_fit"
+MODEL_FIT = "model_fit"
 
 
 def tally(figures: Json) -> Share:
@@ -64,10 +64,10 @@ def by_model(
     if found := scan("hour"):
         yield from false_alarms(found)
     if found := scan("new_level"):
-        yield "**clean new levels called a bug**", with_events(found, but=[MISFIT])
-        yield f"clean new levels with `{MISFIT}`", with_events(found, of=[MISFIT])
+        yield "**clean new levels called a bug**", with_events(found, but=[MODEL_FIT])
+        yield f"clean new levels with `{MODEL_FIT}`", with_events(found, of=[MODEL_FIT])
     if found := scan("intended"):
-        yield "intended changes called a bug", with_events(found, but=[MISFIT])
+        yield "intended changes called a bug", with_events(found, but=[MODEL_FIT])
     for folder in sorted(trial.data.glob("nuisances/*/")) if "nuisances" in sets else ():
         if found := trial.by_model(folder, model):
             name, figures = f"with the nuisance `{folder.name}`", found.figures

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "detect/events/event_tracker.h"
-#include "detect/events/misfit.h"
+#include "detect/events/unfit_time.h"
 
 namespace glitchwatch {
 namespace {
@@ -33,12 +33,13 @@ void Judge(const ScoredClip& clip, std::span<const ScoredEvent> events, Stretch&
 bool MostlyUnfit(const ScoredClip& clip) {
   const auto first = std::ranges::find_if_not(clip.events, &ScoredEvent::IsBug);
   if (first == clip.events.end()) return false;
-  Misfit misfit = {.new_place = first->new_place};
+  UnfitTime unfit_time = {.new_place = first->new_place};
   for (const ScoredEvent& event : clip.events) {
     if (!event.IsBug())
-      misfit.seconds += clip.frames[event.last_frame].time - clip.frames[event.first_frame].time;
+      unfit_time.seconds +=
+          clip.frames[event.last_frame].time - clip.frames[event.first_frame].time;
   }
-  return misfit.VoidsFindingsOf(clip.frames.back().time - clip.frames.front().time);
+  return unfit_time.VoidsFindingsOf(clip.frames.back().time - clip.frames.front().time);
 }
 
 }  // namespace

@@ -10,8 +10,8 @@
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/report/pages/html_page.h"
 #include "media/pictures/jpeg.h"
+#include "results/report/pages/html_page.h"
 
 namespace glitchwatch {
 namespace {

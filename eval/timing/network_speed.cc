@@ -69,7 +69,7 @@ absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const Model& 
 
 absl::StatusOr<double> TrainingRate(const ModelSpec& spec, const Compute& compute, double seconds) {
   // As in most steps of training.
-  const bool faults = spec.traits().judges_faults;
+  const bool faults = spec.architecture_info().judges_faults;
   Example example = {.previous = MadeUpFrame(spec.size, spec.channels, 0)};
   for (int t = 1; t <= (faults ? 2 : spec.window); ++t)
     example.shown.push_back(MadeUpFrame(spec.size, spec.channels, t));

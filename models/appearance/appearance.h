@@ -25,7 +25,7 @@ inline int LookStep(double looks_a_second, double interval) {
 }
 
 // The made-up faults that the colour network learns from. docs/training.md describes each.
-enum class Flaw : uint8_t {
+enum class AssetFault : uint8_t {
   kFlat,
   kChecks,
   kGrain,
@@ -39,7 +39,7 @@ enum class Flaw : uint8_t {
   kBlend,
   kGone,
 };
-inline constexpr int kFlawCount = static_cast<int>(Flaw::kGone) + 1;
+inline constexpr int kAssetFaultCount = static_cast<int>(AssetFault::kGone) + 1;
 
 // A view is found by its key: the mean feature of each of 4x3 parts of the picture.
 inline constexpr Size kKeyParts = {4, 3};

@@ -10,7 +10,7 @@ namespace glitchwatch {
 struct PatchReading {
   at::Tensor planes;    // [height / 4, width / 4, kColourPlaneCount], which it was fed.
   at::Tensor features;  // [patches, kFeatureLength], each of length 1.
-  at::Tensor verdicts;  // [patches, 1 + kFlawCount]
+  at::Tensor verdicts;  // [patches, 1 + kAssetFaultCount]
   at::Tensor hidden;    // [patches, kHiddenWidth]
   at::Tensor key;       // [kKeyLength], in whole 127ths.
 };

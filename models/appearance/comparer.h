@@ -13,7 +13,7 @@ namespace glitchwatch {
 // The ConvLSTM's, and those of the rows.
 inline constexpr int kMotionInputs = 5;
 // The colour network's verdicts on the patch, and on its three matches.
-inline constexpr int kVerdictInputs = 1 + kFlawCount + 3;
+inline constexpr int kVerdictInputs = 1 + kAssetFaultCount + 3;
 // Then come the patch's features, which mean something else in each game, and then how it differs
 // from the views.
 inline constexpr int kFirstFeatureInput = kMotionInputs + kVerdictInputs;

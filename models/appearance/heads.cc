@@ -17,22 +17,22 @@ constexpr float kShippedWeights[] = {
 #include "models/appearance/shipped_head.inc"
 };
 
-// In the order of Flaw.
-constexpr std::array<std::string_view, kFlawCount> kFlawWords = {
+// In the order of AssetFault.
+constexpr std::array<std::string_view, kAssetFaultCount> kAssetFaultWords = {
     "flat patch",      "checkered patch",        "noisy texture",       "wrong colours",
     "blurred texture", "texture at wrong scale", "misplaced picture",   "unfamiliar texture",
     "warped shapes",   "striped surface",        "see-through surface", "something is missing"};
 
-static_assert(kEvidenceEmbeddingLength == kFlawCount + kFeatureLength);
+static_assert(kEvidenceEmbeddingLength == kAssetFaultCount + kFeatureLength);
 
 // From the made-up faults that the most suspect patches resemble, and from their features.
 void DescribeSuspects(const PatchReading& reading, Evidence& evidence) {
   const at::Tensor odds = at::tensor(evidence.log_odds).to(reading.features.device());
   const at::Tensor heat = (odds - (odds.max() - 1.5).clamp_max(1)).clamp_min(0).unsqueeze(0);
-  const at::Tensor flaws = heat.mm(reading.verdicts.slice(1, 1).softmax(1))[0] / heat.sum();
+  const at::Tensor kinds = heat.mm(reading.verdicts.slice(1, 1).softmax(1))[0] / heat.sum();
   const at::Tensor feature = heat.mm(reading.features)[0];
-  evidence.look = kFlawWords[flaws.argmax().item<int>()];
-  evidence.embedding = ToArray(at::cat({(0.6 * flaws).sqrt(),
+  evidence.look = kAssetFaultWords[kinds.argmax().item<int>()];
+  evidence.embedding = ToArray(at::cat({(0.6 * kinds).sqrt(),
                                         feature * (0.4 / (feature.square().sum() + 1e-12)).sqrt()}))
                            .values;
 }

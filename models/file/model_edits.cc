@@ -34,9 +34,10 @@ absl::Status SaveEditedModel(Model model, const std::filesystem::path& path) {
   return SaveModel(model, path);
 }
 
-std::string ExcuseId(const AcceptedView& excuse) {
+std::string ExcuseId(const Excuse& excuse) {
   std::string text = absl::StrFormat("%s %.2f ", excuse.inspector, excuse.seconds);
-  for (const View& view : excuse.views) text.append(view.begin(), view.end());
+  for (const Thumbnail& thumbnail : excuse.thumbnails)
+    text.append(thumbnail.begin(), thumbnail.end());
   return Sha256(text).substr(0, 8);
 }
 
@@ -50,7 +51,7 @@ std::vector<std::string> ListExcuses(const Allowances& allowances) {
   for (const auto& [inspector, seconds] : allowances.longest_seconds)
     lines.push_back(
         absl::StrFormat("%-14s %-14s %5.1f s  at any picture", inspector, inspector, seconds));
-  for (const AcceptedView& excuse : allowances.excuses) {
+  for (const Excuse& excuse : allowances.excuses) {
     lines.push_back(absl::StrFormat(
         "%-14s %-14s %s", ExcuseId(excuse), excuse.inspector,
         excuse.source.empty() ? "         a mark that did not keep its source"
@@ -71,9 +72,8 @@ absl::Status RemoveExcuses(const std::filesystem::path& path, std::span<const st
   for (const std::string& id : std::set(ids.begin(), ids.end())) {
     const size_t removed = model.allowances.longest_seconds.erase(id) +
                            RemoveNormalLine(id, model.allowances.normal_lines) +
-                           std::erase_if(model.allowances.excuses, [&id](const AcceptedView& one) {
-                             return ExcuseId(one) == id;
-                           });
+                           std::erase_if(model.allowances.excuses,
+                                         [&id](const Excuse& one) { return ExcuseId(one) == id; });
     if (removed > 0) continue;
     return About(path.string(), absl::NotFoundError(absl::StrCat(
                                     "has no excuse '", id,

@@ -17,7 +17,7 @@ namespace glitchwatch {
 absl::Status SaveEditedModel(Model model, const std::filesystem::path& path);
 
 // A few characters that stay the same whatever else is added or removed.
-std::string ExcuseId(const AcceptedView& excuse);
+std::string ExcuseId(const Excuse& excuse);
 
 // As an excuse's source: the recording's file name and the time in it.
 std::string MomentName(const std::filesystem::path& recording, double time);

@@ -23,12 +23,35 @@
 
 namespace glitchwatch {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SignalScale, center, gain, weight, handicap)
+// Files name two fields otherwise than the code does.
+// NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage): the library looks for
+// these.
+void to_json(nlohmann::json& json, const SignalScale& scale) {
+  json = {{"center", scale.center},
+          {"gain", scale.gain},
+          {"weight", scale.weight},
+          {"handicap", scale.margin_alone}};
+}
+void from_json(const nlohmann::json& json, SignalScale& scale) {
+  scale = {json.at("center"), json.at("gain"), json.at("weight"), json.at("handicap")};
+}
+void to_json(nlohmann::json& json, const Excuse& excuse) {
+  json = {{"embedding", excuse.embedding},
+          {"views", excuse.thumbnails},
+          {"inspector", excuse.inspector},
+          {"source", excuse.source},
+          {"seconds", excuse.seconds}};
+}
+void from_json(const nlohmann::json& json, Excuse& excuse) {
+  excuse = {json.value("embedding", excuse.embedding), json.value("views", excuse.thumbnails),
+            json.value("inspector", excuse.inspector), json.value("source", excuse.source),
+            json.value("seconds", excuse.seconds)};
+}
+// NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Calibration, seconds, peaks, blank, warm_up)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRecord, seed, steps, frames, preset)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(AcceptedView, embedding, views, inspector, source,
-                                                seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Allowances, longest_seconds, excuses, normal_lines)
 
 namespace {
@@ -57,7 +80,7 @@ absl::Status UpgradeFormat1(Json& about) {
   const std::string preset = network.at("preset");
   if (preset != "default" && preset != "paper") return UnknownInModel("network", preset);
   const bool paper = preset == "paper";
-  network["architecture"] = TraitsOf(paper ? Architecture::kPaper : Architecture::kV1).name;
+  network["architecture"] = InfoOf(paper ? Architecture::kPaper : Architecture::kV1).name;
   network["layers"] =
       LayersToJson(paper ? PaperDescription(about.at("input").at("channels")) : V1Description());
   about.at("training")["preset"] = preset;
@@ -180,7 +203,7 @@ std::string EncodeModel(const Model& model) {
       {"format", kModelFormat},
       {"detector", {{"name", DetectorOf(model).name}, {"version", DetectorOf(model).version}}},
       {"network",
-       {{"architecture", spec.traits().name},
+       {{"architecture", spec.architecture_info().name},
         {"window", spec.window},
         {"layers", LayersToJson(spec.layers)}}},
       {"input",

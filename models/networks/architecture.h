@@ -15,7 +15,7 @@ namespace glitchwatch {
 // the business of training/presets.h.
 enum class Architecture : uint8_t { kV1, kPaper };
 
-struct ArchitectureTraits {
+struct ArchitectureInfo {
   Architecture architecture;
   std::string_view name;  // Stored in model files, so it never changes meaning.
   LayerList (*usual_layers)(int channels);
@@ -28,7 +28,7 @@ struct ArchitectureTraits {
   bool trains_as_published;
 };
 
-const ArchitectureTraits& TraitsOf(Architecture architecture);
+const ArchitectureInfo& InfoOf(Architecture architecture);
 std::optional<Architecture> ParseArchitecture(std::string_view name);
 
 }  // namespace glitchwatch

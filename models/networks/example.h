@@ -28,7 +28,7 @@ struct Example {
 struct ColourExample {
   Image picture;
   std::vector<Mark> marks;
-  Flaw flaw = Flaw::kFlat;
+  AssetFault fault = AssetFault::kFlat;
   std::vector<Feature> features;  // The teacher's, if it has seen this picture. Zeros where not.
   std::optional<int64_t> moment;  // As an Example's.
 };

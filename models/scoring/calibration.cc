@@ -79,7 +79,7 @@ double Strangeness(const Calibration& calibration, const Signals& signals) {
     if (scale == calibration.scales.end() || scale->second.gain <= 0) continue;
     const double z = scale->second.Scaled(signals.*rule.field);
     sum += scale->second.weight * z;
-    strongest = std::max(strongest, z - scale->second.handicap);
+    strongest = std::max(strongest, z - scale->second.margin_alone);
   }
   return std::max(sum, strongest);
 }

@@ -12,13 +12,13 @@
 namespace glitchwatch {
 
 // How one signal counts. With z = (signal - center) * gain, strangeness is the sum of weight * z
-// over the signals or, if that is higher, one signal's own z - handicap. So weak signs add up, and
-// one strong sign needs no other. A gain of 0 leaves the signal out.
+// over the signals or, if that is higher, one signal's own z - margin_alone. So weak signs add up,
+// and one strong sign needs no other. A gain of 0 leaves the signal out.
 struct SignalScale {
   double center = 0;
   double gain = 0;
   double weight = 0;
-  double handicap = 0;
+  double margin_alone = 0;
 
   double Scaled(double signal) const { return (signal - center) * gain; }
   bool operator==(const SignalScale&) const = default;

@@ -12,8 +12,8 @@ Image MadeUpFrame(Size size, int channels, int number) {
   Image image = Image::Black(size, channels);
   Random random(number);
   const size_t length = static_cast<size_t>(size.width) * channels;
-  const auto wave = [number](size_t at, size_t of, double turns, double drift) {
-    return std::sin(turns * static_cast<double>(at) / static_cast<double>(of) + drift * number);
+  const auto wave = [number](size_t at, size_t of, double turns, double speed) {
+    return std::sin(turns * static_cast<double>(at) / static_cast<double>(of) + speed * number);
   };
   std::vector<double> across(length);
   for (size_t x = 0; x < length; ++x)

@@ -9,7 +9,7 @@
 
 namespace glitchwatch {
 
-// A smooth pattern that drifts, with some noise. For self-checks and benchmarks.
+// A smooth pattern that slides, with some noise. For self-checks and benchmarks.
 Image MadeUpFrame(Size size, int channels, int number);
 
 // The first `count` of those at the model's size, each with the one before it.

@@ -16,7 +16,7 @@ namespace glitchwatch {
 struct SignalFit {
   double least_spread = 0;  // Keeps footage that hardly varies from making noise look like bugs.
   double weight = 0;
-  double handicap = 0;
+  double margin_alone = 0;
 };
 
 // The part of a model that a signal comes from.

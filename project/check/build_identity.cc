@@ -7,9 +7,9 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "absl/time/clock.h"
-#include "detect/history/lanes.h"
-#include "detect/history/look_up.h"
 #include "project/folder/git.h"
+#include "results/history/lanes.h"
+#include "results/history/look_up.h"
 
 namespace glitchwatch {
 namespace {

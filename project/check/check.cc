@@ -6,14 +6,14 @@
 #include "base/files/edit_lock.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/history/add.h"
-#include "detect/report/formats/quoting.h"
-#include "detect/report/judged/judged.h"
-#include "detect/report/merge.h"
-#include "detect/report/output_folder.h"
-#include "detect/report/stored_scan.h"
 #include "project/check/conclusion.h"
 #include "project/play/project_tests.h"
+#include "results/history/add.h"
+#include "results/report/formats/quoting.h"
+#include "results/report/judged/judged.h"
+#include "results/report/merge.h"
+#include "results/report/output_folder.h"
+#include "results/report/stored_scan.h"
 
 namespace glitchwatch {
 namespace {

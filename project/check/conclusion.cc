@@ -6,14 +6,14 @@
 #include "absl/strings/str_split.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/history/add.h"
-#include "detect/history/edits.h"
-#include "detect/history/look_up.h"
-#include "detect/history/site/wording.h"
-#include "detect/history/store/load.h"
-#include "detect/history/store/store.h"
-#include "detect/report/judged/judged.h"
 #include "project/folder/git.h"
+#include "results/history/add.h"
+#include "results/history/edits.h"
+#include "results/history/look_up.h"
+#include "results/history/site/wording.h"
+#include "results/history/store/load.h"
+#include "results/history/store/store.h"
+#include "results/report/judged/judged.h"
 
 namespace glitchwatch {
 namespace {

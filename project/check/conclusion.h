@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "base/progress.h"
-#include "detect/history/store/database.h"
 #include "project/check/build_identity.h"
+#include "results/history/store/database.h"
 
 namespace glitchwatch {
 

@@ -7,8 +7,8 @@
 
 #include "absl/status/statusor.h"
 #include "detect/inspectors/config.h"
-#include "detect/report/triage/triage.h"
 #include "project/folder/project_folder.h"
+#include "results/report/triage/triage.h"
 
 namespace glitchwatch {
 

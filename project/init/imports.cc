@@ -6,13 +6,13 @@
 #include "base/files/lfs_pointer.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/baseline/store/approval.h"
-#include "detect/categories/catalog.h"
-#include "detect/history/store/store.h"
 #include "detect/inspectors/config.h"
-#include "detect/report/triage/known_bugs.h"
 #include "models/file/model_file.h"
 #include "models/file/pictures_file.h"
+#include "results/approvals/store/approval.h"
+#include "results/categories/catalog.h"
+#include "results/history/store/store.h"
+#include "results/report/triage/known_bugs.h"
 
 namespace glitchwatch {
 

@@ -9,11 +9,12 @@
 #include "base/files/atomic_file.h"
 #include "base/files/read_file.h"
 #include "base/status.h"
-#include "detect/baseline/baselines.h"
-#include "detect/baseline/store/approve.h"
-#include "detect/baseline/store/upkeep.h"
-#include "detect/report/judged/judged.h"
 #include "project/folder/git.h"
+#include "results/approvals/baselines.h"
+#include "results/approvals/store/approve.h"
+#include "results/approvals/store/upkeep.h"
+#include "results/report/judged/judged.h"
+#include "results/report/wording.h"
 
 namespace glitchwatch {
 namespace {

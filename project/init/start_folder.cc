@@ -14,10 +14,10 @@
 #include "base/text/text.h"
 #include "capture/play_test.h"
 #include "capture/secrets/secrets.h"
-#include "detect/report/formats/quoting.h"
 #include "media/find_recordings.h"
 #include "media/folders/file_kind.h"
 #include "project/init/exploring.h"
+#include "results/report/formats/quoting.h"
 
 namespace glitchwatch {
 namespace {

@@ -25,10 +25,10 @@ absl::Status StopComparing(const ProjectFolder& folder) {
   return WriteFileAtomically(folder.settings(), absl::StrJoin(lines, "\n"));
 }
 
-// Its views are what it would be found to drift from.
-absl::Status ForgetViews(const std::filesystem::path& file) {
+// Its thumbnails are what it would be found to drift from.
+absl::Status ForgetThumbnails(const std::filesystem::path& file) {
   GW_ASSIGN_OR_RETURN(Replay replay, Replay::Load(file));
-  replay.views.clear();
+  replay.thumbnails.clear();
   return WriteFileAtomically(file, replay.Text());
 }
 
@@ -43,7 +43,7 @@ absl::Status DealWithUnsteadyTests(Project& project, InitOutcome& outcome) {
   if (fresh.none_is_steady && !fresh.strayed.empty() && IsThere(folder.model()) &&
       project.settings.subject.IsGame()) {
     for (const std::string& test : fresh.strayed) {
-      if (IsThere(replay_of(test))) GW_RETURN_IF_ERROR(ForgetViews(replay_of(test)));
+      if (IsThere(replay_of(test))) GW_RETURN_IF_ERROR(ForgetThumbnails(replay_of(test)));
       fresh.unsteady.erase(test);
     }
     GW_RETURN_IF_ERROR(StopComparing(folder));

@@ -2,8 +2,8 @@
 
 #include "base/files/lfs_pointer.h"
 #include "base/status.h"
-#include "detect/categories/catalog_examples.h"
 #include "detect/pipeline/local_stream.h"
+#include "results/categories/catalog_examples.h"
 
 namespace glitchwatch {
 

@@ -3,8 +3,8 @@
 
 #include <filesystem>
 
-#include "detect/scan/scan.h"
 #include "models/compute.h"
+#include "scan/scan.h"
 
 namespace glitchwatch {
 

@@ -7,10 +7,10 @@
 #include "base/status.h"
 #include "capture/explore/start_test.h"
 #include "capture/game_input.h"
-#include "detect/baseline/baselines.h"
-#include "detect/report/test_name.h"
-#include "detect/scan/still_inputs.h"
 #include "project/play/local_scoring.h"
+#include "results/approvals/baselines.h"
+#include "results/report/test_name.h"
+#include "scan/still_inputs.h"
 
 namespace glitchwatch {
 namespace {

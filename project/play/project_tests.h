@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "capture/play_test.h"
-#include "detect/scan/scan.h"
 #include "project/folder/project.h"
+#include "scan/scan.h"
 
 namespace glitchwatch {
 

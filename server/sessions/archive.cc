@@ -12,9 +12,9 @@
 #include "absl/time/time.h"
 #include "base/files/read_file.h"
 #include "base/status.h"
-#include "detect/report/output_folder.h"
-#include "detect/report/stored_scan.h"
 #include "frame/shrink.h"
+#include "results/report/output_folder.h"
+#include "results/report/stored_scan.h"
 
 namespace glitchwatch {
 namespace {

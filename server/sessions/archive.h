@@ -11,9 +11,9 @@
 #include "absl/functional/any_invocable.h"
 #include "absl/status/statusor.h"
 #include "base/work_queue.h"
-#include "detect/report/input_record.h"
 #include "frame/frame_stream.h"
 #include "media/pictures/shot_folder.h"
+#include "results/report/input_record.h"
 #include "server/metrics.h"
 #include "server/options.h"
 

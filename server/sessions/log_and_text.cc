@@ -7,9 +7,9 @@
 #include "absl/strings/str_split.h"
 #include "detect/clustering/features.h"
 #include "detect/log/log_judge.h"
-#include "detect/report/judged/text_gaps.h"
 #include "detect/text/text_faults.h"
 #include "detect/text/text_reader.h"
+#include "results/report/judged/text_gaps.h"
 
 namespace glitchwatch {
 namespace {

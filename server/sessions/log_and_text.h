@@ -11,9 +11,9 @@
 
 #include "detect/inspectors/config.h"
 #include "detect/log/game_log.h"
-#include "detect/report/input_record.h"
 #include "detect/text/text_follower.h"
 #include "frame/frame_stream.h"
+#include "results/report/input_record.h"
 
 namespace glitchwatch {
 

@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/text/text.h"
-#include "detect/report/judged/judged.h"
+#include "results/report/judged/judged.h"
 
 namespace glitchwatch {
 namespace {

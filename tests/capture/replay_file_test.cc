@@ -10,7 +10,7 @@ namespace {
 
 TEST(ReplayFile, AnyInputSurvivesBeingWritten) {
   Random random(5);
-  Replay replay = {.rate = 60, .seed = -3, .frames = 100, .views = {{30, View{9, 8, 7}}}};
+  Replay replay = {.rate = 60, .seed = -3, .frames = 100, .thumbnails = {{30, Thumbnail{9, 8, 7}}}};
   for (int i = 0; i < 300; ++i) {
     GwInput input = {random.Int(0, kGwInputKinds - 1)};
     for (int j = 0; j < 2 && input.kind != kGwText && input.kind != kGwQuit; ++j)
@@ -20,8 +20,8 @@ TEST(ReplayFile, AnyInputSurvivesBeingWritten) {
     replay.inputs[random.Int(1, 99)].push_back(input);
   }
   const Replay read = Must(Replay::Parse(replay.Text()));
-  EXPECT_EQ(std::tuple(read.rate, read.seed, read.frames, read.views),
-            std::tuple(60, -3, 100, replay.views));
+  EXPECT_EQ(std::tuple(read.rate, read.seed, read.frames, read.thumbnails),
+            std::tuple(60, -3, 100, replay.thumbnails));
   for (const auto& [frame, inputs] : replay.inputs) {
     EXPECT_TRUE(std::ranges::equal(std::as_bytes(std::span(inputs)),
                                    std::as_bytes(std::span(read.inputs.at(frame)))));

@@ -4,17 +4,17 @@
 #include "capture/play_test.h"
 #include "capture/replay/replay_file.h"
 #include "capture/script/script.h"
-#include "detect/categories/catalog.h"
-#include "detect/categories/marks.h"
 #include "detect/inspectors/config.h"
 #include "detect/log/log_file.h"
 #include "detect/log/log_line.h"
-#include "detect/report/triage/known_bugs.h"
-#include "detect/scan/sidecar.h"
 #include "eval/data/label_file.h"
 #include "media/episodes/numpy_array.h"
 #include "media/episodes/pickle.h"
 #include "models/file/model_file.h"
+#include "results/categories/catalog.h"
+#include "results/categories/marks.h"
+#include "results/report/triage/known_bugs.h"
+#include "scan/sidecar.h"
 #include "server/messages.h"
 
 namespace glitchwatch {
@@ -36,7 +36,7 @@ bool IsRequest(std::string_view bytes) {
   if (!request.ParseFromString(bytes)) return false;
   const absl::StatusOr<Message> message = Translator().Read(request, decoded);
   const FrameMessage* frame = message.ok() ? std::get_if<FrameMessage>(&*message) : nullptr;
-  if (frame != nullptr && Validate(frame->frame.image).ok()) MakeView(frame->frame.image);
+  if (frame != nullptr && Validate(frame->frame.image).ok()) MakeThumbnail(frame->frame.image);
   return message.ok();
 }
 

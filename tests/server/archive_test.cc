@@ -1,9 +1,9 @@
 #include <future>
 
 #include "client/client.h"
-#include "detect/report/stored_scan.h"
 #include "gmock/gmock.h"
 #include "media/pictures/jpeg.h"
+#include "results/report/stored_scan.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"

@@ -267,8 +267,8 @@ TEST(AcceptMoments, APauseIsOnePictureAndWhatAGameDoesEverywhereIsAHabit) {
   Random random(2);
   std::vector<RuleMoment> moments;
   const auto add = [&](double seconds) {
-    moments.push_back(
-        {"frozen", "play.mp4", 0, seconds, MakeView(RandomImage(kViewSize, 1, random).View())});
+    moments.push_back({"frozen", "play.mp4", 0, seconds,
+                       MakeThumbnail(RandomImage(kThumbnailSize, 1, random).View())});
   };
   const auto accepted = [&moments] {
     Allowances allowances;
@@ -287,9 +287,12 @@ TEST(AcceptMoments, APauseIsOnePictureAndWhatAGameDoesEverywhereIsAHabit) {
 TEST(AcceptMoments, ManyShortStillsMakeAHabitOfOneLongerButNotOfAPause) {
   Random random(3);
   const auto still = [&](double seconds, bool brief) {
-    return RuleMoment{
-        "frozen", "play.mp4", 0, seconds, MakeView(RandomImage(kViewSize, 1, random).View()),
-        brief};
+    return RuleMoment{"frozen",
+                      "play.mp4",
+                      0,
+                      seconds,
+                      MakeThumbnail(RandomImage(kThumbnailSize, 1, random).View()),
+                      brief};
   };
   std::vector<RuleMoment> moments = {still(5, false)};
   for (int i = 0; i < 10; ++i) moments.push_back(still(0.5 + 0.03 * i, true));

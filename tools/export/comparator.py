@@ -147,13 +147,13 @@ class Comparator:
         gaps = [2 * (own - partner[:, :PLAIN]) for partner in partners]
         levels = np.rint(255 / (1 + np.exp(-motion_logits.astype(np.float64))))
         heat = (pooled(levels, self.grid, np.max).ravel() + 0.5) / 256
-        flaws = np.exp(verdicts[:, 1:] - verdicts[:, 1:].max(1, keepdims=True))
+        kinds = np.exp(verdicts[:, 1:] - verdicts[:, 1:].max(1, keepdims=True))
         energy = in_squares(np.square(self.arrays["fixed_detail"]).mean(2), 4).mean(1)
         columns = [
             (np.log(heat / (1 - heat)) + 5) / 1.5,
             np.tile(3 * np.arcsinh(cues), (len(own), 1)),
             verdicts[:, 0] / 4,
-            2 * flaws / flaws.sum(1, keepdims=True) / np.sqrt(1 + np.exp(-verdicts[:, :1])),
+            2 * kinds / kinds.sum(1, keepdims=True) / np.sqrt(1 + np.exp(-verdicts[:, :1])),
             *(partner[:, PLAIN] for partner in partners),
             *(4 * features, own, *gaps, 2 * match["at_this_spot"][..., :PLAIN].std(0)),
             *(match[name] for name in ("others", "to_most_like", "to_same_spot", "layout_fit")),

@@ -14,9 +14,9 @@ import numpy as np
 from benchmark_scans import MODES, ROOT, Floats, TrueEvents, scan_test_set, true_events
 
 # As in detect/description/description.h.
-TIME_TRAITS, TRAITS, BLOCKS = 5, 56, (64, 64, 64, 48)
+TIME_MEASURES, MEASURES, BLOCKS = 5, 56, (64, 64, 64, 48)
 SAME_KIND_DISTANCE = 0.42
-STARTS = np.cumsum([0, *[1] * TRAITS, *BLOCKS[:-1]])
+STARTS = np.cumsum([0, *[1] * MEASURES, *BLOCKS[:-1]])
 
 UNNAMED_SHARE = 0.8  # Of events whose kind has no example.
 FALSE_JOIN_COST = 3
@@ -44,17 +44,17 @@ def descend(slope: Callable[[Floats], Floats], start: Floats, steps: int = 150) 
 
 
 def squares(events: TrueEvents) -> Floats:
-    """[events, events, weights]: the squared distance in each trait and each block."""
+    """[events, events, weights]: the squared distance in each measure and each block."""
     return np.array(
         [np.add.reduceat((events.values - one) ** 2, STARTS, 1) for one in events.values]
     )
 
 
 def first_guess(sets: Sequence[TrueEvents]) -> Floats:
-    """Squared weights under which the traits count alike, and each block as much as six of them."""
-    spread = np.vstack([one.values[:, :TRAITS] for one in sets]).std(0)
-    traits = np.where(spread > 0, 1 / (spread + 0.02) ** 2 / TRAITS, 0)
-    return np.concatenate([traits, [0.25] * len(BLOCKS)])
+    """Squared weights under which the measures count alike, and each block as much as six of them."""
+    spread = np.vstack([one.values[:, :MEASURES] for one in sets]).std(0)
+    measures = np.where(spread > 0, 1 / (spread + 0.02) ** 2 / MEASURES, 0)
+    return np.concatenate([measures, [0.25] * len(BLOCKS)])
 
 
 def kind_weights(sets: Sequence[TrueEvents]) -> Floats:
@@ -89,8 +89,8 @@ def kind_weights(sets: Sequence[TrueEvents]) -> Floats:
 def fault_weights(sets: Sequence[TrueEvents]) -> Floats:
     """So that events of one cause lie within 1 of each other, and those of other kinds beyond."""
     sharpness, start = 6, first_guess(sets)
-    start[:TIME_TRAITS] = 0  # How long a fault stays in view says nothing of its cause.
-    start[TRAITS : TRAITS + 2] = 1
+    start[:TIME_MEASURES] = 0  # How long a fault stays in view says nothing of its cause.
+    start[MEASURES : MEASURES + 2] = 1
     alike, unlike = [], []
     for one in sets:
         square, lasting = squares(one), one.causes != ""
@@ -117,31 +117,31 @@ def built_in_numbers(events: TrueEvents) -> list[int]:
     return [numbers.get(kind.removeprefix("lasting_"), 0) for kind in events.kinds]
 
 
-def chances(rules: Floats, traits: Floats) -> Floats:
-    odds = rules[:, 0] + traits @ rules[:, 1:].T
+def chances(rules: Floats, measures: Floats) -> Floats:
+    odds = rules[:, 0] + measures @ rules[:, 1:].T
     odds = np.exp(odds - odds.max(1, keepdims=True))
     return np.array(odds / odds.sum(1, keepdims=True))
 
 
 def kind_rules(sets: Sequence[TrueEvents]) -> Floats:
-    """[kinds, a bias and the traits' weights], by logistic regression."""
-    traits = np.vstack([one.values[:, :TRAITS] for one in sets])
+    """[kinds, a bias and the measures' weights], by logistic regression."""
+    measures = np.vstack([one.values[:, :MEASURES] for one in sets])
     wanted = np.eye(len(NAMES))[np.concatenate([built_in_numbers(one) for one in sets])]
-    mean, scale = traits.mean(0), np.sqrt(first_guess(sets)[:TRAITS] * TRAITS)
-    scale[:TIME_TRAITS] = 0  # A kind is the same whether it lasts or passes.
-    scaled = (traits - mean) * scale
+    mean, scale = measures.mean(0), np.sqrt(first_guess(sets)[:MEASURES] * MEASURES)
+    scale[:TIME_MEASURES] = 0  # A kind is the same whether it lasts or passes.
+    scaled = (measures - mean) * scale
 
     def slope(rules: Floats) -> Floats:
         error = (chances(rules, scaled) - wanted) / len(wanted)
         return np.column_stack([error.sum(0), error.T @ scaled + 0.02 * rules[:, 1:]])
 
-    rules = descend(slope, np.zeros((len(NAMES), 1 + TRAITS)), 300)
+    rules = descend(slope, np.zeros((len(NAMES), 1 + MEASURES)), 300)
     weights = rules[:, 1:] * scale
     return np.column_stack([rules[:, 0] - weights @ mean, weights])
 
 
 def try_kinds(rules: Floats, events: TrueEvents) -> str:
-    chance, wanted = chances(rules, events.values[:, :TRAITS]), np.array(built_in_numbers(events))
+    chance, wanted = chances(rules, events.values[:, :MEASURES]), np.array(built_in_numbers(events))
     given = np.where(chance.max(1) >= LEAST_SURENESS, chance.argmax(1), 0)
     return (
         f"{len(given)} events, {np.sum(wanted > 0)} of a built-in kind; "

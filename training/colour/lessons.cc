@@ -8,9 +8,9 @@
 #include "base/stopwatch.h"
 #include "media/mat.h"
 #include "opencv2/imgproc.hpp"
+#include "training/faults/capture_changes.h"
 #include "training/faults/effects.h"
 #include "training/faults/scene.h"
-#include "training/flaws/capture_changes.h"
 #include "training/teacher/principal_axes.h"
 
 namespace glitchwatch {
@@ -53,7 +53,7 @@ Lessons::Lessons(std::vector<const Image*> pictures, std::vector<Image> compress
     : pictures_(Shuffled(std::move(pictures), seed)),
       compressed_(std::move(compressed)),
       random_(Random(seed).Fork(~uint64_t{0})),
-      flaws_(pictures_),
+      faults_(pictures_),
       hard_cases_(std::ssize(pictures_)) {}
 
 int64_t Lessons::AnyMoment(Random& random) const {
@@ -61,7 +61,7 @@ int64_t Lessons::AnyMoment(Random& random) const {
 }
 
 ColourExample Lessons::Make(const Image& picture, bool faulty, Random& random) const {
-  if (faulty) return flaws_.Add(picture, *pictures_[AnyMoment(random)], random);
+  if (faulty) return faults_.Add(picture, *pictures_[AnyMoment(random)], random);
   return {.picture = picture,
           .marks = std::vector(picture.size.Area() / kPatchSide / kPatchSide, Mark::kClean)};
 }
@@ -77,15 +77,15 @@ ColourExample Lessons::Shown(int64_t number) const {
   return Make(number % std::ssize(pictures_), random.Chance(0.3F), random);
 }
 
-// A clean one often gets a new flaw, and keeps the teacher's features for the rest of it.
+// A clean one often gets a new fault, and keeps the teacher's features for the rest of it.
 ColourExample Lessons::Described(Random& random) const {
   const auto number = static_cast<int64_t>(random.Bits() % features_.size());
   ColourExample example = Shown(number);
   const std::optional<int64_t> moment = example.moment;
-  const bool flawed_anew = moment.has_value() && random.Chance(0.5F);
-  if (flawed_anew) example = Make(*moment, true, random);
+  const bool faulty_anew = moment.has_value() && random.Chance(0.5F);
+  if (faulty_anew) example = Make(*moment, true, random);
   example.features = features_[number];
-  for (size_t i = 0; flawed_anew && i < example.marks.size(); ++i) {
+  for (size_t i = 0; faulty_anew && i < example.marks.size(); ++i) {
     if (example.marks[i] != Mark::kClean) example.features[i] = {};
   }
   return example;

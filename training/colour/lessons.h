@@ -8,7 +8,7 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "models/networks/example.h"
-#include "training/flaws/flaws.h"
+#include "training/faults/assets/asset_faults.h"
 #include "training/footage/hard_cases.h"
 #include "training/teacher/teacher.h"
 
@@ -47,12 +47,12 @@ class Lessons {
   std::vector<const Image*> pictures_;  // Shuffled.
   const std::vector<Image> compressed_;
   const Random random_;
-  const FlawMaker flaws_;
+  const AssetFaultMaker faults_;
   HardCases hard_cases_;
   std::vector<std::vector<Feature>> features_;
 };
 
-// Draws a made-up effect, which hides some of the flaw that it lies over.
+// Draws a made-up effect, which hides some of the fault that it lies over.
 void AddEffectTo(ColourExample& example, Random& random);
 
 }  // namespace glitchwatch

@@ -120,7 +120,7 @@ cv::Mat AddEffect(std::span<cv::Mat> frames, Random& random) {
   const cv::Point2f source = RandomPoint(size, random);
 
   cv::Point2f middle = RandomPoint(size, random);
-  const cv::Point2f drift = RandomDirection(random) * side * random.Uniform(0, 0.05F);
+  const cv::Point2f speed = RandomDirection(random) * side * random.Uniform(0, 0.05F);
   float radius = side * (kind == kLight ? random.Uniform(0.3F, 1) : random.LogUniform(0.08F, 0.8F));
   const float growth = random.Uniform(1, 1.12F);
   const float strength = random.LogUniform(0.4F, 1.6F);
@@ -137,7 +137,7 @@ cv::Mat AddEffect(std::span<cv::Mat> frames, Random& random) {
     }
     cover *= strength * (1 + random.Signed(flicker));
     effects::Lay(kind, cover, colour, frame);
-    middle += drift;
+    middle += speed;
     radius *= growth;
   }
   return kind == kLight ? cv::Mat(cv::Mat::zeros(size, CV_32F)) : cv::Mat(cv::min(cover, 1));

@@ -13,7 +13,7 @@ namespace glitchwatch {
 namespace {
 
 // An event opens within seconds of its first frame.
-constexpr size_t kMostRecentViews = 2048;
+constexpr size_t kMostRecentThumbnails = 2048;
 // Past this many pictures, the shortest moments only show how long the habit is.
 constexpr size_t kMostPictures = 64;
 
@@ -78,16 +78,16 @@ void KeepRulesForMoments(Config& config) {
 }
 
 void RuleMomentFinder::NoteFrame(int64_t index, const Image& picture) {
-  recent_.emplace_back(index, MakeView(picture.View()));
-  if (recent_.size() > kMostRecentViews) recent_.pop_front();
+  recent_.emplace_back(index, MakeThumbnail(picture.View()));
+  if (recent_.size() > kMostRecentThumbnails) recent_.pop_front();
 }
 
 void RuleMomentFinder::NoteResult(const Result& result) {
   const Event* event = EventOf(result);
   if (event == nullptr) return;
   if (std::holds_alternative<EventOpened>(result)) {
-    const auto first =
-        std::ranges::lower_bound(recent_, event->first_frame, {}, &std::pair<int64_t, View>::first);
+    const auto first = std::ranges::lower_bound(recent_, event->first_frame, {},
+                                                &std::pair<int64_t, Thumbnail>::first);
     open_[event->inspector] = (first == recent_.begin() ? first : std::prev(first))->second;
   } else {
     std::string_view rule = event->inspector;
@@ -108,10 +108,10 @@ void AcceptMoments(std::vector<RuleMoment> moments, const Config& config, const 
     const size_t apart = CountBeyondHabit(pictures, rule.inspector->on_purpose());
     for (const RuleMoment* moment : std::span(pictures).first(apart)) {
       if (moment->of_an_impatient_rule) continue;
-      AcceptedView excuse = {.views = {moment->began_with},
-                             .inspector = rule.name,
-                             .source = MomentName(moment->source, moment->start),
-                             .seconds = moment->seconds};
+      Excuse excuse = {.thumbnails = {moment->began_with},
+                       .inspector = rule.name,
+                       .source = MomentName(moment->source, moment->start),
+                       .seconds = moment->seconds};
       progress.note(
           absl::StrFormat("%s sets off the inspector '%s' for %.1f seconds; that is taken as "
                           "normal at that picture.",

@@ -19,7 +19,7 @@ struct RuleMoment {
   std::string source;
   double start = 0;
   double seconds = 0;
-  View began_with = {};
+  Thumbnail began_with = {};
   bool of_an_impatient_rule = false;  // If so, it may have been too short for an event.
 };
 
@@ -41,8 +41,8 @@ class RuleMomentFinder {
  private:
   const std::string source_;
   std::vector<RuleMoment>& moments_;
-  std::deque<std::pair<int64_t, View>> recent_;
-  std::map<std::string, View> open_;  // By inspector.
+  std::deque<std::pair<int64_t, Thumbnail>> recent_;
+  std::map<std::string, Thumbnail> open_;  // By inspector.
 };
 
 // Each moment is excused at its own picture. What the game does at picture after picture, as a

@@ -4,8 +4,8 @@
 
 #include "base/status.h"
 #include "detect/log/log_file.h"
-#include "detect/report/triage/causes.h"
 #include "detect/text/text_faults.h"
+#include "results/report/triage/causes.h"
 
 namespace glitchwatch {
 

@@ -6,9 +6,9 @@
 
 #include "absl/status/status.h"
 #include "detect/inspectors/config.h"
-#include "detect/report/triage/known_bugs.h"
 #include "detect/text/text_follower.h"
 #include "frame/normal_lines.h"
+#include "results/report/triage/known_bugs.h"
 
 namespace glitchwatch {
 

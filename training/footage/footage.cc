@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <utility>
 
 #include "absl/strings/str_format.h"
@@ -12,8 +11,8 @@
 #include "base/text/text.h"
 #include "detect/inspectors/inspector_set.h"
 #include "frame/shrink.h"
-#include "media/find_recordings.h"
 #include "training/footage/clean_lines.h"
+#include "training/footage/reservoir.h"
 
 namespace glitchwatch {
 namespace {
@@ -22,59 +21,6 @@ constexpr int kHeldOutOneIn = 5;
 
 // Clips for learning keep a colour picture of one frame in so many, or fewer if memory is short.
 constexpr int kUsualColourStep = 6;
-constexpr int kLongestColourStep = 24;
-
-int64_t BytesOf(const Clip& clip) {
-  return std::ssize(clip) * std::ssize(clip.front().pixels) +
-         (clip.colour.empty() ? 0 : std::ssize(clip.colour) * std::ssize(clip.colour[0].pixels));
-}
-
-// `step` is a multiple of the clip's own.
-void ThinColour(Clip& clip, int step) {
-  std::vector<Image> kept;
-  for (size_t i = 0; i < clip.colour.size(); i += step / clip.colour_step)
-    kept.push_back(std::move(clip.colour[i]));
-  clip.colour = std::move(kept);
-  clip.colour_step = step;
-}
-
-// Keeps the clips with the lowest random tickets, so the sample is even however many are offered.
-// With a `colour_step` above 1 it thins their colour pictures, and does so further before it drops
-// a clip.
-class Reservoir {
- public:
-  Reservoir(size_t bytes, int colour_step)
-      : room_(static_cast<int64_t>(bytes)), colour_step_(colour_step) {}
-
-  void Offer(uint64_t ticket, Clip clip) {
-    // One of the first may have to serve for calibration.
-    if (clips_.size() >= 2) ThinColour(clip, colour_step_);
-    room_ -= BytesOf(clip);
-    clips_.emplace(ticket, std::move(clip));
-    while (room_ < 0 && colour_step_ > 1 && colour_step_ < kLongestColourStep) {
-      colour_step_ *= 2;
-      for (auto& [number, kept] : clips_) {
-        room_ += BytesOf(kept);
-        ThinColour(kept, colour_step_);
-        room_ -= BytesOf(kept);
-      }
-    }
-    while (room_ < 0 && clips_.size() > 2)
-      room_ += BytesOf(clips_.extract(std::prev(clips_.end())).mapped());
-  }
-
-  std::vector<Clip> Take() {
-    std::vector<Clip> clips;
-    clips.reserve(clips_.size());
-    for (auto& [ticket, clip] : clips_) clips.push_back(std::move(clip));
-    return clips;
-  }
-
- private:
-  int64_t room_;
-  int colour_step_;
-  std::multimap<uint64_t, Clip> clips_;
-};
 
 // Hardly any pixel ever changes, as in a menu with a blinking cursor.
 bool IsStillClip(const Clip& clip) {
@@ -201,9 +147,10 @@ class Reader {
 
   bool MayShowKnownBug(const Clip& clip) const {
     for (size_t t = 0; t < clip.size() && !limits_.known.empty(); t += 2) {
-      const View view = MakeView(clip[t].View());
-      if (std::ranges::any_of(limits_.known,
-                              [&view](const KnownBug& bug) { return bug.MayShowIn(view); }))
+      const Thumbnail thumbnail = MakeThumbnail(clip[t].View());
+      if (std::ranges::any_of(limits_.known, [&thumbnail](const KnownBug& bug) {
+            return bug.MayShowIn(thumbnail);
+          }))
         return true;
     }
     return false;
@@ -255,44 +202,6 @@ class Reader {
 };
 
 }  // namespace
-
-std::vector<std::vector<const Image*>> SampleRuns(std::span<const Clip> clips, size_t most) {
-  constexpr size_t kLength = 12;
-  std::vector<std::vector<const Image*>> runs;
-  for (size_t i = 0; i < clips.size(); ++i) {
-    if (clips[i].colour.size() < kLength || i * most < runs.size() * clips.size()) continue;
-    std::vector<const Image*>& run = runs.emplace_back();
-    for (const Image& picture : std::span(clips[i].colour).first(kLength)) run.push_back(&picture);
-  }
-  return runs;
-}
-
-int64_t CountFrames(std::span<const Clip> clips) {
-  int64_t frames = 0;
-  for (const Clip& clip : clips) frames += std::ssize(clip);
-  return frames;
-}
-
-absl::StatusOr<Survey> SurveyRecordings(std::span<const std::filesystem::path> inputs,
-                                        double image_rate) {
-  Survey survey{.image_rate = image_rate};
-  std::vector<double> rates;
-  for (const FoundRecording& found : FindRecordings(inputs)) {
-    GW_RETURN_IF_ERROR(found.status);
-    GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
-                        Recording::Open(found.path, {image_rate}));
-    if (rates.empty()) {
-      GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> first, recording->Next());
-      if (first.has_value()) survey.size = first->image.size;
-    }
-    rates.push_back(recording->frame_rate());
-    survey.recordings.push_back(found.path);
-  }
-  if (rates.empty()) return absl::InvalidArgumentError("no footage was given");
-  std::ranges::sort(rates);
-  survey.frame_rate = rates[(rates.size() - 1) / 2];
-  return survey;
-}
 
 absl::StatusOr<Footage> ReadFootage(const Survey& survey, const ModelSpec& spec, uint64_t seed,
                                     const FootageLimits& limits, const Progress& progress) {

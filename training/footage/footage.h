@@ -2,35 +2,18 @@
 #define GLITCHWATCH_TRAINING_FOOTAGE_FOOTAGE_H_
 
 #include <cstddef>
-#include <filesystem>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/progress.h"
 #include "detect/inspectors/config.h"
-#include "detect/report/triage/known_bugs.h"
-#include "frame/image.h"
-#include "media/recording.h"
-#include "models/model.h"
+#include "results/report/triage/known_bugs.h"
 #include "training/footage/accepted_moments.h"
+#include "training/footage/clip.h"
+#include "training/footage/survey.h"
 
 namespace glitchwatch {
-
-// Consecutive frames at the model's size, one model interval apart.
-struct Clip : std::vector<Image> {
-  std::string source;  // The recording, and the time in it of the first frame.
-  double start = 0;
-  // Every `colour_step`th frame at the size of the model's Appearance, if it has one.
-  std::vector<Image> colour;
-  int colour_step = 1;
-};
-
-inline constexpr int kClipFrames = 150;
-inline constexpr int kFewestTrainingFrames = 240;
-
-inline int ShortestClip(const ModelSpec& spec) { return spec.Depth() + 8; }
 
 // Bug-free footage, cut into clips and split in two. No frame is in both parts.
 struct Footage {
@@ -39,23 +22,6 @@ struct Footage {
   std::vector<RuleMoment> rule_moments;
   NormalLines normal_lines;
 };
-
-int64_t CountFrames(std::span<const Clip> clips);
-
-// At most so many short runs of colour pictures, all of one length, from all over the clips.
-std::vector<std::vector<const Image*>> SampleRuns(std::span<const Clip> clips, size_t most);
-
-// What the headers and first frames of some recordings say.
-struct Survey {
-  std::vector<std::filesystem::path> recordings;
-  Size size;              // Of the first recording.
-  double frame_rate = 0;  // The median.
-  double image_rate = kDefaultImageRate;
-};
-
-// Fails if any input cannot be opened, before time is spent on the others.
-absl::StatusOr<Survey> SurveyRecordings(std::span<const std::filesystem::path> inputs,
-                                        double image_rate);
 
 struct FootageLimits {
   // Past this, a seeded random sample of the clips is kept. Colour pictures get half as much again.

@@ -8,7 +8,7 @@
 #include "opencv2/core.hpp"
 #include "training/faults/corner_text.h"
 #include "training/faults/effects.h"
-#include "training/faults/faults.h"
+#include "training/faults/motion/motion_faults.h"
 #include "training/faults/overlay.h"
 #include "training/loop/trainer.h"
 
@@ -85,7 +85,7 @@ std::span<const Image> Sampler::Run(int64_t number, int count) const {
 int64_t Sampler::StepsPerEpoch() const { return (CountRuns(spec_.window) + kShards - 1) / kShards; }
 
 std::vector<Example> Sampler::Draw(int64_t step, int shard) const {
-  if (!spec_.traits().judges_faults) return {PaperExample(step * kShards + shard)};
+  if (!spec_.architecture_info().judges_faults) return {PaperExample(step * kShards + shard)};
   DrawWithoutIpp();
   const bool full = step % kFullEvery == kFullEvery - 1;
   const int length = full ? spec_.window : ShortLength(spec_);

@@ -5,9 +5,9 @@
 
 #include "frame/shrink.h"
 #include "training/colour/lessons.h"
+#include "training/faults/capture_changes.h"
 #include "training/faults/effects.h"
 #include "training/faults/scene.h"
-#include "training/flaws/capture_changes.h"
 
 namespace glitchwatch {
 namespace {
@@ -39,10 +39,10 @@ std::vector<Mark> MarksOfRealFault(const Image& changed, Size patches) {
 }
 
 HeadLessonMaker::HeadLessonMaker(const Comparer& comparer, std::vector<const Image*> pictures)
-    : comparer_(comparer), pictures_(InAnyOrder(std::move(pictures))), flaws_(pictures_) {}
+    : comparer_(comparer), pictures_(InAnyOrder(std::move(pictures))), faults_(pictures_) {}
 
-ColourExample HeadLessonMaker::WithAFlaw(const Image& picture, Random& random) const {
-  return flaws_.Add(picture, *pictures_[random.Bits() % pictures_.size()], random);
+ColourExample HeadLessonMaker::WithAFault(const Image& picture, Random& random) const {
+  return faults_.Add(picture, *pictures_[random.Bits() % pictures_.size()], random);
 }
 
 HeadLesson HeadLessonMaker::Clean(const Image& picture, const MotionCues& cues, HiddenViews hidden,
@@ -70,8 +70,8 @@ HeadLesson HeadLessonMaker::OfFault(ColourExample example, const MotionCues& cue
 HeadLesson HeadLessonMaker::Faulty(const Image& picture, const MotionCues& cues,
                                    const HiddenViews& hidden, Random& random) const {
   DrawWithoutIpp();
-  HeadLesson lesson = OfFault(random.Chance(kPlausibleShare) ? flaws_.AddPlausible(picture, random)
-                                                             : WithAFlaw(picture, random),
+  HeadLesson lesson = OfFault(random.Chance(kPlausibleShare) ? faults_.AddPlausible(picture, random)
+                                                             : WithAFault(picture, random),
                               cues, hidden, random);
   lesson.made_up = true;
   return lesson;
@@ -89,8 +89,8 @@ HeadLesson HeadLessonMaker::PlainlyFaulty(const Image& picture, const MotionCues
   DrawWithoutIpp();
   ColourExample example;
   do {
-    example = WithAFlaw(picture, random);
-  } while (example.flaw > Flaw::kChecks ||
+    example = WithAFault(picture, random);
+  } while (example.fault > AssetFault::kChecks ||
            std::ranges::count(example.marks, Mark::kChanged) < kFewestPatches);
   return {comparer_.Compare(example.picture, cues), std::move(example.marks), Place::kKnown};
 }

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "models/appearance/comparer.h"
 #include "models/appearance/memorise.h"
-#include "training/flaws/flaws.h"
+#include "training/faults/assets/asset_faults.h"
 
 namespace glitchwatch {
 
@@ -49,13 +49,13 @@ class HeadLessonMaker {
   HeadLesson PlainlyFaulty(const Image& picture, const MotionCues& cues, Random& random) const;
 
  private:
-  ColourExample WithAFlaw(const Image& picture, Random& random) const;
+  ColourExample WithAFault(const Image& picture, Random& random) const;
   HeadLesson OfFault(ColourExample example, const MotionCues& cues, const HiddenViews& hidden,
                      Random& random) const;
 
   const Comparer& comparer_;
   const std::vector<const Image*> pictures_;
-  const FlawMaker flaws_;
+  const AssetFaultMaker faults_;
 };
 
 }  // namespace glitchwatch

@@ -45,7 +45,7 @@ at::Tensor Orthogonalised(const at::Tensor& matrix) {
 
 Optimizer::Optimizer(Architecture architecture, const std::map<std::string, at::Tensor>& weights,
                      const Arrays& stored, at::Device device)
-    : as_published_(TraitsOf(architecture).trains_as_published) {
+    : as_published_(InfoOf(architecture).trains_as_published) {
   for (const auto& [name, weight] : weights) {
     const auto state = [&](const std::string& kind) {
       const auto found = stored.find(kind + name);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "capture/preload/real.h"
-#include "capture/preload/replay/input.h"
+#include "capture/preload/replay/sdl.h"
 
 enum { kMostWatchers = 64 };
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "capture/preload/real.h"
+#include "capture/preload/replay/devices.h"
 #include "capture/preload/replay/event_watchers.h"
 #include "capture/preload/settings.h"
 
@@ -13,33 +14,13 @@ static bool gathered = true;  // Nothing is given before the first frame.
 static bool asked;
 static union GwEvent queue[kMostEvents];
 static int queued;
-static struct GwDevices devices;
-
-bool gw_stands_between(void) { return gw_mode() != kGwFreely && gw_sdl(); }
-
-struct GwDevices* gw_devices(void) { return &devices; }
-
-int gw_control(enum GwInputKind kind, int which) {
-  return devices.controls[kind][(unsigned)which % kGwControls];
-}
 
 static void enqueue(const union GwEvent* event) {
   if (queued < kMostEvents) queue[queued++] = *event;
 }
 
 static void give(const struct GwInput* input) {
-  const int32_t* v = input->values;
-  if (input->kind == kGwKey) {
-    devices.keys[(unsigned)v[0] % kGwKeys] = v[1] != 0;
-    devices.modifiers = v[3];
-  } else if (input->kind == kGwMouse) {
-    devices.x = v[0], devices.y = v[1];
-    devices.moved_x += v[2], devices.moved_y += v[3];
-  } else if (input->kind == kGwButton) {
-    const uint32_t bit = 1U << ((unsigned)v[0] - 1) % 32;
-    devices.buttons = v[1] ? devices.buttons | bit : devices.buttons & ~bit;
-  }
-  devices.controls[input->kind][(unsigned)v[0] % kGwControls] = v[1];
+  gw_note_input(input);
   union GwEvent event = {.words = {0}};
   gw_sdl()->make_event(input, &event);
   if (gw_show_to_watchers(&event)) enqueue(&event);

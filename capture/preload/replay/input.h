@@ -10,30 +10,12 @@ void gw_take_inputs(struct GwInputs* given);
 void gw_next_inputs(const struct GwReply* reply);
 enum GwInputState gw_input_state(void);
 
-// The rest is for the functions that take the place of SDL's, and only while this is true.
-bool gw_stands_between(void);
-
-enum { kGwKeys = 512, kGwControls = 256 };
-
-struct GwDevices {
-  uint8_t keys[kGwKeys];
-  int modifiers;
-  int x, y, moved_x, moved_y;
-  uint32_t buttons;
-  int controls[kGwInputKinds][kGwControls];
-};
-
-struct GwDevices* gw_devices(void);
-int gw_control(enum GwInputKind kind, int which);
+// The rest is for the functions that take the place of SDL's, and only while gw_stands_between.
 
 // Queues this frame's events, once.
 void gw_gather_events(void);
 // As SDL_PeepEvents. With null for `events`, it only counts or removes.
 int gw_take_events(void* events, int most, bool remove, uint32_t least_type,
                    uint32_t greatest_type);
-
-// In a hook: calls SDL's own function unless input is being recorded or replayed.
-#define GW_PASS(function, ...) \
-  if (!gw_stands_between()) return GW_REAL(function)(__VA_ARGS__)
 
 #endif  // GLITCHWATCH_CAPTURE_PRELOAD_REPLAY_INPUT_H_

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include "capture/preload/real.h"
+#include "capture/preload/settings.h"
 
 static void* library_with(const char* name) {
   Dl_info library;
@@ -24,3 +25,5 @@ const struct GwSdl* gw_sdl(void) {
   known = true;
   return sdl;
 }
+
+bool gw_stands_between(void) { return gw_mode() != kGwFreely && gw_sdl(); }

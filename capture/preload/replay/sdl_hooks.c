@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "capture/preload/real.h"
+#include "capture/preload/replay/devices.h"
 #include "capture/preload/replay/input.h"
 
 enum { kAddEvent, kPeekEvent, kGetEvent };

@@ -62,12 +62,12 @@ struct BarPair {
 // How much nearer the picture comes to the shape of `model` once it has lost its bars.
 double ShapeGained(const Bars& bars, Size model) {
   if (model.Area() == 0) return 0;
-  const auto misfit = [model](double width, double height) {
+  const auto shape_gap = [model](double width, double height) {
     return std::abs(std::log(width * model.height / (height * model.width)));
   };
   const auto [width, height] = bars.picture;
-  return misfit(width, height) -
-         misfit(width - bars.left - bars.right, height - bars.top - bars.bottom);
+  return shape_gap(width, height) -
+         shape_gap(width - bars.left - bars.right, height - bars.top - bars.bottom);
 }
 
 cv::Mat DistanceFrom(const Bars& bars, const cv::Mat& picture) {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "detect/baseline/noise/noise.h"
-#include "detect/report/evidence/evidence.h"
+#include "detect/baseline/noise.h"
+#include "detect/events/pictures.h"
 
 namespace glitchwatch {
 

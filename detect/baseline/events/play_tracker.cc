@@ -6,8 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "detect/clustering/features.h"
+#include "detect/events/baseline_words.h"
 #include "detect/events/event_tracker.h"
-#include "detect/report/baseline_use.h"
 
 namespace glitchwatch {
 namespace {

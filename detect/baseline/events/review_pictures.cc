@@ -58,7 +58,7 @@ Pictures PicturesOf(const Image* tonight, const Image* approved, const Change& c
   // The approved picture shows the place, however much of it the fault hides.
   Pictures pictures = {
       .worst = EncodeJpeg(shown, kLongestPictureSide),
-      .views = {MakeView((approved != nullptr ? *approved : shown).View())},
+      .views = {MakeThumbnail((approved != nullptr ? *approved : shown).View())},
       .compared = ComparedPictures{
           .approved = jpeg(approved), .tonight = jpeg(tonight), .regions = change.regions}};
   pictures.signature = Signature::Of(shown, change.Bounds(), pictures.views);
@@ -103,7 +103,7 @@ void ComparisonReel::Encode() {
     const int64_t since = pair.at.frame - first_frame_;
     if (since == -1) pictures.before = EncodeJpeg(*pair.tonight, kLongestPictureSide);
     if (since < -kCatalogFramesBefore) continue;
-    if (since % 5 == 0) pictures.views.push_back(MakeView(pair.approved->View()));
+    if (since % 5 == 0) pictures.views.push_back(MakeThumbnail(pair.approved->View()));
     if (since < kCatalogFrames)
       pictures.frames.push_back(
           {pair.at.time, since < 0 ? 1.0 : 0.0, EncodeJpeg(*pair.tonight, kLongestClipSide)});

@@ -6,7 +6,7 @@
 
 #include "detect/baseline/alignment/match.h"
 #include "detect/description/description.h"
-#include "detect/report/evidence/evidence.h"
+#include "detect/events/pictures.h"
 
 namespace glitchwatch {
 

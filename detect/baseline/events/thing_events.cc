@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "detect/clustering/features.h"
+#include "detect/events/baseline_words.h"
 #include "detect/events/event_tracker.h"
-#include "detect/report/baseline_use.h"
 
 namespace glitchwatch {
 namespace {

@@ -123,13 +123,13 @@ void ThingTracker::Describe(Followed& followed, const Match& shown, const Leftov
 }
 
 void ThingTracker::Extend(Followed& followed, const Match& match, const Leftover& left,
-                          Sighting sighting, const cv::Mat& since, bool astray) {
-  std::ranges::stable_sort(sighting.spots, std::greater(), &Spot::weight);
+                          SpotsOfAThing found, const cv::Mat& since, bool astray) {
+  std::ranges::stable_sort(found.spots, std::greater(), &Spot::weight);
   Match shown = match;
-  shown.change = Change::Of(sighting.spots, since.size());
+  shown.change = Change::Of(found.spots, since.size());
   shown.excess = cv::Mat::zeros(since.size(), CV_8U);
   followed.boxes.clear();
-  for (const Spot& spot : sighting.spots) {
+  for (const Spot& spot : found.spots) {
     shown.excess(spot.box) |= spot.excess;
     followed.boxes.push_back(spot.box);
   }
@@ -154,9 +154,9 @@ void ThingTracker::Extend(Followed& followed, const Match& match, const Leftover
 
   if (thing.heat.empty()) thing.heat = cv::Mat::zeros(since.size(), CV_32F);
   cv::add(thing.heat, shown.excess, thing.heat, cv::noArray(), CV_32F);
-  thing.shift += sighting.shift;
+  thing.shift += found.shift;
   thing.weight += shown.change.weight;
-  Describe(followed, shown, left, sighting.spots.front());
+  Describe(followed, shown, left, found.spots.front());
   if (shown.change.weight > followed.open->worst.change.weight)
     followed.open->worst = std::move(shown);
 }
@@ -198,10 +198,10 @@ void ThingTracker::Add(const Match& match, const Leftover* left, bool astray) {
     return Shift(spot, tonight.blocks, tonight.texture, left->approved->blocks,
                  left->approved->texture);
   };
-  std::map<size_t, Sighting> sightings;
+  std::map<size_t, SpotsOfAThing> by_thing;
   const auto note = [&](size_t thing, const Spot& spot, const Shift& shift) {
-    sightings[thing].spots.push_back(spot);
-    sightings[thing].shift += shift;
+    by_thing[thing].spots.push_back(spot);
+    by_thing[thing].shift += shift;
     // So that the other spots of this frame can join it.
     if (things_[thing].thing.weight == 0) things_[thing].thing.shift += shift;
   };
@@ -214,12 +214,12 @@ void ThingTracker::Add(const Match& match, const Leftover* left, bool astray) {
   }
   for (const Spot& spot : SpotsIn(lasting.excess)) {
     const Shift shift = shift_of(spot);
-    note(astray && !sightings.empty() ? sightings.begin()->first
-                                      : ThingInTheScene(spot, shift, astray),
+    note(astray && !by_thing.empty() ? by_thing.begin()->first
+                                     : ThingInTheScene(spot, shift, astray),
          spot, shift);
   }
-  for (auto& [thing, sighting] : sightings)
-    Extend(things_[thing], match, *left, std::move(sighting), lasting.since, astray);
+  for (auto& [thing, found] : by_thing)
+    Extend(things_[thing], match, *left, std::move(found), lasting.since, astray);
 }
 
 std::vector<Thing> ThingTracker::Finish() {

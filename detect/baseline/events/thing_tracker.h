@@ -43,7 +43,7 @@ class ThingTracker {
     double described_at = -HUGE_VAL;
   };
 
-  struct Sighting {
+  struct SpotsOfAThing {
     std::vector<Spot> spots;
     Shift shift;
   };
@@ -51,7 +51,7 @@ class ThingTracker {
   size_t PinnedThing(const cv::Rect& box, const Shift& shift);
   size_t ThingInTheScene(const Spot& spot, const Shift& shift, bool astray);
   size_t NewOrLikest(const Shift& shift);
-  void Extend(Followed& followed, const Match& match, const Leftover& left, Sighting sighting,
+  void Extend(Followed& followed, const Match& match, const Leftover& left, SpotsOfAThing found,
               const cv::Mat& since, bool astray);
   static void Describe(Followed& followed, const Match& shown, const Leftover& left,
                        const Spot& greatest);

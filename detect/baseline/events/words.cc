@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "detect/baseline/measure/sketch.h"
-#include "detect/report/summary.h"
+#include "frame/place_name.h"
 #include "opencv2/imgproc.hpp"
 
 namespace glitchwatch {

@@ -14,14 +14,14 @@ namespace {
 constexpr int kLeastSide = 48;
 // A picture of more pixels is searched at a quarter of its size, and one of fewer at half.
 constexpr size_t kMostFinelySearched = 100'000;
-// In pixels: what is always allowed, and how far the view must be from its place to be out.
+// In pixels: what is always allowed, and how far the camera must be from its place to be out.
 constexpr float kLeeway = 1;
 constexpr float kLeastOut = 0.75F;
-// How many steps between frames the view may be out by, and a thing in it. A thing that could move
-// further could be hidden behind its surroundings.
+// How many steps between frames the camera may be out by, and a thing in view. A thing that could
+// move further could be hidden behind its surroundings.
 constexpr float kMostStepsOut = 1.5F;
 constexpr float kMostOwnSteps = 0.75F;
-// Of the view's own offset. No plane follows a turn in perspective exactly.
+// Of the camera's own offset. No plane follows a turn in perspective exactly.
 constexpr float kPerspective = 0.25F;
 
 // For each block, where its content is in `to`, in pixels.
@@ -64,11 +64,11 @@ cv::Mat ViewFlow(const cv::Mat& flow, const cv::Mat& texture) {
     }
     fit = sums * products.inv();
   }
-  cv::Mat_<cv::Vec2f> view(flow.size());
-  for (int y = 0; y < view.rows; ++y) {
-    for (int x = 0; x < view.cols; ++x) view(y, x) = fit * Position(x, y, flow.size());
+  cv::Mat_<cv::Vec2f> camera(flow.size());
+  for (int y = 0; y < camera.rows; ++y) {
+    for (int x = 0; x < camera.cols; ++x) camera(y, x) = fit * Position(x, y, flow.size());
   }
-  return view;
+  return camera;
 }
 
 cv::Mat Lengths(const cv::Mat& flow) {
@@ -80,17 +80,17 @@ cv::Mat Lengths(const cv::Mat& flow) {
 
 float MeanLength(const cv::Mat& flow) { return static_cast<float>(cv::mean(Lengths(flow))[0]); }
 
-// `own` is how far each block moves against the view from one approved frame to the next, and
-// `view_step` how far the view does.
-cv::Mat Limited(const cv::Mat& flow, const cv::Mat& view, const cv::Mat_<float>& own,
-                float view_step) {
-  const float out = MeanLength(view);
+// `own` is how far each block moves against the camera from one approved frame to the next, and
+// `camera_step` how far the camera does.
+cv::Mat Limited(const cv::Mat& flow, const cv::Mat& camera, const cv::Mat_<float>& own,
+                float camera_step) {
+  const float out = MeanLength(camera);
   const float share =
-      std::min(1.0F, (kLeeway + kMostStepsOut * view_step) / std::max(out, kLeeway));
+      std::min(1.0F, (kLeeway + kMostStepsOut * camera_step) / std::max(out, kLeeway));
   cv::Mat_<cv::Vec2f> limited(flow.size());
   for (int y = 0; y < flow.rows; ++y) {
     for (int x = 0; x < flow.cols; ++x) {
-      const cv::Vec2f& of_view = view.at<cv::Vec2f>(y, x);
+      const cv::Vec2f& of_view = camera.at<cv::Vec2f>(y, x);
       const cv::Vec2f apart = flow.at<cv::Vec2f>(y, x) - of_view;
       const float most = kLeeway + kMostOwnSteps * own(y, x) + kPerspective * share * out;
       limited(y, x) =
@@ -116,19 +116,19 @@ void AddWarped(const Sketch& approved, const cv::Mat& flow, Warped& warped) {
 }
 
 // A fault elsewhere in the picture does not matter to this.
-ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketch& beside,
-                      const Sketch& warped, float out) {
+CameraPlace PlaceOfCamera(const Sketch& tonight, const Sketch& approved, const Sketch& beside,
+                          const Sketch& warped, float out) {
   constexpr int kNoiseLevels = 2;
   const cv::Mat before = BlockMeans(Distance(tonight.luma, approved.luma));
   const cv::Mat after = BlockMeans(Distance(tonight.luma, warped.luma));
   const cv::Mat detailed = cv::min(tonight.texture, approved.texture) > 2 * kNoiseLevels;
   const cv::Mat better = before > 1.5 * after + kNoiseLevels;
   if (out <= kLeastOut || 8 * cv::countNonZero(better) < cv::countNonZero(detailed))
-    return ViewPlace::kSame;
+    return CameraPlace::kSame;
   // Each part of a torn frame is one of the two approved ones as it stands, and needs no warp.
   const cv::Mat unwarped = cv::min(before, BlockMeans(Distance(tonight.luma, beside.luma)));
   const int need_the_warp = cv::countNonZero(unwarped > 1.5 * after + kNoiseLevels);
-  return 3 * need_the_warp < cv::countNonZero(better) ? ViewPlace::kTorn : ViewPlace::kOut;
+  return 3 * need_the_warp < cv::countNonZero(better) ? CameraPlace::kTorn : CameraPlace::kOut;
 }
 
 }  // namespace
@@ -136,19 +136,19 @@ ViewPlace PlaceOfView(const Sketch& tonight, const Sketch& approved, const Sketc
 Warped WarpOnto(const Sketch& tonight, const Sketch& approved, const Sketch* beside) {
   if (std::min(tonight.luma.cols, tonight.luma.rows) < kLeastSide) return {};
   const cv::Mat flow = Flow(tonight, approved);
-  const cv::Mat view = ViewFlow(flow, tonight.texture);
+  const cv::Mat camera = ViewFlow(flow, tonight.texture);
   const cv::Mat other_flow = beside != nullptr ? Flow(tonight, *beside) : flow;
-  const cv::Mat other_view = beside != nullptr ? ViewFlow(other_flow, tonight.texture) : view;
-  const float view_step = MeanLength(other_view - view);
-  const cv::Mat own = Grown(Lengths((other_flow - other_view) - (flow - view)), 2);
+  const cv::Mat other_view = beside != nullptr ? ViewFlow(other_flow, tonight.texture) : camera;
+  const float camera_step = MeanLength(other_view - camera);
+  const cv::Mat own = Grown(Lengths((other_flow - other_view) - (flow - camera)), 2);
 
   Warped warped;
-  AddWarped(approved, Limited(flow, view, own, view_step), warped);
-  warped.view = PlaceOfView(tonight, approved, beside != nullptr ? *beside : approved,
-                            warped.sketches.front(), MeanLength(view));
-  warped.view_moves = view_step > kLeeway;
+  AddWarped(approved, Limited(flow, camera, own, camera_step), warped);
+  warped.camera = PlaceOfCamera(tonight, approved, beside != nullptr ? *beside : approved,
+                                warped.sketches.front(), MeanLength(camera));
+  warped.camera_moves = camera_step > kLeeway;
   if (beside != nullptr)
-    AddWarped(*beside, Limited(other_flow, other_view, own, view_step), warped);
+    AddWarped(*beside, Limited(other_flow, other_view, own, camera_step), warped);
   return warped;
 }
 

@@ -11,7 +11,7 @@
 
 namespace glitchwatch::rules::nearly_frozen {
 
-constexpr size_t kCells = std::tuple_size_v<View>;
+constexpr size_t kCells = std::tuple_size_v<Thumbnail>;
 constexpr size_t kCellsInANumber = 4;
 using Cells = std::bitset<kCells>;
 
@@ -20,7 +20,7 @@ constexpr double kMomentSeconds = 0.25;
 
 // What is remembered of a stretch in which few cells of the picture have changed.
 struct Stretch {
-  View first = {};
+  Thumbnail first = {};
   Cells moved;
   double busy_since = 0;  // From then until `start`, the whole picture was moving.
   double start = 0;
@@ -55,12 +55,12 @@ struct Stretch {
 };
 
 // Grain averages out over a cell, and a slow pan adds up.
-Cells Drifted(const View& first, const Image& picture) {
-  const View now = MakeView(picture.View());
+Cells ChangedSince(const Thumbnail& first, const Image& picture) {
+  const Thumbnail now = MakeThumbnail(picture.View());
   const double tolerance = std::clamp(Contrast(picture) / 4, 2.0, 4.0);
-  Cells drifted;
-  for (size_t i = 0; i < kCells; ++i) drifted[i] = std::abs(now[i] - first[i]) > tolerance;
-  return drifted;
+  Cells changed;
+  for (size_t i = 0; i < kCells; ++i) changed[i] = std::abs(now[i] - first[i]) > tolerance;
+  return changed;
 }
 
 // Something too small to change its cell's mean, such as a star, still stands out from grain.
@@ -71,7 +71,8 @@ Cells Twinkled(const Image& picture, const Image& previous, double mean_change) 
   for (int y = 0, i = 0; y < height; ++y) {
     for (int x = 0; x < width; ++x, ++i) {
       if (std::abs(picture.pixels[i] - previous.pixels[i]) > least)
-        twinkled.set(y * kViewSize.height / height * kViewSize.width + x * kViewSize.width / width);
+        twinkled.set(y * kThumbnailSize.height / height * kThumbnailSize.width +
+                     x * kThumbnailSize.width / width);
     }
   }
   return twinkled;
@@ -97,13 +98,13 @@ class NearlyFrozen final : public Inspector {
     const double change = MeanChange(sample.picture, *sample.previous);
     if (change > kCoarsestGrain || IsBlank(sample.picture)) return {};
     if (!stretch.has_value()) {
-      stretch = {.first = MakeView(sample.previous->View()),
+      stretch = {.first = MakeThumbnail(sample.previous->View()),
                  .busy_since = state.front(),
                  .start = time,
                  .still_since = time};
     }
     if (stretch->FollowsMotion()) stretch->moved.reset();
-    stretch->moved |= Drifted(stretch->first, sample.picture);
+    stretch->moved |= ChangedSince(stretch->first, sample.picture);
     if (stretch->moved.count() > most_cells_) return {};
     stretch->moved |= Twinkled(sample.picture, *sample.previous, change);
     if (stretch->moved.count() > most_cells_) return {};

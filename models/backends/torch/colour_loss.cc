@@ -29,17 +29,17 @@ Trial ColourLoss::operator()(std::span<const ColourExample> examples) const {
   const int64_t patches = std::ssize(examples.front().marks);
   std::vector<const Image*> pictures;
   at::Tensor marks = at::empty({count, patches}, at::kByte);
-  at::Tensor flaws = at::zeros({count, 1, kFlawCount});
+  at::Tensor kinds = at::zeros({count, 1, kAssetFaultCount});
   at::Tensor wanted =
       at::zeros({count, patches, kFeatureLength});  // Zeros where there is no teacher.
   for (int64_t i = 0; i < count; ++i) {
     const ColourExample& example = examples[i];
     pictures.push_back(&example.picture);
     std::ranges::copy(example.marks, static_cast<Mark*>(marks[i].mutable_data_ptr()));
-    flaws[i].mutable_data_ptr<float>()[static_cast<int>(example.flaw)] = 1;
+    kinds[i].mutable_data_ptr<float>()[static_cast<int>(example.fault)] = 1;
     std::ranges::copy(example.features, static_cast<Feature*>(wanted[i].mutable_data_ptr()));
   }
-  for (at::Tensor* tensor : {&marks, &flaws, &wanted}) *tensor = tensor->to(device_);
+  for (at::Tensor* tensor : {&marks, &kinds, &wanted}) *tensor = tensor->to(device_);
 
   const NamedTensors maps =
       walker_.Run({{kColourPlanes, ColourPlanesTensor(pictures).to(device_)}});
@@ -58,10 +58,11 @@ Trial ColourLoss::operator()(std::span<const ColourExample> examples) const {
                                                 yes.logical_or(no).to(at::kFloat));
   };
   const at::Tensor worst = std::get<0>(logits.topk(std::min<int64_t>(2, patches), 1)).mean(1);
-  const at::Tensor flaw_fit = (verdicts.narrow(2, 1, kFlawCount).log_softmax(2) * flaws).sum(2);
+  const at::Tensor kind_fit =
+      (verdicts.narrow(2, 1, kAssetFaultCount).log_softmax(2) * kinds).sum(2);
   return {2 * feature_loss + entropy(logits, faulty, clean) +
               0.2 * entropy(worst, faulty.any(1), clean.all(1)) -
-              0.08 * (flaw_fit * faulty).sum() / (faulty.sum() + 20),
+              0.08 * (kind_fit * faulty).sum() / (faulty.sum() + 20),
           worst.detach().sigmoid()};
 }
 

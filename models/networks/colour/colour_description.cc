@@ -24,7 +24,7 @@ LayerList ColourDescription() {
       {.name = kColourFeatures, .inputs = {kColourHidden}, .width = kFeatureLength, .fp32 = true},
       {.name = kColourVerdicts,
        .inputs = {kColourHidden},
-       .width = 1 + kFlawCount,
+       .width = 1 + kAssetFaultCount,
        .fp32 = true,
        .first_bias = -2},
   };
@@ -38,7 +38,7 @@ MapShapes ColourInputs(Size picture) {
 absl::StatusOr<NetworkShapes> CheckColourLayers(const LayerList& layers, Size picture) {
   GW_ASSIGN_OR_RETURN(NetworkShapes shapes, InferShapes(layers, ColourInputs(picture)));
   for (const auto& [name, width] : {std::pair(kColourFeatures, kFeatureLength),
-                                    {kColourVerdicts, 1 + kFlawCount},
+                                    {kColourVerdicts, 1 + kAssetFaultCount},
                                     {kColourHidden, kHiddenWidth}}) {
     const MapShape wanted = {picture.height / kPatchSide, picture.width / kPatchSide, width};
     if (!shapes.maps.contains(name) || shapes.maps.at(name) != wanted) {

@@ -8,7 +8,7 @@
 namespace glitchwatch {
 
 // The colour network looks at one picture. For each patch it yields a feature, and verdicts: the
-// log-odds of a fault, then a logit for each Flaw. The names of its layers have one prefix.
+// log-odds of a fault, then a logit for each AssetFault. The names of its layers have one prefix.
 inline constexpr const char* kColourPrefix = "colour.";
 inline constexpr const char* kColourPlanes = "colour.planes";
 inline constexpr const char* kColourHidden = "colour.head";  // What both are made from.

@@ -2,9 +2,9 @@
 
 #include "absl/strings/str_replace.h"
 #include "base/random.h"
-#include "detect/report/triage/known_bugs.h"
-#include "detect/scan/sidecar.h"
 #include "gtest/gtest.h"
+#include "results/report/triage/known_bugs.h"
+#include "scan/sidecar.h"
 #include "tests/support/expect.h"
 #include "tests/support/paths.h"
 
@@ -113,16 +113,19 @@ TEST(KnownBugs, AddingKeepsTheUsersOwnText) {
       "# Ask the art team first.\r\n[bug]\r\nticket = #12\r\ninspector = hitch\r\ntag = level = "
       "docks";
   const std::filesystem::path file = folder.Write("known.ini", mine);
-  Must(AddKnownBug(
-      file,
-      {"A # b", "", ParseDay("2027-01-31"), "regularity", {}, Signature{1, 2, {View{1, 2, 3}}}}));
+  Must(AddKnownBug(file, {"A # b",
+                          "",
+                          ParseDay("2027-01-31"),
+                          "regularity",
+                          {},
+                          Signature{1, 2, {Thumbnail{1, 2, 3}}}}));
   EXPECT_TRUE(Contents(file).starts_with(mine));
   const std::vector<KnownBug> bugs = Must(LoadKnownBugs(file));
   EXPECT_EQ(bugs.at(0).ticket, "#12");
   EXPECT_TRUE(bugs[0].Matches("", {{.inspector = "hitch", .context = {{"level", "Docks"}}}}));
   EXPECT_FALSE(bugs[0].Matches("", {{.inspector = "hitch"}}));
   EXPECT_EQ(bugs.at(1).ticket, "A # b");
-  EXPECT_EQ(bugs[1].signature->views.at(0)[2], 3);
+  EXPECT_EQ(bugs[1].signature->thumbnails.at(0)[2], 3);
   EXPECT_TRUE(Fails(LoadKnownBugs(folder.Write("all.ini", "[bug]\nticket = 1")),
                     "would hide every such bug"));
   EXPECT_TRUE(

@@ -64,7 +64,8 @@ TEST_F(PanelTest, AFreezeIsNotRepeatedFramesOrStillnessThatTheGameHas) {
 }
 
 TEST_F(PanelTest, AnExcuseIsForOnePictureAndAboutItsLength) {
-  allowances_.excuses = {{.views = {MakeView(menu_.View())}, .inspector = "frozen", .seconds = 2}};
+  allowances_.excuses = {
+      {.thumbnails = {MakeThumbnail(menu_.View())}, .inspector = "frozen", .seconds = 2}};
   EXPECT_EQ(Watch("pmmp"), "");
   EXPECT_EQ(Watch("pmmp", 30, 50), "");
   EXPECT_EQ(Watch("pmmpsp"), "frozen 120-149");

@@ -1,0 +1,228 @@
+#include "training/faults/assets/fills.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <vector>
+
+#include "opencv2/core.hpp"
+#include "opencv2/imgproc.hpp"
+#include "training/faults/assets/regions.h"
+#include "training/faults/scene.h"
+
+namespace glitchwatch::asset_faults {
+namespace {
+
+cv::Scalar AnyColour(Random& random) {
+  if (random.Chance(0.3F)) return cv::Scalar::all(random.Chance(0.4F) ? 0 : random.Uniform(0, 255));
+  const auto level = [&] {
+    return random.Chance(0.4F) ? 255.0 * random.Int(0, 1) : random.Uniform(0, 255);
+  };
+  return {level(), level(), level()};
+}
+
+// Each channel times a factor between 1 / `most` and `most`.
+cv::Mat Tinted(const cv::Mat& picture, float most, Random& random) {
+  const auto gain = [&] { return random.LogUniform(1 / most, most); };
+  cv::Mat tinted;
+  cv::transform(picture, tinted, cv::Matx33f::diag(cv::Vec3f{gain(), gain(), gain()}));
+  return tinted;
+}
+
+cv::Mat Swizzled(const cv::Mat& picture, Random& random) {
+  std::vector<int> order = {0, 1, 2};
+  while (std::ranges::is_sorted(order)) random.Shuffle(order);
+  cv::Mat swizzled(picture.size(), picture.type());
+  cv::mixChannels(picture, swizzled, {order[0], 0, order[1], 1, order[2], 2});
+  return swizzled;
+}
+
+cv::Mat Shifted(const cv::Mat& picture, Random& random) {
+  const cv::Point corner = RandomPoint(picture.size(), random);
+  return cv::repeat(picture, 2, 2)(cv::Rect(corner, picture.size()));
+}
+
+// Larger by `times`, and along one line by up to `stretch` times more or less.
+cv::Mat Stretched(const cv::Mat& picture, float times, float stretch, Random& random) {
+  const float line = random.Signed(std::numbers::pi_v<float>);
+  const float turn = random.Chance(0.3F) ? random.Signed(1) : 0;
+  const cv::Point2f pivot = RandomPoint(picture.size(), random);
+  const cv::Point2f shift = RandomDirection(random) * 10;
+  return Moved(picture, Translation(pivot + shift) * Similarity({}, line + turn, times) *
+                            cv::Matx33f::diag({random.LogUniform(1 / stretch, stretch), 1, 1}) *
+                            Similarity({}, -line, 1) * Translation(-pivot));
+}
+
+// With no detail finer than a few times `side`.
+cv::Mat Coarse(const cv::Mat& picture, int side) {
+  cv::Mat coarse;
+  cv::resize(picture, coarse, picture.size() / side, 0, 0, cv::INTER_AREA);
+  cv::blur(coarse, coarse, {3, 3});
+  cv::resize(coarse, coarse, picture.size());
+  return coarse;
+}
+
+// As a 3D game lights whatever it draws. It is often about as bright as what it replaces.
+cv::Mat Shaded(const cv::Mat& surface, const cv::Mat& picture, const cv::Mat& region,
+               Random& random) {
+  cv::Mat light = Coarse(ToGray(picture), 4);
+  const double gain = random.Chance(0.6F)
+                          ? random.LogUniform(0.6F, 2) / (cv::mean(ToGray(surface))[0] + 4)
+                          : 1 / (cv::mean(light, region)[0] + 4);
+  cv::cvtColor(light, light, cv::COLOR_GRAY2RGB);
+  cv::multiply(surface, light, light, gain);
+  return light;
+}
+
+cv::Mat Placeholder(AssetFault fault, cv::Size size, Random& random) {
+  if (fault == AssetFault::kFlat) return {size, CV_8UC3, AnyColour(random)};
+  if (fault == AssetFault::kChecks) {
+    cv::Mat checks(2, 2, CV_8UC3, AnyColour(random));
+    checks.diag().setTo(AnyColour(random));
+    return Laid(checks, random.LogUniform(2, 20), size, random);
+  }
+  const bool coloured = random.Chance(0.4F);
+  cv::Mat noise(32, 32, coloured ? CV_8UC3 : CV_8U);
+  cv::RNG(random.Bits())
+      .fill(noise, cv::RNG::NORMAL, cv::Scalar::all(128), cv::Scalar::all(random.Uniform(15, 70)));
+  if (!coloured) cv::cvtColor(noise, noise, cv::COLOR_GRAY2RGB);
+  noise += AnyColour(random) * 0.5 - cv::Scalar::all(64);
+  return Laid(noise, random.LogUniform(1, 6), size, random);
+}
+
+// Like rock, wood or moss.
+cv::Mat FractalTexture(Random& random) {
+  constexpr int kSide = 64;
+  cv::Mat sum = cv::Mat::zeros(kSide, kSide, CV_32F);
+  for (int side = 4; side <= kSide; side *= 2) {
+    cv::Mat octave(random.Chance(0.3F) ? side / 4 : side, side, CV_32F);
+    cv::RNG(random.Bits()).fill(octave, cv::RNG::NORMAL, 0, random.Uniform(0.05F, 1));
+    cv::resize(octave, octave, sum.size());
+    sum += octave;
+  }
+  cv::exp(sum * (random.LogUniform(0.08F, 0.4F) * kSide / cv::norm(sum)), sum);
+  sum.convertTo(sum, CV_8U, random.LogUniform(40, 160));
+  cv::cvtColor(sum, sum, cv::COLOR_GRAY2RGB);
+  return Tinted(sum, 1.4F, random);
+}
+
+// A square of the game, mirrored so that it repeats without a seam.
+cv::Mat BorrowedTexture(const cv::Mat& picture, Random& random) {
+  const int side =
+      std::min({static_cast<int>(random.LogUniform(20, 64)), picture.rows, picture.cols});
+  const cv::Point corner = {random.Int(0, picture.cols - side), random.Int(0, picture.rows - side)};
+  cv::Mat texture;
+  cv::copyMakeBorder(picture({corner, cv::Size(side, side)}), texture, 0, side, 0, side,
+                     cv::BORDER_REFLECT | cv::BORDER_ISOLATED);
+  return random.Chance(0.5F) ? Tinted(texture, 1.65F, random) : texture;
+}
+
+cv::Mat Retextured(const cv::Mat& picture, const cv::Mat& elsewhere, const cv::Mat& region,
+                   Random& random) {
+  cv::Mat texture =
+      random.Chance(0.6F) ? BorrowedTexture(elsewhere, random) : FractalTexture(random);
+  const float across = random.LogUniform(0.8F, 3);
+  cv::resize(texture, texture, {}, across, across * random.LogUniform(0.5F, 1.3F));
+  return Shaded(Laid(texture, 1, picture.size(), random), picture, region, random);
+}
+
+// The same colours and light, with detail of another size.
+cv::Mat Rescaled(const cv::Mat& picture, Random& random) {
+  const bool larger = random.Chance(0.7F);
+  const float times = larger ? random.LogUniform(2, 5) : random.LogUniform(0.3F, 0.5F);
+  cv::Mat detail = Stretched(picture, times, larger ? 3 : 1, random);
+  cv::divide(detail, Coarse(detail, 8) + cv::Scalar::all(1), detail, 128);
+  cv::multiply(detail, Coarse(picture, 4), detail, 1.0 / 128);
+  return detail;
+}
+
+// Dark parts are lifted to the mean, as when shadows or light maps are lost.
+cv::Mat Unshadowed(const cv::Mat& picture) {
+  cv::Mat light = Coarse(ToGray(picture), 4) + 10;
+  const double mean = cv::mean(light)[0];
+  cv::cvtColor(cv::min(light, mean), light, cv::COLOR_GRAY2RGB);
+  cv::divide(picture, light, light, mean);
+  return light;
+}
+
+// In a band about the horizon.
+cv::Mat Fogged(const cv::Mat& picture, Random& random) {
+  cv::Mat depth = cv::Mat::zeros(picture.size(), CV_8U);
+  const float horizon = random.Uniform(0.2F, 0.6F);
+  const float thinning = random.Uniform(1, 4) / static_cast<float>(picture.rows);
+  const float thickest = random.Uniform(75, 200);
+  for (int y = 0; y < picture.rows; ++y) {
+    const float away = std::abs(static_cast<float>(y) - horizon * static_cast<float>(picture.rows));
+    depth.row(y).setTo(thickest * std::max(0.F, 1 - away * thinning));
+  }
+  const cv::Mat fog(picture.size(), picture.type(), cv::Scalar::all(random.Uniform(0, 255)));
+  return Blend(picture, Tinted(fog, 1.25F, random), depth);
+}
+
+}  // namespace
+
+cv::Mat SceneryBeside(const cv::Mat& picture, const cv::Rect& box) {
+  const int edge = box.y + box.br().y < picture.rows ? box.br().y : box.y;
+  return Moved(picture, {1, 0, 0, 0, -1, 2 * static_cast<float>(edge), 0, 0, 1});
+}
+
+cv::Mat Relit(const cv::Mat& picture, Random& random) {
+  switch (random.Int(0, 4)) {
+    case 0:
+      return Tinted(picture, 1.65F, random);
+    case 1:
+      return picture * std::pow(random.LogUniform(1.65F, 2.7F), random.Chance(0.5F) ? 1 : -1);
+    case 2:
+      return Unshadowed(picture);
+    case 3:
+      return Fogged(picture, random);
+    default: {
+      const double saturation =
+          random.Chance(0.6F) ? random.Uniform(0, 0.3F) : random.Uniform(2, 3);
+      cv::Mat shown;
+      cv::cvtColor(ToGray(picture), shown, cv::COLOR_GRAY2RGB);
+      cv::addWeighted(picture, saturation, shown, 1 - saturation, 0, shown);
+      return shown;
+    }
+  }
+}
+
+cv::Mat Fill(AssetFault fault, const cv::Mat& picture, const cv::Mat& elsewhere,
+             const cv::Mat& region, Random& random) {
+  cv::Mat fill;
+  switch (fault) {
+    case AssetFault::kTint:
+      if (random.Chance(0.4F)) return Swizzled(picture, random);
+      if (random.Chance(0.6F)) return Tinted(picture, 2.7F, random);
+      return picture *
+             (random.Chance(0.5F) ? random.LogUniform(1.8F, 3.5F) : random.LogUniform(0.25F, 0.5F));
+    case AssetFault::kBlur: {
+      const int side = random.Int(4, 12);
+      cv::blur(picture, fill, {side, side});
+      cv::blur(fill, fill, {side, side});
+      return fill;
+    }
+    case AssetFault::kScale:
+      return Rescaled(picture, random);
+    case AssetFault::kMisplaced:
+      return Shifted(random.Chance(0.6F) ? elsewhere : picture, random);
+    case AssetFault::kForeign:
+      if (random.Chance(0.25F)) return Swizzled(Shifted(elsewhere, random), random);
+      [[fallthrough]];
+    case AssetFault::kStripes:
+      return Retextured(picture, elsewhere, region, random);
+    case AssetFault::kWarp:
+      return Stretched(picture, random.LogUniform(0.7F, 3), 4, random);
+    case AssetFault::kBlend: {
+      const bool added = random.Chance(0.5F);
+      const double share = added ? 1 : random.Uniform(0.4F, 0.8F);
+      cv::addWeighted(picture, added ? 1 : 1 - share, Shifted(elsewhere, random), share, 0, fill);
+      return fill;
+    }
+    default:
+      fill = Placeholder(fault, picture.size(), random);
+      return random.Chance(0.3F) ? Shaded(fill, picture, region, random) : fill;
+  }
+}
+
+}  // namespace glitchwatch::asset_faults
