@@ -81,4 +81,6 @@ endif()
 
 add_executable(teach_head tools/teach_head.cc)
 target_link_libraries(teach_head PRIVATE glitchwatch::training glitchwatch::media torch opencv_imgproc nlohmann_json::nlohmann_json)
-set_target_properties(teach_head PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD OFF)
+add_executable(server_cost tools/measure/server_cost.cc)
+target_link_libraries(server_cost PRIVATE glitchwatch::server)
+set_target_properties(teach_head server_cost PROPERTIES EXCLUDE_FROM_ALL ON UNITY_BUILD OFF)

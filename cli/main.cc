@@ -1,4 +1,3 @@
-#include <malloc.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
+#include "base/allocator.h"
 #include "base/status.h"
 #include "cli/console.h"
 #include "cli/flags/flags.h"
@@ -56,14 +56,6 @@ void QuietenGrpc() {
   if (std::getenv("GRPC_VERBOSITY") != nullptr) return;
   absl::InitializeLog();
   absl::SetStderrThreshold(absl::LogSeverityAtLeast::kFatal);
-}
-
-// By default each large tensor is mapped afresh, and every page of it faults on first touch.
-void KeepFreedMemory() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  // And each of gRPC's many threads would keep freed memory of its own.
-  mallopt(M_ARENA_MAX, static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, 8U)));
 }
 
 ExitStatus Main(int argc, const char* const* argv) {

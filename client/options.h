@@ -36,6 +36,9 @@ struct StreamOptions {
   // Sends frames at the model's size, which gives the same scores from far fewer bytes. Without it,
   // the few dozen frames that are kept for reconnecting are full size too.
   bool shrink = true;
+  // With `shrink`, sends colour for each 4x4 pixels only: the same scores from two fifths of the
+  // bytes. The pictures that the server keeps and describes have that coarser colour.
+  bool coarse_colour = false;
   // How long to keep trying for a new call before the stream fails.
   double reconnect_seconds = 20;
   // Told why the last call ended, once a new one has opened. Called on the thread of the results.

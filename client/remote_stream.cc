@@ -129,15 +129,7 @@ class RemoteStream final : public FrameStream {
     if (frame.unshadowed.has_value())
       GW_RETURN_IF_ERROR(About(absl::StrCat("frame ", frame.index), Validate(*frame.unshadowed)));
     v1::WatchRequest request = FrameRequestWithoutImages(frame);
-    v1::Frame& message = *request.mutable_frame();
-    // The edges of shadows need every pixel.
-    *message.add_images() =
-        shrink_ && !frame.unshadowed.has_value()
-            ? ToProto(Shrink(frame.image, model_.input_size, model_.channels).View())
-            : ToProto(frame.image);
-    if (frame.unshadowed.has_value())
-      (*message.add_images() = ToProto(*frame.unshadowed)).set_name(kUnshadowedImage);
-
+    AddImages(frame, *request.mutable_frame());
     return Send(std::move(request));
   }
 
@@ -159,6 +151,24 @@ class RemoteStream final : public FrameStream {
     const std::scoped_lock lock(mutex_);
     change();
     changed_.notify_all();
+  }
+
+  void AddImages(const Frame& frame, v1::Frame& message) const {
+    const auto add = [&message](const ImageView& image, std::string_view name = {}) {
+      (*message.add_images() = ToProto(image)).set_name(name);
+    };
+    // The edges of shadows need every pixel.
+    if (!shrink_ || frame.unshadowed.has_value() || frame.colours.has_value()) {
+      add(frame.image);
+      if (frame.colours.has_value()) add(*frame.colours, kColoursImage);
+      if (frame.unshadowed.has_value()) add(*frame.unshadowed, kUnshadowedImage);
+      return;
+    }
+    const Size size = model_.input_size;
+    const Image shrunk = Shrink(frame.image, size, model_.channels);
+    if (!options_.coarse_colour || model_.colour_block != kColourBlock) return add(shrunk.View());
+    add(Shrink(shrunk.View(), size, 1).View());
+    add(Shrink(shrunk.View(), InBlocks(size), 3).View(), kColoursImage);
   }
 
   absl::Status Send(v1::WatchRequest request) {

@@ -15,8 +15,8 @@ enum class Precision : uint8_t { kFp32, kBf16, kFp16, kInt8 };
 
 std::string_view PrecisionName(Precision precision);
 
-// On a GPU, one worker prepares and copies a batch while the other's runs.
-inline constexpr int kGpuWorkers = 2;
+// On a GPU, some workers prepare and copy their batches while another's runs.
+inline constexpr int kGpuWorkers = 4;
 
 // What the user asked for.
 struct ComputeOptions {

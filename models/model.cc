@@ -5,6 +5,7 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "frame/shrink.h"
+#include "models/scoring/detectors.h"
 
 namespace glitchwatch {
 namespace {
@@ -35,22 +36,16 @@ absl::Status Validate(const ModelSpec& spec) {
   return spec.architecture_info().check_layers(spec.layers, spec.size, spec.channels);
 }
 
-Array Model::IgnoredCells() const {
-  const auto [columns, rows] = spec.Cells();
-  Array ignored = {{rows, columns}};
-  // A cell sees its neighbours' pixels too.
-  const auto near = [](int cell, int pixels, double from, double to) {
-    return (cell + 2) * kCellSide > from * pixels && (cell - 1) * kCellSide < to * pixels;
-  };
-  for (int i = 0; i < rows * columns; ++i) {
-    const bool masked = std::ranges::any_of(masks, [&](const Region& mask) {
-      return near(i % columns, spec.size.width, mask.left, mask.right) &&
-             near(i / columns, spec.size.height, mask.top, mask.bottom);
-    });
-    ignored.values.push_back(masked ? 1 : 0);
-  }
-  return ignored;
+// A cell and a patch each see their neighbours' pixels too.
+std::vector<uint8_t> Model::IgnoredCells() const {
+  return masks.Squares({spec.size, kCellSide, 1});
 }
+
+std::vector<uint8_t> Model::IgnoredPatches() const {
+  return masks.Squares({appearance != nullptr ? appearance->size : Size(), kPatchSide, 0.5});
+}
+
+bool Model::GivesEvidence() const { return detector->extend != nullptr; }
 
 ModelInfo Model::Info() const {
   // A frame may keep the evidence of one that was up to a step earlier.
@@ -61,6 +56,7 @@ ModelInfo Model::Info() const {
           .input_size = InputSize(),
           .channels = appearance != nullptr ? 3 : spec.channels,
           .shrink_version = kShrinkVersion,
+          .colour_block = TakesSplitPictures() ? kColourBlock : 0,
           .frame_rate = spec.frame_rate,
           .window = spec.window,
           .step = spec.step,

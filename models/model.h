@@ -10,6 +10,7 @@
 #include "frame/allowances.h"
 #include "frame/frame_stream.h"
 #include "frame/image.h"
+#include "frame/masks.h"
 #include "models/appearance/appearance.h"
 #include "models/arrays.h"
 #include "models/networks/architecture.h"
@@ -56,15 +57,18 @@ struct TrainingRecord {
   std::string preset = "default";  // As the user named it, whatever that meant at the time.
 };
 
+struct Detector;
+const Detector& MotionDetector();
+
 struct Model {
   ModelSpec spec;
+  const Detector* detector = &MotionDetector();
   Calibration calibration;
   bool calibrated_in_int8 = false;
   TrainingRecord training;
   Arrays weights;
-  // Null in a model that only sees motion. With one, `calibration` is of the comparator's evidence,
-  // and `gray_calibration` of the signals.
-  std::shared_ptr<const Appearance> appearance;
+  std::shared_ptr<const Appearance> appearance;  // Null unless its detector has views.
+  // If its detector gives evidence, `calibration` is of that, and this is of the signals.
   Calibration gray_calibration;
   Allowances allowances;
   // A little of its footage, for adapting it. See training/footage/kept_footage.h.
@@ -77,7 +81,7 @@ struct Model {
   std::vector<std::string> ancestors;
 
   // Parts of the picture that do not count. From the configuration, and not stored.
-  std::vector<Region> masks;
+  Masks masks;
   // From the file it was loaded from.
   std::string name;
   std::string hash;
@@ -85,12 +89,16 @@ struct Model {
 
   // Frames lose nothing that it would see by being shrunk to this.
   Size InputSize() const { return appearance != nullptr ? appearance->size : spec.size; }
+  bool GivesEvidence() const;
   const Calibration& GrayCalibration() const {
-    return appearance != nullptr ? gray_calibration : calibration;
+    return GivesEvidence() ? gray_calibration : calibration;
   }
+  // Whether a SplitPicture of that size holds all that it sees.
+  bool TakesSplitPictures() const { return appearance != nullptr && spec.channels == 1; }
   ModelInfo Info() const;
-  // [rows, columns], 1 for each cell that lies in a mask or beside one.
-  Array IgnoredCells() const;
+  // Row by row, 1 for each that lies in a mask or beside one.
+  std::vector<uint8_t> IgnoredCells() const;
+  std::vector<uint8_t> IgnoredPatches() const;
 };
 
 }  // namespace glitchwatch

@@ -80,6 +80,7 @@ v1::Model ToProto(const ModelInfo& model) {
   message.set_window(model.window);
   message.set_step(model.step);
   message.set_history(model.history);
+  message.set_colour_block(model.colour_block);
   return message;
 }
 
@@ -90,6 +91,7 @@ ModelInfo FromProto(const v1::Model& model) {
           .input_size = {model.input_width(), model.input_height()},
           .channels = model.input_channels(),
           .shrink_version = model.shrink_version(),
+          .colour_block = model.colour_block(),
           .frame_rate = model.frame_rate(),
           .window = model.window(),
           .step = model.step(),

@@ -10,6 +10,7 @@
 namespace glitchwatch {
 
 inline constexpr std::string_view kUnshadowedImage = "unshadowed";
+inline constexpr std::string_view kColoursImage = "colours";
 
 // Between the plain types and their messages.
 

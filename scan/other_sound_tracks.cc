@@ -10,7 +10,8 @@
 namespace glitchwatch {
 
 OtherSoundTracks::OtherSoundTracks(Config config) : config_(std::move(config)) {
-  std::erase_if(config_.inspectors,
+  config_.model = {};
+  std::erase_if(config_.rules,
                 [](const Config::Named& named) { return !named.name.starts_with("sound_"); });
 }
 

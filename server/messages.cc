@@ -1,6 +1,7 @@
 #include "server/messages.h"
 
 #include <algorithm>
+#include <array>
 #include <span>
 
 #include "absl/strings/str_format.h"
@@ -37,7 +38,15 @@ absl::StatusOr<Message> ReadOpen(const v1::Open& open) {
   return message;
 }
 
-absl::StatusOr<ImageView> ReadImage(const v1::Image& image, Image& decoded) {
+// One picture of a message.
+struct Received {
+  v1::Image image;
+  Image decoded;  // If it came compressed.
+};
+
+absl::StatusOr<ImageView> ReadImage(v1::Image& sent, Received& received) {
+  auto& [image, decoded] = received;
+  image = std::move(sent);
   const bool jpeg = image.format() == v1::PIXEL_FORMAT_JPEG;
   if (!jpeg && image.format() != v1::PIXEL_FORMAT_PNG) return FromProto(image);
   const std::span bytes(reinterpret_cast<const uint8_t*>(image.data().data()), image.data().size());
@@ -53,12 +62,13 @@ absl::StatusOr<ImageView> ReadImage(const v1::Image& image, Image& decoded) {
   return view;
 }
 
-absl::StatusOr<Message> ReadShot(const v1::Shot& shot, Image& decoded) {
+absl::StatusOr<Message> ReadShot(v1::Shot& shot) {
   if (shot.name().size() > kMostTextBytes)
     return absl::InvalidArgumentError("a shot's name is over 64 KiB");
-  const absl::StatusOr<ImageView> image = ReadImage(shot.image(), decoded);
+  const auto received = std::make_shared<Received>();
+  const absl::StatusOr<ImageView> image = ReadImage(*shot.mutable_image(), *received);
   if (!image.ok()) return About("a shot", image.status());
-  return ShotMessage{shot.name(), *image};
+  return ShotMessage{shot.name(), {*image, received}};
 }
 
 void WriteNormalLines(const ModelInfo& model, v1::Opened& opened) {
@@ -69,10 +79,13 @@ void WriteNormalLines(const ModelInfo& model, v1::Opened& opened) {
 
 }  // namespace
 
-absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decoded& decoded) {
-  const auto picture = std::ranges::find_if(
-      frame.images(), [](const v1::Image& image) { return image.name().empty(); });
-  if (picture == frame.images().end())
+absl::StatusOr<FrameMessage> Translator::ReadFrame(v1::Frame& frame) {
+  const auto named = [&frame](std::string_view name) {
+    const auto found = std::ranges::find(*frame.mutable_images(), name, &v1::Image::name);
+    return found == frame.mutable_images()->end() ? nullptr : &*found;
+  };
+  v1::Image* picture = named("");
+  if (picture == nullptr)
     return absl::InvalidArgumentError(
         "has no image without a name, which is the one that is scored");
   size_t context_bytes = 0;
@@ -94,10 +107,14 @@ absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decod
     const auto share = [](float value) { return value > 0 ? std::min(value, 1.F) : 0; };
     plain.sound = {share(frame.sound().level()), share(frame.sound().clipped())};
   }
-  GW_ASSIGN_OR_RETURN(plain.image, ReadImage(*picture, decoded[0]));
-  if (const auto second = std::ranges::find(frame.images(), kUnshadowedImage, &v1::Image::name);
-      second != frame.images().end()) {
-    GW_ASSIGN_OR_RETURN(plain.unshadowed, ReadImage(*second, decoded[1]));
+  const auto received = std::make_shared<std::array<Received, 3>>();
+  plain.owner = received;
+  GW_ASSIGN_OR_RETURN(plain.image, ReadImage(*picture, (*received)[0]));
+  if (v1::Image* unshadowed = named(kUnshadowedImage)) {
+    GW_ASSIGN_OR_RETURN(plain.unshadowed, ReadImage(*unshadowed, (*received)[1]));
+  }
+  if (v1::Image* colours = named(kColoursImage)) {
+    GW_ASSIGN_OR_RETURN(plain.colours, ReadImage(*colours, (*received)[2]));
   }
   if (frame.has_wall_time()) {
     const google::protobuf::Timestamp& now = frame.wall_time();
@@ -110,13 +127,13 @@ absl::StatusOr<FrameMessage> Translator::ReadFrame(const v1::Frame& frame, Decod
   return FrameMessage{std::move(plain), frame.has_game_time() || frame.has_wall_time()};
 }
 
-absl::StatusOr<Message> Translator::Read(const v1::WatchRequest& request, Decoded& decoded) {
+absl::StatusOr<Message> Translator::Read(v1::WatchRequest& request) {
   if (request.has_open()) return ReadOpen(request.open());
   if (request.has_cut()) return CutMessage();
-  if (request.has_shot()) return ReadShot(request.shot(), decoded[0]);
+  if (request.has_shot()) return ReadShot(*request.mutable_shot());
   if (!request.has_frame())
     return absl::InvalidArgumentError("a message is empty, or needs a newer server");
-  absl::StatusOr<FrameMessage> frame = ReadFrame(request.frame(), decoded);
+  absl::StatusOr<FrameMessage> frame = ReadFrame(*request.mutable_frame());
   if (!frame.ok()) return About(absl::StrCat("frame ", request.frame().index()), frame.status());
   return *std::move(frame);
 }

@@ -1,7 +1,6 @@
 #ifndef GLITCHWATCH_SERVER_MESSAGES_H_
 #define GLITCHWATCH_SERVER_MESSAGES_H_
 
-#include <array>
 #include <optional>
 #include <string>
 
@@ -15,14 +14,12 @@ namespace glitchwatch {
 // while another writes.
 class Translator {
  public:
-  using Decoded = std::array<Image, 2>;
-
-  // A frame's pixels point into `request`, or into `decoded` if they had to be decompressed.
-  absl::StatusOr<Message> Read(const v1::WatchRequest& request, Decoded& decoded);
+  // Moves the pixels out of `request` and into the message's `owner`, without a copy.
+  absl::StatusOr<Message> Read(v1::WatchRequest& request);
   v1::WatchResponse Write(const Reply& reply);
 
  private:
-  absl::StatusOr<FrameMessage> ReadFrame(const v1::Frame& frame, Decoded& decoded);
+  absl::StatusOr<FrameMessage> ReadFrame(v1::Frame& frame);
 
   std::optional<google::protobuf::Timestamp> first_wall_time_;
   std::string model_id_;

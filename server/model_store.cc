@@ -92,7 +92,7 @@ absl::StatusOr<std::map<std::string, ModelStore::Files>> ModelStore::Look() cons
 absl::Status ModelStore::Load(const std::string& name, const Files& files) {
   stamps_tried_[name] = files.stamp;
   GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
-                      Engine::Load(files.model, options_.compute, config_));
+                      Engine::Load(files.model, options_.compute, config_, options_.choose_scorer));
   if (!engine->warning().empty()) options_.log(engine->warning());
 
   GW_RETURN_IF_ERROR(About(files.model.string(), WarmUp(*engine)));

@@ -7,6 +7,7 @@
 
 #include "frame/frame_stream.h"
 #include "models/compute.h"
+#include "models/scoring/choose_scorer.h"
 #include "proto/address.h"
 
 namespace glitchwatch {
@@ -27,7 +28,8 @@ struct ServerOptions {
   std::filesystem::path catalog;  // For one file. In a folder, NAME.gwc goes with NAME.gwm.
   std::filesystem::path config;   // Empty for the defaults.
   ComputeOptions compute;
-  double reload_seconds = 1;  // How often the files are looked at.
+  ScorerChooser choose_scorer = ChooseScorer;  // A benchmark may give a stand-in.
+  double reload_seconds = 1;                   // How often the files are looked at.
 
   std::string listen{kDefaultAddress};  // Port 0 takes any free one.
   std::string metrics;                  // HOST:PORT, or empty for none.

@@ -37,10 +37,9 @@ class Call final : public grpc::ServerBidiReactor<v1::WatchRequest, v1::WatchRes
   void OnReadDone(bool ok) override {
     if (!ok) return context_.IsCancelled() ? OnCancel() : session_->Stop(absl::OkStatus());
     // Moved out, so that an idle stream does not keep a 4K frame's worth of memory.
-    const v1::WatchRequest request = std::move(request_);
-    Translator::Decoded decoded;
+    v1::WatchRequest request = std::move(request_);
     session_->OnMessage(
-        Catching(absl::StatusCode::kInternal, [&] { return translator_.Read(request, decoded); }));
+        Catching(absl::StatusCode::kInternal, [&] { return translator_.Read(request); }));
   }
   void OnWriteDone(bool ok) override { session_->OnWritten(ok); }
   void OnCancel() override {

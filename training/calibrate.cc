@@ -65,10 +65,15 @@ void AddPeaks(const std::vector<double>& curve, int64_t radius, std::vector<doub
   peaks.resize(std::min(peaks.size(), kMostPeaks));
 }
 
+Model MotionAlone(Model model) {
+  model.calibration = model.GrayCalibration();
+  model.detector = &MotionDetector();
+  model.appearance = nullptr;
+  return model;
+}
+
 absl::StatusOr<std::unique_ptr<Engine>> EngineForClips(Model model, const Compute& compute) {
   model.spec.frame_rate /= std::exchange(model.spec.step, 1);
-  model.calibration = model.GrayCalibration();
-  model.appearance = nullptr;
   Config config = {.masks = model.masks};
   return Engine::Create(std::move(model), compute, std::move(config));
 }
@@ -79,7 +84,8 @@ absl::StatusOr<ClipSignals> MeasureSignals(const Model& model, const Compute& co
                                            std::vector<Signals>* warming_up) {
   const Stopwatch stopwatch;
   const ModelSpec& spec = model.spec;
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine, EngineForClips(model, compute));
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
+                      EngineForClips(MotionAlone(model), compute));
 
   ClipSignals signals;
   const auto keep = [&](const Result& result) {

@@ -25,7 +25,10 @@ struct MeasuredClips {
   const ClipSignals& signals;  // Of the first of them, as MeasureSignals gives.
 };
 
-// For a model's clips, whose gray frames it scores alone, and which are thinned already.
+// The same model, with nothing but its ConvLSTM's signals.
+Model MotionAlone(Model model);
+
+// For a model's clips, which are thinned already.
 absl::StatusOr<std::unique_ptr<Engine>> EngineForClips(Model model, const Compute& compute);
 
 // Scores clean clips through the pipeline that scans use. Frames that are warming up are left out,

@@ -7,6 +7,7 @@
 #include "base/status.h"
 #include "base/text/text.h"
 #include "training/calibrate.h"
+#include "training/evidence_calibration.h"
 #include "training/footage/accepted_moments.h"
 #include "training/heads/comparator_course.h"
 #include "training/odd_moments.h"
@@ -61,7 +62,7 @@ absl::Status CalibrateSignals(const TrainingSetup& setup, const Footage& footage
   GW_ASSIGN_OR_RETURN(const ClipSignals blanks,
                       MeasureSignals(model, setup.compute, EndInBlack(model.spec, footage.held_out),
                                      std::nullopt, {}));
-  (model.appearance != nullptr ? model.gray_calibration : model.calibration) =
+  (model.GivesEvidence() ? model.gray_calibration : model.calibration) =
       FitCalibration(model.spec, signals, blanks, warming_up, setup.options.omissions);
   return absl::OkStatus();
 }
@@ -104,6 +105,7 @@ absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> secon
     GW_ASSIGN_OR_RETURN(const ComparatorOptions options, ComparatorOptionsFor(setup, model));
     return CompleteComparator(footage, options, setup.compute, setup.progress, model);
   }
+  if (model.GivesEvidence()) return CompleteDetector(footage, setup.compute, model);
   if (judges_faults) return absl::OkStatus();
   const ClipSignals none;
   return WriteOddMoments(setup.options, model, {{{footage.held_out, signals}, {{}, none}}});

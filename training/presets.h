@@ -19,6 +19,9 @@ struct Preset {
   int input_pixels = 128 * 96;  // About how many a v1 network sees of a frame.
 };
 
+// About the preset's pixels, in the footage's shape, and never more than the footage has.
+Size DefaultInputSize(const Preset& preset, Size footage);
+
 inline constexpr Preset kDefaultPreset = {"default", Architecture::kV1, kUsualLooksASecond, true};
 inline constexpr Preset kFastPreset = {"fast", Architecture::kV1, 3.75, false, 96 * 72};
 inline constexpr Preset kPaperPreset = {"paper", Architecture::kPaper};

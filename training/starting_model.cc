@@ -8,6 +8,7 @@
 #include "models/file/model_file.h"
 #include "models/file/pictures_file.h"
 #include "models/networks/colour/colour_description.h"
+#include "models/scoring/detectors.h"
 
 namespace glitchwatch {
 namespace {
@@ -25,6 +26,8 @@ Size AppearanceSize(Size motion, Size footage) {
 
 absl::StatusOr<Model> StartingModel(const TrainOptions& options, const Survey& survey) {
   if (options.from.empty()) {
+    const Detector& usual =
+        options.preset.looks_a_second > 0 ? ComparatorDetector() : MotionDetector();
     return Model{
         .spec = {.architecture = options.preset.architecture,
                  .size = options.size.value_or(DefaultInputSize(options.preset, survey.size)),
@@ -32,6 +35,7 @@ absl::StatusOr<Model> StartingModel(const TrainOptions& options, const Survey& s
                  .window = options.window,
                  .step = options.step,
                  .frame_rate = survey.frame_rate},
+        .detector = options.detector != nullptr ? options.detector : &usual,
         .training = {.preset = std::string(options.preset.name)}};
   }
   GW_ASSIGN_OR_RETURN(Model model, LoadModel(options.from));
@@ -49,7 +53,7 @@ absl::StatusOr<std::unique_ptr<Teacher>> ChooseTeacher(const TrainOptions& optio
   const bool adapting = !options.from.empty();
   if (adapting && start.appearance == nullptr && start.spec.architecture_info().judges_faults)
     progress.note("That model sees no colour, and nor will this one. Train afresh to catch more.");
-  if (adapting ? start.appearance == nullptr : options.preset.looks_a_second == 0) return nullptr;
+  if (!start.detector->has_views) return nullptr;
 
   const bool pretrained =
       adapting ? start.appearance->teacher == kBackboneTeacher : options.preset.needs_backbone;
@@ -79,6 +83,7 @@ std::string Fingerprint(const TrainOptions& options, const Survey& survey, const
       spec.window, " ", spec.step, " ", spec.frame_rate, " ", options.seed, " ", start.hash, " ",
       options.known.size(), " ", options.config.screens.size(), " ",
       options.omissions.families.to_string(), options.omissions.reconstruction);
+  if (options.detector != nullptr) absl::StrAppend(&text, " ", options.detector->name);
   for (const Config::Skip& skip : options.config.skips)
     absl::StrAppend(&text, "\n", skip.input, " ", skip.from, " ", skip.to);
   for (const auto& [left, top, right, bottom] : options.config.masks)

@@ -1,16 +1,14 @@
 #include "training/train.h"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "base/files/atomic_file.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
-#include "media/episodes/fault_stills.h"
 #include "models/file/model_file.h"
 #include "opencv2/core/utility.hpp"
+#include "training/early_checks.h"
 #include "training/finishing.h"
 #include "training/footage/kept_footage.h"
 #include "training/learning.h"
@@ -26,48 +24,6 @@ constexpr double kLittleFootageSeconds = 240;
 constexpr double kMostReadingShare = 2.0 / 3;
 // Left for starting the program and writing the model.
 constexpr double kSpareSeconds = 1.5;
-
-// Finds out now, not after an hour of training.
-absl::Status CheckOutput(const fs::path& output, const Survey& survey) {
-  std::error_code ignored;
-  for (const fs::path& recording : survey.recordings) {
-    if (fs::equivalent(recording, output, ignored)) {
-      return About(output.string(), absl::InvalidArgumentError(
-                                        "is one of the inputs; name a new file for the model"));
-    }
-  }
-  return PrepareToWrite(output);
-}
-
-bool IsBrokenOnPurpose(const fs::path& recording, const fs::path& faults) {
-  std::error_code ignored;
-  const fs::path folder = fs::relative(recording, faults, ignored).parent_path();
-  return folder == kFaultStillsFolder ||
-         (folder.parent_path() == "test" && folder != "test/normal");
-}
-
-absl::Status CheckFaults(const TrainOptions& options, const Survey& survey, const Model& model) {
-  for (const fs::path& folder : options.faults) {
-    const absl::Status status = ReadFaultKinds(folder / kFaultStillsFolder).status();
-    if (absl::IsNotFound(status))
-      return About(folder.string(), absl::NotFoundError("is not a folder that mutate wrote"));
-    GW_RETURN_IF_ERROR(status);
-    const auto is_broken = [&](const fs::path& recording) {
-      return IsBrokenOnPurpose(recording, folder);
-    };
-    if (const auto broken = std::ranges::find_if(survey.recordings, is_broken);
-        broken != survey.recordings.end()) {
-      return About(broken->string(), absl::InvalidArgumentError(
-                                         "is one of the faults, and would be learned as clean; "
-                                         "keep their folder apart from the clean footage"));
-    }
-    if (model.appearance == nullptr) {
-      return absl::InvalidArgumentError(
-          "--faults: only a model of the presets default and fast can learn from them");
-    }
-  }
-  return absl::OkStatus();
-}
 
 void DescribeFootage(const Footage& footage, const ModelSpec& spec, const Compute& compute,
                      const Progress& progress) {
@@ -94,16 +50,6 @@ std::optional<double> SecondsLeft(const TrainOptions& options, const ModelSpec& 
 
 }  // namespace
 
-Size DefaultInputSize(const Preset& preset, Size footage) {
-  if (InfoOf(preset.architecture).trains_as_published) return {256, 256};
-  const double scale = std::sqrt(preset.input_pixels / static_cast<double>(footage.Area()));
-  const auto side = [scale](int pixels) {
-    return std::clamp(scale >= 1 ? pixels : 8 * static_cast<int>(std::lround(pixels * scale / 8)),
-                      32, 512);
-  };
-  return {side(footage.width), side(footage.height)};
-}
-
 fs::path OddMomentsPath(const fs::path& model) { return model.string() + ".html"; }
 
 absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progress) {
@@ -117,12 +63,9 @@ absl::StatusOr<Model> Train(const TrainOptions& options, const Progress& progres
   GW_ASSIGN_OR_RETURN(Model model, StartingModel(options, survey));
   const ModelSpec spec = model.spec;
 
-  GW_RETURN_IF_ERROR(Validate(spec));
-  GW_RETURN_IF_ERROR(CheckOutput(options.output, survey));
+  GW_RETURN_IF_ERROR(CheckBeforeTraining(options, survey, model));
   GW_ASSIGN_OR_RETURN(std::unique_ptr<Teacher> teacher,
                       ChooseTeacher(options, survey, compute, progress, model));
-
-  GW_RETURN_IF_ERROR(CheckFaults(options, survey, model));
 
   FootageLimits limits = {.config = options.config, .known = options.known};
   if (model.appearance != nullptr) limits.colour_size = model.appearance->size;

@@ -32,7 +32,8 @@ struct TrainOptions {
   double remembered_seconds = 60;  // Of footage, kept in the model for later adapting.
 
   Preset preset = kDefaultPreset;
-  std::optional<Size> size;  // By default it suits the preset and the footage's shape.
+  const Detector* detector = nullptr;  // By default, the preset's.
+  std::optional<Size> size;            // By default it suits the preset and the footage's shape.
   int window = 10;
   int step = 1;
   bool color = false;
@@ -51,9 +52,6 @@ struct TrainOptions {
   ComputeOptions compute;
   double checkpoint_seconds = 20;
 };
-
-// About as many pixels as 128x96, in the footage's shape, and never more than the footage has.
-Size DefaultInputSize(const Preset& preset, Size footage);
 
 std::filesystem::path OddMomentsPath(const std::filesystem::path& model);
 

@@ -6,6 +6,7 @@
 #include "cli/model_commands.h"
 #include "cli/model_edit_commands.h"
 #include "cli/mutate_command.h"
+#include "models/scoring/detectors.h"
 
 namespace glitchwatch {
 namespace {
@@ -52,6 +53,14 @@ void AddTrain(Parser& parser) {
          "fast needs no download and scans sooner; paper is the published network: far slower, and "
          "worse")
       ->check(CLI::IsMember(presets));
+  std::map<std::string, const Detector*> detectors;
+  for (const Detector& detector : DetectorTable())
+    detectors[std::string(detector.name)] = &detector;
+  app->add_option_function<std::string>(
+         "--detector",
+         [&options, detectors](const std::string& name) { options.detector = detectors.at(name); },
+         "What judges the picture; by default, the preset's")
+      ->check(CLI::IsMember(detectors));
   app->add_option(
          "--backbone", options.backbone,
          "A folder with facebook/dinov2-small's model.safetensors, in place of downloading it")
@@ -89,7 +98,7 @@ void AddTrain(Parser& parser) {
       ->excludes("--preset");
   AddFile(*app, "--from", options.from,
           "Adapt this model to new footage; it then catches less in old places that are not given")
-      ->excludes("--preset", "--color", "--size", "--window", "--step");
+      ->excludes("--preset", "--detector", "--color", "--size", "--window", "--step");
 }
 
 void AddMutate(Parser& parser) {

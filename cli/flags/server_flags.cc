@@ -86,6 +86,9 @@ void AddBench(Parser& parser) {
          "--seconds", command.seconds,
          absl::StrCat("For how long: 1 for each stage, or ", load.seconds, " with a server"))
       ->check(AboveZero() & FromZeroTo(1e5));
+  app->add_flag("--coarse-colour", command.remote.stream.coarse_colour,
+                "Send colour for each 4x4 pixels only, which gives the same scores")
+      ->needs(server);
   AddModel(*app, command.stages.model)
       ->description("By default, an untrained one of the usual size")
       ->excludes(server);

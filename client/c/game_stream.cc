@@ -63,6 +63,7 @@ GameStream::GameStream(const glitchwatch_options& options)
       most_queued_(options.queue_frames > 0 ? options.queue_frames : 64),
       want_scores_(options.want_scores != 0),
       read_text_(options.read_text != 0),
+      coarse_colour_(options.coarse_colour != 0),
       thread_([this] { Work(); }) {}
 
 GameStream::~GameStream() {
@@ -222,6 +223,7 @@ void GameStream::Take(const Response& response) {
   const glitchwatch_result& result = response.result;
   if (response.opened) {
     form_ = response.form;
+    if (form_.has_value()) form_->split &= coarse_colour_;
     status_.connected = 1;
     status_.error[0] = '\0';
     server_missing_ = false;

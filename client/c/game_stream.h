@@ -66,6 +66,7 @@ class GameStream {
   const size_t most_queued_;
   const bool want_scores_;
   const bool read_text_;
+  const bool coarse_colour_;
   const Clock::time_point start_ = Clock::now();
 
   std::mutex submit_mutex_;  // Keeps frames in order. Taken before mutex_.

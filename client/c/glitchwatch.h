@@ -56,6 +56,7 @@ typedef struct glitchwatch_options {
   uint32_t queue_frames;        /* Frames that may wait to be sent. By default 64. */
   uint32_t want_scores;         /* If not 0, poll gives each frame's score too. */
   uint32_t read_text;           /* If not 0, two frames a second go at full size, for their text. */
+  uint32_t coarse_colour;       /* If not 0, the same scores come from two fifths of the bytes. */
 } glitchwatch_options;
 
 /* One byte for each channel, in this order in memory. Alpha is ignored. */

@@ -45,7 +45,7 @@ namespace Glitchwatch
         /// with GLITCHWATCH_ALLOW_TOKEN_WITHOUT_TLS=1.</param>
         public GameStream(string server = null, string name = null, string model = null, string tags = null,
                           string token = null, double falseAlarmsPerHour = 0, bool wantScores = false,
-                          bool readText = false)
+                          bool readText = false, bool coarseColour = false)
             : base(IntPtr.Zero, true)
         {
             using (Pinned a = Pinned.Text(server), b = Pinned.Text(model), c = Pinned.Text(name),
@@ -56,6 +56,7 @@ namespace Glitchwatch
                     size = (uint)Marshal.SizeOf<Native.Options>(), server = a.Address, model = b.Address,
                     name = c.Address, tags = d.Address, token = e.Address, rate = falseAlarmsPerHour,
                     wantScores = wantScores ? 1u : 0u, readText = readText ? 1u : 0u,
+                    coarseColour = coarseColour ? 1u : 0u,
                 };
                 SetHandle(Native.glitchwatch_open(ref options));
             }
@@ -150,7 +151,7 @@ namespace Glitchwatch
             public uint size;
             public IntPtr server, model, name, tags, token;
             public double rate;
-            public uint queueFrames, wantScores, readText;
+            public uint queueFrames, wantScores, readText, coarseColour;
         }
 
         [StructLayout(LayoutKind.Sequential)]

@@ -1,2 +1,2 @@
 glitchwatch_library(frame PUBLIC glitchwatch::base)
-glitchwatch_vectorise(shrink.cc)
+glitchwatch_vectorise(shrink.cc split_picture.cc)

@@ -28,10 +28,15 @@ struct Allowances {
   std::vector<Excuse> excuses;
   NormalLines normal_lines;
 
-  // Whether the inspector may fire anywhere at all.
-  bool Cover(const std::string& inspector) const {
-    return longest_seconds.contains(inspector) ||
-           std::ranges::count(excuses, inspector, &Excuse::inspector) > 0;
+  // Whether clean play has a blank picture anywhere at all.
+  bool CutsThroughBlack() const {
+    return longest_seconds.contains("blank") ||
+           std::ranges::count(excuses, "blank", &Excuse::inspector) > 0;
+  }
+  // For how long the game may stand wholly still, at any picture.
+  double LongestStillSeconds() const {
+    const auto habit = longest_seconds.find("frozen");
+    return habit == longest_seconds.end() ? 0 : habit->second;
   }
 };
 

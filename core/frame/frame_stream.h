@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "frame/image.h"
+#include "frame/masks.h"
 #include "frame/normal_lines.h"
 #include "frame/result.h"
 
@@ -38,6 +39,10 @@ struct Frame {
   std::optional<ImageView> unshadowed;  // The same frame, drawn without shadows.
   std::shared_ptr<const Context> context;
   std::vector<std::string> log;  // What the game logged since the frame before. For a server.
+  std::optional<ImageView>
+      colours;  // With these, the frame is a SplitPicture, and `image` its gray part.
+  // If set, it keeps the pixels of both valid, so that a stream need not copy them.
+  std::shared_ptr<const void> owner;
 };
 
 // What a stream's user may need to know about its model.
@@ -48,12 +53,13 @@ struct ModelInfo {
   Size input_size;
   int channels = 1;
   int shrink_version = 0;
+  int colour_block = 0;  // kColourBlock if a SplitPicture scores as the whole picture does.
   double frame_rate = 0;
   int window = 0;
   int step = 0;
   int history = 0;           // How many earlier frames, at `frame_rate`, can affect a score.
   NormalLines normal_lines;  // Of its clean play. A server gives them only to a stream that asks,
-  std::vector<Region> server_masks;  // and with them the masks of its configuration.
+  Masks server_masks;        // and with them the masks of its configuration.
 };
 
 inline constexpr double kDefaultFalseAlarmsPerHour = 2;

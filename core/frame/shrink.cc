@@ -145,6 +145,14 @@ void ReduceRow(const Footprints& columns, const uint32_t* sums, size_t area, int
                             std::vector<int64_t>(totals.size()).data(), out);
 }
 
+// One row of the result, from two of gray. A model's gray frame is usually made so.
+GW_CLONE_FOR_AVX2
+void HalveGray(const uint8_t* __restrict above, const uint8_t* __restrict below, size_t width,
+               uint8_t* __restrict out) {
+  for (size_t x = 0; x < width; ++x)
+    out[x] = (above[2 * x] + above[2 * x + 1] + below[2 * x] + below[2 * x + 1] + 2) / 4;
+}
+
 }  // namespace
 
 Image Shrink(const ImageView& source, Size size, int channels) {
@@ -152,6 +160,12 @@ Image Shrink(const ImageView& source, Size size, int channels) {
   uint8_t* out = result.pixels.data();
   if (source.size == size && source.format == result.View().format) {
     for (int y = 0; y < size.height; ++y) out = std::copy_n(source.Row(y), source.RowBytes(), out);
+    return result;
+  }
+  if (source.format == PixelFormat::kGray && channels == 1 &&
+      source.size == Size{2 * size.width, 2 * size.height}) {
+    for (int y = 0; y < size.height; ++y, out += size.width)
+      HalveGray(source.Row(2 * y), source.Row(2 * y + 1), size.width, out);
     return result;
   }
   const Footprints columns(source.size.width, size.width);

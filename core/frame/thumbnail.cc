@@ -10,17 +10,13 @@ namespace {
 
 using LogThumbnail = std::array<float, std::tuple_size_v<Thumbnail>>;
 
-bool Touches(const Region& region, int x, int y) {
-  return x + 1 > region.left * kThumbnailSize.width && x < region.right * kThumbnailSize.width &&
-         y + 1 > region.top * kThumbnailSize.height && y < region.bottom * kThumbnailSize.height;
-}
-
 // Each cell's logarithm, less its row's mean: nearly every thumbnail has a floor and a ceiling.
 LogThumbnail Relief(const Thumbnail& thumbnail, const Region& left_out) {
   LogThumbnail relief = {};
+  const std::vector<uint8_t> hidden = Masks{left_out}.Squares({kThumbnailSize});
   for (int y = 0; y < kThumbnailSize.height; ++y) {
-    const auto counts = [&](int x) { return !Touches(left_out, x, y); };
     const size_t row = static_cast<size_t>(y) * kThumbnailSize.width;
+    const auto counts = [&](int x) { return hidden[row + x] == 0; };
     float sum = 0;
     float count = 0;
     for (int x = 0; x < kThumbnailSize.width; ++x) {
@@ -58,16 +54,14 @@ Thumbnail MakeThumbnail(const ImageView& image) {
   return thumbnail;
 }
 
-double ShareThatDiffers(const Thumbnail& a, const Thumbnail& b, std::span<const Region> masks) {
+double ShareThatDiffers(const Thumbnail& a, const Thumbnail& b, const Masks& masks) {
   int counted = 0;
   int differ = 0;
-  for (int y = 0, i = 0; y < kThumbnailSize.height; ++y) {
-    for (int x = 0; x < kThumbnailSize.width; ++x, ++i) {
-      if (std::ranges::any_of(masks, [&](const Region& mask) { return Touches(mask, x, y); }))
-        continue;
-      ++counted;
-      if (std::abs(a[i] - b[i]) > 3 + a[i] / 16) ++differ;
-    }
+  const std::vector<uint8_t> hidden = masks.Squares({kThumbnailSize});
+  for (size_t i = 0; i < hidden.size(); ++i) {
+    if (hidden[i] != 0) continue;
+    ++counted;
+    if (std::abs(a[i] - b[i]) > 3 + a[i] / 16) ++differ;
   }
   return counted == 0 ? 1 : static_cast<double>(differ) / counted;
 }

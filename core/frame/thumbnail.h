@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "frame/masks.h"
 #include "frame/result.h"
 
 namespace glitchwatch {
@@ -16,7 +17,7 @@ using Thumbnail = std::array<uint8_t, size_t{kThumbnailSize.width} * kThumbnailS
 Thumbnail MakeThumbnail(const ImageView& image);
 
 // The share of the cells outside `masks` that differ by more than compression explains.
-double ShareThatDiffers(const Thumbnail& a, const Thumbnail& b, std::span<const Region> masks = {});
+double ShareThatDiffers(const Thumbnail& a, const Thumbnail& b, const Masks& masks = {});
 inline bool SamePicture(const Thumbnail& a, const Thumbnail& b) {
   return ShareThatDiffers(a, b) == 0;
 }

@@ -51,7 +51,7 @@ struct ShownDifference {
 
 // In the first picture that has one. All have the same size and as many pictures.
 ShownDifference FirstDifference(const Screenshot& tonight, std::span<const Screenshot> approved,
-                                std::span<const Region> masks) {
+                                const Masks& masks) {
   for (size_t i = 0; i < tonight.pictures.size(); ++i) {
     const Screenshot::Picture& now = tonight.pictures[i];
     const bool transparent = ShowsTransparency(now) || ShowsTransparency(approved[0].pictures[i]);

@@ -36,7 +36,6 @@ struct Finding {
   std::optional<HeatMap> heat_map;          // In place of the score's.
   bool prolongs_event = true;               // If not, it counts only until the streak is one.
   bool clears_streak = false;               // A streak that is no event yet was harmless.
-  bool clears_evidence = false;             // So was all that the accumulator has gathered.
 };
 
 // As a Finding's least_seconds: it keeps a streak going, and cannot make it an event.
@@ -75,6 +74,8 @@ class EventTracker {
 
   // All the state there is.
   const std::optional<Streak>& streak() const { return streak_; }
+
+  bool HasEvent() const { return streak_.has_value() && streak_->confirmed; }
 
   // Emits the opening or closing that this frame causes. `context` may be null.
   void Add(const Score& score, const Finding& finding, const Context* context,

@@ -89,6 +89,16 @@ std::vector<std::string> ReadWords(Section& section, std::string_view key) {
   return words;
 }
 
+absl::Status ReadModel(std::vector<Section>& sections, ModelSettings& model) {
+  GW_ASSIGN_OR_RETURN(Section regularity, TakeOnly(sections, kRegularityInspector));
+  GW_ASSIGN_OR_RETURN(Section fit, TakeOnly(sections, kModelFitInspector));
+  model = {regularity.Flag("enabled", true), fit.Flag("enabled", true),
+           fit.Seconds("seconds", model.unfit_seconds),
+           fit.Number("share", model.unfit_share, 0.05, 1)};
+  GW_RETURN_IF_ERROR(regularity.Finish());
+  return fit.Finish();
+}
+
 absl::Status ReadLog(std::vector<Section>& sections, LogSettings& log) {
   GW_ASSIGN_OR_RETURN(Section section, TakeOnly(sections, kLogInspector));
   log = {section.Flag("enabled", true), ReadWords(section, "error"), ReadWords(section, "ignore")};
@@ -136,19 +146,15 @@ absl::StatusOr<Config> Config::From(std::vector<Section> sections,
                          return IsOneOf(section.name(), {"skip", kLogInspector, kTextInspector});
                        }),
                    .fingerprint = Fingerprint(sections)};
-  std::vector<std::string> valid = {"screens", "ignore_screen", "mask", "skip", "log", "text"};
+  std::vector<std::string> valid = InspectorNames();
+  valid.insert(valid.end(), {"screens", "ignore_screen", "mask", "skip", "log", "text"});
   Section frozen;
   for (const Rule& rule : kRules) {
-    valid.emplace_back(rule.name);
     GW_ASSIGN_OR_RETURN(Section section, TakeOnly(sections, rule.name));
     if (rule.name == "frozen") frozen = section;
     if (rule.name == "nearly_frozen") FollowFrozen(frozen, section);
     Named named = {std::string(rule.name), rule.make(section)};
-    if (section.Flag("enabled", true)) {
-      config.inspectors.insert(
-          rule.name == kRegularityInspector ? config.inspectors.begin() : config.inspectors.end(),
-          std::move(named));
-    }
+    if (section.Flag("enabled", true)) config.rules.push_back(std::move(named));
     GW_RETURN_IF_ERROR(section.Finish());
   }
   GW_ASSIGN_OR_RETURN(Section screens, TakeOnly(sections, "screens"));
@@ -156,6 +162,7 @@ absl::StatusOr<Config> Config::From(std::vector<Section> sections,
   config.longest_loading_seconds =
       screens.Seconds("longest_loading_seconds", config.longest_loading_seconds);
   GW_RETURN_IF_ERROR(screens.Finish());
+  GW_RETURN_IF_ERROR(ReadModel(sections, config.model));
   GW_RETURN_IF_ERROR(ReadLog(sections, config.log));
   GW_RETURN_IF_ERROR(ReadText(sections, config.text));
 
@@ -198,12 +205,16 @@ bool Config::IsSkipped(const std::filesystem::path& input, double time) const {
 }
 
 bool Config::IsOn(std::string_view inspector) const {
-  return std::ranges::count(inspectors, inspector, &Named::name) > 0;
+  if (inspector == kRegularityInspector) return model.finds_bugs;
+  if (inspector == kModelFitInspector) return model.judges_fit;
+  return std::ranges::count(rules, inspector, &Named::name) > 0;
 }
 
-std::vector<std::string> RuleNames() {
-  std::vector<std::string> names;
+std::vector<std::string> InspectorNames() {
+  std::vector<std::string> names = {std::string(kRegularityInspector),
+                                    std::string(kModelFitInspector)};
   for (const Rule& rule : kRules) names.emplace_back(rule.name);
+  std::ranges::sort(names);
   return names;
 }
 

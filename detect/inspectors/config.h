@@ -10,8 +10,17 @@
 #include "detect/inspectors/screens.h"
 #include "detect/log/log_settings.h"
 #include "detect/text/text_settings.h"
+#include "frame/masks.h"
 
 namespace glitchwatch {
+
+// The sections [regularity] and [model_fit].
+struct ModelSettings {
+  bool finds_bugs = false;
+  bool judges_fit = false;
+  double unfit_seconds = 8;
+  double unfit_share = 0.35;
+};
 
 // The configuration file. docs/configuration.md describes it.
 struct Config {
@@ -29,8 +38,9 @@ struct Config {
     bool Covers(const std::filesystem::path& recording, double time) const;
   };
 
-  std::vector<Named> inspectors;  // Those that are on, the network first.
-  std::vector<Region> masks;
+  std::vector<Named> rules;  // Those that are on.
+  ModelSettings model;
+  Masks masks;
   std::vector<Screen> screens;
   std::vector<Skip> skips;
   double fade_seconds = 1;               // On both sides of a screen.
@@ -52,8 +62,8 @@ struct Config {
   bool IsOn(std::string_view inspector) const;
 };
 
-// Those of the rules, which have a section each.
-std::vector<std::string> RuleNames();
+// Those of the rules and the model's two, which have a section each.
+std::vector<std::string> InspectorNames();
 
 }  // namespace glitchwatch
 

@@ -19,14 +19,25 @@ constexpr float kSimilarLook = 0.3F;  // Between embeddings.
 // By half, and by more than a frame.
 double LongerThanNormal(double seconds) { return 1.5 * seconds + 0.05; }
 
-bool SameMoment(OnPurpose purpose, const Thumbnail& a, const Thumbnail& b,
-                std::span<const Region> masks) {
+EventTracker StartTracker(std::string_view inspector, double quiet_seconds, const Config& config,
+                          const Allowances& allowances, const WatchState& from) {
+  EventTracker::Options options = {
+      .inspector = std::string(inspector),
+      .quiet_seconds = quiet_seconds,
+      .hold_seconds = config.screens.empty() ? 0 : config.fade_seconds};
+  if (const auto habit = allowances.longest_seconds.find(options.inspector);
+      habit != allowances.longest_seconds.end())
+    options.normal_seconds = LongerThanNormal(habit->second);
+  return EventTracker(std::move(options), from.StreakOf(inspector));
+}
+
+bool SameMoment(OnPurpose purpose, const Thumbnail& a, const Thumbnail& b, const Masks& masks) {
   return ShareThatDiffers(a, b, masks) <= kMostShareThatDiffers ||
          (purpose == OnPurpose::kLeavingAPicture && Likeness(a, b) > kSameMoment);
 }
 
 double ExcusedSeconds(const Allowances& allowances, const Config::Named& rule, const Image& picture,
-                      std::span<const Region> masks) {
+                      const Masks& masks) {
   std::optional<Thumbnail> thumbnail;
   double seconds = 0;
   for (const Excuse& excuse : allowances.excuses) {

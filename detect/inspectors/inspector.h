@@ -8,7 +8,7 @@
 
 #include "base/text/settings.h"
 #include "detect/events/event_tracker.h"
-#include "detect/inspectors/evidence/accumulator.h"
+#include "detect/inspectors/fade.h"
 #include "frame/allowances.h"
 
 namespace glitchwatch {
@@ -16,20 +16,14 @@ namespace glitchwatch {
 // One frame, as inspectors see it.
 struct FrameSample {
   const Score& score;  // Its number and times, and what the network made of it.
-  const Thresholds& thresholds;
   const Allowances& allowances;
   const Image& picture;   // Gray and small, with masked parts painted over.
   const Image* previous;  // The same of the frame before. Null after a cut.
+  const Fade& fade;       // As of this frame.
   std::optional<Sound> sound;
   // Gray and at most 960 pixels a side. Both are null unless the frame came with a second image.
   const Image* shadowed;
   const Image* unshadowed;
-  bool reported;  // The network has an event open.
-  // Whether model_fit has an event open. Nothing if it is turned off.
-  std::optional<bool> unfit;
-  // What the evidence has come to, if the model gives any, and where the strangest of it lies.
-  std::optional<Accumulator::Reading> gathered;
-  HeatMap gathered_heat;
 };
 
 // All that an inspector remembers of one stream. It is empty at the start and after a cut, and
@@ -55,10 +49,11 @@ enum class OnPurpose : uint8_t {
   kLeavingAPicture,  // Such as a cut to black. An excuse is for the place that it came at.
 };
 
-// Judges frames one after another. One object serves every stream, from any thread.
+// A rule: it judges frames one after another, and knows of no other inspector. One object serves
+// every stream, from any thread.
 //
 // Each file NAME.cc in rules/ defines rules::NAME::Make, which reads the section [NAME] of the
-// configuration and returns an inspector. docs/inspectors.md walks through writing one.
+// configuration and returns an inspector. docs/architecture.md walks through writing one.
 class Inspector {
  public:
   virtual ~Inspector() = default;
@@ -69,6 +64,9 @@ class Inspector {
   virtual double quiet_seconds() const { return kQuietSeconds; }
 
   virtual OnPurpose on_purpose() const { return OnPurpose::kNever; }
+
+  // Whether a model finds the same. The rule is then not asked while the model reports a bug.
+  virtual bool yields_to_model() const { return false; }
 };
 
 }  // namespace glitchwatch

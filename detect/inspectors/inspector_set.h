@@ -4,23 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "detect/events/watch_state.h"
-#include "detect/inspectors/config.h"
+#include "detect/inspectors/model/model_judge.h"
+#include "detect/inspectors/screen_watch.h"
 
 namespace glitchwatch {
-
-inline constexpr std::string_view kStuckScreenInspector = "stuck_screen";
-
-// What an InspectorSet needs of a frame, kept until its score is known.
-struct Observation {
-  std::shared_ptr<const Image> picture;  // At the model's size.
-  Showing showing = Showing::kPlay;
-  std::optional<Sound> sound;
-  std::optional<Image> shadowed, unshadowed;
-  std::shared_ptr<const Context> context;
-
-  static Observation Of(const Frame& frame, std::shared_ptr<const Image> picture);
-};
 
 // The inspectors of one stream. It shows each frame of play to all of them, and turns what they
 // find into events. One thread at a time may call it.
@@ -42,28 +29,24 @@ class InspectorSet {
   WatchState State() const;
 
  private:
-  struct Member {
+  struct RunningRule {
     const Config::Named* named;
     InspectorState state;
     EventTracker tracker;
     double excused_seconds = 0;  // For the streak that is under way.
   };
 
-  std::shared_ptr<const Image> Prepare(std::shared_ptr<const Image> picture) const;
-  std::optional<bool> Unfit() const;
-  void Excuse(Member& member, const Image& began_with, Finding& finding) const;
-  void End(Member& member, const ResultCallback& emit) const;
-  // Returns whether the frame is play.
-  bool WatchScreens(const Score& score, const Observation& frame, const ResultCallback& emit);
+  void Inspect(const Score& score, const Observation& frame, const ResultCallback& emit);
+  Finding Ask(RunningRule& rule, const FrameSample& sample, const Image& began_with) const;
+  // With `withdraw`, events that were kept back are dropped.
+  void EndPlay(bool withdraw, const ResultCallback& emit);
 
   const Config& config_;
   const Allowances& allowances_;
-  const Thresholds thresholds_;
-  std::vector<Member> members_;
-  Accumulator accumulator_;
-  EventTracker stuck_;
-  std::optional<double> last_screen_time_;
-  bool on_screen_;
+  ScreenWatch screens_;
+  InspectorState fade_;
+  ModelJudge model_;
+  std::vector<RunningRule> rules_;
   std::shared_ptr<const Image> previous_;
   std::shared_ptr<const Image> previous_unmasked_;
 };

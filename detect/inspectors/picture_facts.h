@@ -2,6 +2,7 @@
 #define GLITCHWATCH_DETECT_INSPECTORS_PICTURE_FACTS_H_
 
 #include "frame/image.h"
+#include "frame/masks.h"
 
 namespace glitchwatch {
 
@@ -12,6 +13,9 @@ double MeanChange(const Image& picture, const Image& previous);
 
 // The mean distance from the mean level.
 double Contrast(const Image& picture);
+
+// The masked parts get the mean of the rest, so that a blank picture stays blank.
+Image GrayWithoutMasks(const Image& picture, const Masks& masks);
 
 // All but a speck of it is one tone.
 bool IsBlank(const Image& picture);

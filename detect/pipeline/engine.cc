@@ -8,24 +8,25 @@
 namespace glitchwatch {
 
 absl::StatusOr<std::unique_ptr<Engine>> Engine::Create(Model model, const Compute& compute,
-                                                       Config config) {
+                                                       Config config, const ScorerChooser& choose) {
   model.masks = config.masks;
   model.kept_footage.clear();
   const Compute scoring = compute.ForScoring(model.calibrated_in_int8);
-  GW_ASSIGN_OR_RETURN(ChosenScorer chosen, ChooseScorer(model, scoring));
+  GW_ASSIGN_OR_RETURN(ChosenScorer chosen, choose(model, scoring));
   return std::unique_ptr<Engine>(
       new Engine(std::move(model), scoring, std::move(config), std::move(chosen)));
 }
 
 absl::StatusOr<std::unique_ptr<Engine>> Engine::Load(const std::filesystem::path& path,
-                                                     const ComputeOptions& options, Config config) {
+                                                     const ComputeOptions& options, Config config,
+                                                     const ScorerChooser& choose) {
   GW_ASSIGN_OR_RETURN(const Compute compute, ChooseCompute(options));
   if (path.empty())
     return std::unique_ptr<Engine>(
         new Engine({}, {.threads = compute.threads}, std::move(config), {}));
   GW_ASSIGN_OR_RETURN(Model model, LoadModel(path));
   absl::StatusOr<std::unique_ptr<Engine>> engine =
-      Create(std::move(model), compute, std::move(config));
+      Create(std::move(model), compute, std::move(config), choose);
   if (!engine.ok()) return About(path.string(), engine.status());
   return engine;
 }
@@ -39,5 +40,12 @@ Engine::Engine(Model model, const Compute& compute, Config config, ChosenScorer 
           256,
           (chosen.scorer != nullptr ? chosen.scorer->largest_batch() : 1) * (compute.threads + 2))),
       batcher_(std::move(chosen.scorer), compute) {}
+
+int Engine::FramesInFlightForEach() const {
+  constexpr int kFewest = 4;
+  // Frames are on their way in and out too, and on a GPU several batches run at once.
+  const int together = frames_in_flight_ * (compute_.cuda_device.has_value() ? kGpuWorkers + 2 : 2);
+  return std::min(frames_in_flight_, std::max(kFewest, together / std::max(1, streams_.load())));
+}
 
 }  // namespace glitchwatch

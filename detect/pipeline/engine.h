@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_DETECT_PIPELINE_ENGINE_H_
 #define GLITCHWATCH_DETECT_PIPELINE_ENGINE_H_
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <span>
@@ -23,11 +24,13 @@ namespace glitchwatch {
 class Engine {
  public:
   static absl::StatusOr<std::unique_ptr<Engine>> Create(Model model, const Compute& compute,
-                                                        Config config = Config::Default());
+                                                        Config config = Config::Default(),
+                                                        const ScorerChooser& choose = ChooseScorer);
   // With an empty path there is no model, and only the inspectors that need none find anything.
   static absl::StatusOr<std::unique_ptr<Engine>> Load(const std::filesystem::path& path,
                                                       const ComputeOptions& options,
-                                                      Config config = Config::Default());
+                                                      Config config = Config::Default(),
+                                                      const ScorerChooser& choose = ChooseScorer);
 
   bool has_model() const { return !model_.weights.empty(); }
   const Config& config() const { return config_; }
@@ -46,6 +49,9 @@ class Engine {
   std::span<const NamedPoint> examples() const { return examples_; }
   // How many unscored frames let one stream keep every worker busy.
   int frames_in_flight() const { return frames_in_flight_; }
+  // The same for each of the streams that are open now. More would only wait, and go cold.
+  int FramesInFlightForEach() const;
+  void CountStreams(int change) { streams_ += change; }
 
  private:
   Engine(Model model, const Compute& compute, Config config, ChosenScorer chosen);
@@ -57,6 +63,7 @@ class Engine {
   const int frames_in_flight_;
   std::vector<NamedPoint> examples_;
   float reach_ = 0;
+  std::atomic<int> streams_ = 0;
   Batcher batcher_;
 };
 

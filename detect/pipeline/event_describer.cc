@@ -24,11 +24,11 @@ double WeightOf(double regularity) { return std::pow(1.05 - regularity, 2); }
 
 }  // namespace
 
-void EventDescriber::Add(const Score& score, std::shared_ptr<const Image> picture) {
+void EventDescriber::Add(const Score& score, const ShrunkFrame& frame) {
   if (std::isnan(score.regularity)) return;
   if (score.time < latest_.time) last_clean_ = {};
   const bool unusual = score.regularity < kUnusualRegularity;
-  latest_ = {score.frame, score.time, score.regularity, std::move(picture)};
+  latest_ = {score.frame, score.time, score.regularity, frame};
   if (score.evidence != nullptr) latest_.nearest_view = score.evidence->nearest_view;
   // An event that rests on seconds of evidence has frames that are not unusual in themselves.
   latest_.heat = unusual || !open_.has_value() ? score.heat_map : open_->heat;
@@ -41,11 +41,13 @@ void EventDescriber::Add(const Score& score, std::shared_ptr<const Image> pictur
 }
 
 void EventDescriber::TakeSample() {
-  const double since_clean = last_clean_.picture == nullptr || last_clean_.frame == latest_.frame
-                                 ? HUGE_VAL
-                                 : latest_.time - last_clean_.time;
+  const double since_clean =
+      last_clean_.shrunk.picture == nullptr || last_clean_.frame == latest_.frame
+          ? HUGE_VAL
+          : latest_.time - last_clean_.time;
   std::vector<const Image*> clean;
-  if (since_clean < kCleanSeconds) clean.push_back(last_clean_.picture.get());
+  Image before;
+  if (since_clean < kCleanSeconds) clean.push_back(&(before = last_clean_.shrunk.Shown()));
   absl::StatusOr<Image> view;
   if (latest_.nearest_view.has_value() &&
       *latest_.nearest_view < model_.appearance->pictures.size()) {
@@ -53,9 +55,9 @@ void EventDescriber::TakeSample() {
     view = DecompressJpeg({reinterpret_cast<const uint8_t*>(jpeg.data()), jpeg.size()});
   }
   if (view.ok()) clean.push_back(&*view);
-  samples_.push_back({latest_.frame, latest_.time, latest_.regularity,
-                      since_clean < kJustBeforeSeconds,
-                      DescribeFrame(*latest_.picture, clean, latest_.heat, /*approved=*/false)});
+  samples_.push_back(
+      {latest_.frame, latest_.time, latest_.regularity, since_clean < kJustBeforeSeconds,
+       DescribeFrame(latest_.shrunk.Shown(), clean, latest_.heat, /*approved=*/false)});
   if (samples_.size() <= kMostSamples) return;
   const Sample& oldest = samples_.front();
   if (open_.has_value() && oldest.frame >= open_->first_frame)
@@ -64,7 +66,7 @@ void EventDescriber::TakeSample() {
 }
 
 Description EventDescriber::Describe(const Event& event, bool closed) {
-  if (latest_.picture == nullptr) return {};
+  if (latest_.shrunk.picture == nullptr) return {};
   const auto first = [&] {
     return std::ranges::lower_bound(samples_, event.first_frame, {}, &Sample::frame);
   };
@@ -83,8 +85,8 @@ Description EventDescriber::Describe(const Event& event, bool closed) {
   const bool sudden = open_->sudden;
   if (closed) open_.reset();
   using Source = Description::Source;
-  return sum.Finish(latest_.picture->channels == 1 ? Source::kGray : Source::kColour, event,
-                    sudden);
+  const bool gray = latest_.shrunk.colour == nullptr && latest_.shrunk.picture->channels == 1;
+  return sum.Finish(gray ? Source::kGray : Source::kColour, event, sudden);
 }
 
 }  // namespace glitchwatch

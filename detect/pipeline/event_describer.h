@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "detect/description/description.h"
+#include "detect/pipeline/shrunk_frame.h"
 #include "models/model.h"
 
 namespace glitchwatch {
@@ -19,7 +20,7 @@ class EventDescriber {
   explicit EventDescriber(const Model& model) : model_(model) {}
 
   // Call with each frame as the model saw it, before any event that it opens or closes.
-  void Add(const Score& score, std::shared_ptr<const Image> picture);
+  void Add(const Score& score, const ShrunkFrame& frame);
 
   // Call as an event opens, and as it closes.
   Description Describe(const Event& event, bool closed);
@@ -29,7 +30,7 @@ class EventDescriber {
     int64_t frame = 0;
     double time = 0;
     double regularity = 1;
-    std::shared_ptr<const Image> picture;
+    ShrunkFrame shrunk;
     HeatMap heat;
     std::optional<size_t> nearest_view;
   };

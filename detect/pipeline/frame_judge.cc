@@ -5,15 +5,11 @@
 #include <span>
 #include <utility>
 
-#include "frame/shrink.h"
 #include "models/scoring/look.h"
 #include "models/scoring/signals.h"
 
 namespace glitchwatch {
 namespace {
-
-// A frame that is enlarged more than this would look blurred to the colour network.
-constexpr double kMostEnlargement = 1.7;
 
 // Sets the signals of the last of these frames.
 const Signals& SetSignals(const RawScore& raw,
@@ -25,21 +21,6 @@ const Signals& SetSignals(const RawScore& raw,
 }
 
 }  // namespace
-
-ShrunkFrame ShrunkFrame::Of(const ImageView& image, const Model& model) {
-  ShrunkFrame shrunk;
-  const Size size = model.InputSize();
-  if (model.appearance != nullptr && image.format != PixelFormat::kGray &&
-      image.size.width * kMostEnlargement >= size.width &&
-      image.size.height * kMostEnlargement >= size.height) {
-    shrunk.colour = std::make_shared<Image>(Shrink(image, size, 3));
-  }
-  // By way of the colour picture, so that a client may send just that.
-  shrunk.picture =
-      std::make_shared<Image>(Shrink(shrunk.colour != nullptr ? shrunk.colour->View() : image,
-                                     model.spec.size, model.spec.channels));
-  return shrunk;
-}
 
 FrameJudge::FrameJudge(const Model& model)
     : model_(model),

@@ -8,15 +8,6 @@
 
 namespace glitchwatch {
 
-// A frame at the sizes that a model sees it.
-struct ShrunkFrame {
-  std::shared_ptr<const Image> picture;  // For the ConvLSTM and the rules.
-  std::shared_ptr<const Image>
-      colour;  // Null if the model needs none, or the frame cannot give it.
-
-  static ShrunkFrame Of(const ImageView& image, const Model& model);
-};
-
 // Turns the raw scores of one stream, in order, into calibrated ones.
 class FrameJudge {
  public:

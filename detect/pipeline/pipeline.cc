@@ -35,16 +35,25 @@ Pipeline::Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callb
       on_pushers_thread_(start.on_pushers_thread),
       picker_(engine.model().spec),
       ignored_cells_(engine.model().IgnoredCells()),
-      ignored_patches_(IgnoredPatches(
-          engine.model().appearance != nullptr ? engine.model().appearance->Patches() : Size(),
-          engine.model().masks)),
+      ignored_patches_(engine.model().IgnoredPatches()),
       event_may_be_open_(start.last_scored >= 0),
       judge_(engine.model()),
       inspectors_(engine.config(), engine.model().allowances, thresholds, start.state,
-                  Accumulator(engine.model().calibration, thresholds)) {}
+                  Accumulator(engine.model().calibration, thresholds)) {
+  engine_.CountStreams(1);
+}
+
+Pipeline::~Pipeline() { engine_.CountStreams(-1); }
 
 absl::Status Pipeline::Check(const Frame& frame) const {
+  const absl::Status status = CheckFrame(frame);
+  return status.ok() ? status : About(absl::StrCat("frame ", frame.index), status);
+}
+
+absl::Status Pipeline::CheckFrame(const Frame& frame) const {
   GW_RETURN_IF_ERROR(Validate(frame.image));
+  if (frame.colours.has_value())
+    GW_RETURN_IF_ERROR(About("its colours", ValidateSplit(frame.image, *frame.colours)));
   if (frame.unshadowed.has_value())
     GW_RETURN_IF_ERROR(About("its unshadowed image", Validate(*frame.unshadowed)));
   if (frame.index < 0) return absl::InvalidArgumentError("its index is negative");
@@ -60,16 +69,15 @@ absl::Status Pipeline::Check(const Frame& frame) const {
 bool Pipeline::IsDue(int64_t index, const PickedFrame& frame) {
   const Model& model = engine_.model();
   const bool new_colours =
-      std::ranges::max(NewColours(*frame.colour, model.appearance->palette, ignored_patches_)) > 0;
+      std::ranges::max(
+          NewColours(frame.colour->colours, model.appearance->palette, ignored_patches_)) > 0;
   return std::exchange(had_new_colours_, new_colours) != new_colours ||
          index / model.spec.step % model.appearance->step == 0 ||
          IsAbrupt(*frame.image, *frame.previous);
 }
 
 absl::Status Pipeline::Push(const Frame& frame) {
-  if (const absl::Status status = Check(frame); !status.ok()) {
-    return About(absl::StrCat("frame ", frame.index), status);
-  }
+  GW_RETURN_IF_ERROR(Check(frame));
   // A game's clock runs backwards when a level is loaded again.
   const bool follows = last_pushed_.has_value() ? frame.index - 1 == last_pushed_->index &&
                                                       frame.time >= last_pushed_->time
@@ -85,15 +93,16 @@ absl::Status Pipeline::Push(const Frame& frame) {
   last_pushed_ = position;
 
   const ModelSpec& spec = engine_.model().spec;
-  const auto [picture, colour] = ShrunkFrame::Of(frame.image, engine_.model());
+  const ShrunkFrame shrunk = ShrunkFrame::Of(frame, engine_.model());
+  const auto& [picture, colour, rgb] = shrunk;
   WindowPicker::Pick pick;
   if (engine_.has_model() && (!window_started_ || frame.index % spec.step == 0)) {
     pick = picker_.Add(picture, frame.time);
     PickedFrame& picked = *pick.window.back();
     picked.colour = colour;
     if (pick.window.size() > 1) {
-      picked.row_jump = RowJump(*pick.window.end()[-2]->previous, *picked.previous, *picture,
-                                ignored_cells_.values);
+      picked.row_jump =
+          RowJump(*pick.window.end()[-2]->previous, *picked.previous, *picture, ignored_cells_);
     }
     if (colour == nullptr || !window_started_) had_new_colours_.reset();
     picked.due = colour != nullptr && IsDue(frame.index, picked);
@@ -101,15 +110,15 @@ absl::Status Pipeline::Push(const Frame& frame) {
   window_started_ = true;
   Batcher::Window window(pick.window.begin(), pick.window.end());
   Submit(std::move(window),
-         [this, position, colour, pick = std::move(pick),
+         [this, position, shrunk, pick = std::move(pick),
           observation = Observation::Of(frame, picture)](absl::StatusOr<RawScore> raw) {
-           Deliver(position, pick, observation, colour, std::move(raw));
+           Deliver(position, pick, observation, shrunk, std::move(raw));
          });
   return absl::OkStatus();
 }
 
 void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
-                       std::shared_ptr<const Image> colour, absl::StatusOr<RawScore> raw) {
+                       const ShrunkFrame& shrunk, absl::StatusOr<RawScore> raw) {
   if (failed_) return;
   if (!raw.ok()) {
     failed_ = true;
@@ -121,8 +130,7 @@ void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick, const 
   last_score_.frame = position.index;
   last_score_.time = position.time;
   last_score_.frame_seconds = position.frame_seconds;
-  if (colour == nullptr) colour = frame.picture;
-  describer_.Add(last_score_, std::move(colour));
+  describer_.Add(last_score_, shrunk);
   if (position.index > last_scored_before_) return inspectors_.Add(last_score_, frame, emit_);
   inspectors_.NotePrevious(frame);
   emit_(last_score_);

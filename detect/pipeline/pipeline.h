@@ -41,7 +41,10 @@ class Pipeline {
   };
 
   Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callbacks, const Start& start);
+  ~Pipeline();
 
+  // Why Push would refuse the frame, if it would.
+  absl::Status Check(const Frame& frame) const;
   // A refused frame changes nothing. Each accepted frame yields one Score.
   absl::Status Push(const Frame& frame);
   void Cut();
@@ -60,11 +63,11 @@ class Pipeline {
     double frame_seconds = 0;
   };
 
-  absl::Status Check(const Frame& frame) const;
+  absl::Status CheckFrame(const Frame& frame) const;
   // Whether it is the turn of this frame, which is in colour, to be compared with the views.
   bool IsDue(int64_t index, const PickedFrame& frame);
   void Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
-               std::shared_ptr<const Image> colour, absl::StatusOr<RawScore> raw);
+               const ShrunkFrame& shrunk, absl::StatusOr<RawScore> raw);
   // Gives events their descriptions, categories and tags on their way out.
   void Emit(Result result);
   void StartWindow(bool close_event);
@@ -82,7 +85,7 @@ class Pipeline {
 
   // Used by the pusher.
   WindowPicker picker_;
-  const Array ignored_cells_;
+  const std::vector<uint8_t> ignored_cells_;
   const std::vector<uint8_t> ignored_patches_;
   std::optional<Position> last_pushed_;
   bool window_started_ = false;

@@ -12,6 +12,7 @@
 #include "base/work_queue.h"
 #include "detect/text/screen_text.h"
 #include "detect/text/text_settings.h"
+#include "frame/masks.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
@@ -32,7 +33,7 @@ class TextFollower {
  public:
   struct Options {
     TextSettings settings;
-    std::vector<Region> masks;
+    Masks masks;
     bool stills = false;  // Text need not have settled.
     // It gives way to other work, and passes over the frames that come while it is busy.
     bool never_waits = false;

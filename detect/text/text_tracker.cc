@@ -45,17 +45,11 @@ bool IsSameLine(const TextLine& line, const cv::Rect& box, const cv::Mat& ink) {
 
 }  // namespace
 
-TextTracker::TextTracker(std::vector<std::string> languages, std::vector<Region> masks, bool stills)
+TextTracker::TextTracker(std::vector<std::string> languages, Masks masks, bool stills)
     : languages_(std::move(languages)),
       masks_(std::move(masks)),
       stills_(stills),
       allowance_(kBudget.most_saved) {}
-
-bool TextTracker::IsMasked(const Region& region) const {
-  const double y = (region.top + region.bottom) / 2;
-  const double x = (region.left + region.right) / 2;
-  return std::ranges::any_of(masks_, [&](const Region& mask) { return mask.Meets({x, y, x, y}); });
-}
 
 const TextTracker::Known* TextTracker::LastInPlaceOf(const TextLine& line) const {
   const auto last = std::ranges::find_if(known_, [&line](const Known& known) {
@@ -91,7 +85,7 @@ absl::StatusOr<std::vector<ScreenText>> TextTracker::Add(std::shared_ptr<const I
   std::vector<ScreenText> texts;
   std::vector<std::pair<int, const TextLine*>> unread;  // With the changes in its place.
   for (const TextLine& line : lines) {
-    if (IsMasked(RegionOf(line, gray))) continue;
+    if (masks_.HideMiddleOf(RegionOf(line, gray))) continue;
     const auto same = std::ranges::find_if(
         known_, [&line](const Known& known) { return IsSameLine(line, known.box, known.ink); });
     if (same != known_.end()) {

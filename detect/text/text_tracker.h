@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "detect/text/line_finder.h"
 #include "detect/text/screen_text.h"
+#include "frame/masks.h"
 
 namespace glitchwatch {
 
@@ -17,7 +18,7 @@ namespace glitchwatch {
 class TextTracker {
  public:
   // With `stills`, text need not have been in the picture before.
-  TextTracker(std::vector<std::string> languages, std::vector<Region> masks, bool stills);
+  TextTracker(std::vector<std::string> languages, Masks masks, bool stills);
 
   // The texts in this gray picture that have been read.
   absl::StatusOr<std::vector<ScreenText>> Add(std::shared_ptr<const Image> picture, int64_t frame,
@@ -37,12 +38,11 @@ class TextTracker {
     double time = 0;
   };
 
-  bool IsMasked(const Region& region) const;
   const Known* LastInPlaceOf(const TextLine& line) const;
   ScreenText NoteSeen(std::list<Known>::iterator known, const Moment& now);
 
   const std::vector<std::string> languages_;
-  const std::vector<Region> masks_;
+  const Masks masks_;
   const bool stills_;
   std::shared_ptr<const Image> before_;
   Moment then_;

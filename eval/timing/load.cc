@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "frame/shrink.h"
+#include "frame/split_picture.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
@@ -49,6 +50,21 @@ absl::StatusOr<std::vector<Image>> LoadFrames(const std::filesystem::path& input
   return frames;
 }
 
+// As a client would send them, so that the load generator's own work is small.
+std::vector<Frame> ReadyToSend(std::vector<Image> pictures, bool split) {
+  std::vector<Frame> frames;
+  for (Image& picture : pictures) {
+    if (split) {
+      const auto parts = std::make_shared<SplitPicture>(SplitPicture::Of(picture.View()));
+      frames.push_back({.image = parts->gray, .colours = parts->colours, .owner = parts});
+    } else {
+      const HeldPixels whole = HeldPixels::Of(std::move(picture));
+      frames.push_back({.image = whole, .owner = whole.owner});
+    }
+  }
+  return frames;
+}
+
 Clock::duration After(double seconds) {
   return std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
 }
@@ -65,7 +81,7 @@ class Player {
 
   const ModelInfo& model() const { return stream_->model(); }
 
-  void Play(std::span<const Image> frames, const LoadOptions& options, Clock::time_point start,
+  void Play(std::span<const Frame> frames, const LoadOptions& options, Clock::time_point start,
             const Progress& progress) {
     const Clock::time_point end = start + After(options.seconds);
     const bool paced = options.rate > 0;
@@ -85,8 +101,10 @@ class Player {
         due_.push_back(due);
       }
       if (i % std::ssize(frames) == 0) status = stream_->Cut();
-      status.Update(stream_->Push(
-          {i, static_cast<double>(i) / model().frame_rate, frames[i % frames.size()].View()}));
+      Frame frame = frames[i % frames.size()];
+      frame.index = i;
+      frame.time = static_cast<double>(i) / model().frame_rate;
+      status.Update(stream_->Push(frame));
       if (status.ok()) ++result_.sent;
     }
     status.Update(stream_->Finish());
@@ -137,7 +155,11 @@ absl::StatusOr<LoadResult> GenerateLoad(const std::function<absl::StatusOr<Clien
     GW_RETURN_IF_ERROR(players[i].Open(client, stream));
   }
   LoadResult total = {.model = players.front().model()};
-  GW_ASSIGN_OR_RETURN(const std::vector<Image> frames, LoadFrames(options.input, total.model));
+  GW_ASSIGN_OR_RETURN(std::vector<Image> pictures, LoadFrames(options.input, total.model));
+  const std::vector<Frame> frames = ReadyToSend(
+      std::move(pictures), stream.coarse_colour && total.model.colour_block == kColourBlock &&
+                               total.model.channels == 3 &&
+                               total.model.input_size.width % kColourBlock == 0);
   progress.note(absl::StrCat("Playing for ", options.seconds, " seconds."));
 
   const Clock::time_point start = Clock::now();

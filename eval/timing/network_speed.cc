@@ -2,12 +2,14 @@
 
 #include <atomic>
 #include <latch>
+#include <mutex>
 
 #include "models/appearance/memorise.h"
 #include "models/backends/torch/plain_scorer.h"
 #include "models/networks/colour/colour_description.h"
 #include "models/scoring/batcher.h"
 #include "models/scoring/choose_scorer.h"
+#include "models/scoring/detectors.h"
 #include "models/scoring/made_up_frames.h"
 #include "training/loop/trainer.h"
 
@@ -42,7 +44,8 @@ absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const Model& 
   const ModelSpec& spec = model.spec;
   std::vector<CachedFrame> pictures = MadeUpFrames(spec, kFramesEach);
   for (int i = 0; i < kFramesEach && model.appearance != nullptr; ++i) {
-    pictures[i].colour = std::make_shared<Image>(MadeUpFrame(model.appearance->size, 3, i));
+    pictures[i].colour = std::make_shared<SplitPicture>(
+        SplitPicture::Of(MadeUpFrame(model.appearance->size, 3, i).View()));
     pictures[i].due = i % model.appearance->step == 0;
   }
   Batcher batcher(std::move(scorer), compute);
@@ -50,6 +53,7 @@ absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const Model& 
   for (auto& [queue, window] : queues) queue = std::make_shared<Batcher::StreamQueue>();
   return Rate(streams * kFramesEach, seconds, [&] {
     std::latch scored(ptrdiff_t{streams} * kFramesEach);
+    std::mutex mutex;
     absl::Status status;
     for (const CachedFrame& picture : pictures) {
       for (auto& [queue, window] : queues) {
@@ -57,7 +61,10 @@ absl::StatusOr<double> StreamsRate(std::unique_ptr<Scorer> scorer, const Model& 
         window.resize(spec.window + 1, frame);
         window.erase(window.begin());
         batcher.Submit(queue, window, [&](const absl::StatusOr<RawScore>& score) {
-          status.Update(score.status());
+          if (!score.ok()) {
+            const std::scoped_lock lock(mutex);
+            status.Update(score.status());
+          }
           scored.count_down();
         });
       }
@@ -95,7 +102,7 @@ absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec) {
 }
 
 absl::StatusOr<Model> UntrainedModel(const ModelSpec& spec, Size colour_size, int views) {
-  Model model = {.spec = spec, .name = "untrained"};
+  Model model = {.spec = spec, .detector = &ComparatorDetector(), .name = "untrained"};
   Appearance appearance = {.size = colour_size, .step = 6, .layers = ColourDescription()};
   GW_ASSIGN_OR_RETURN(const std::unique_ptr<Trainer> trainer,
                       Trainer::Create(spec, {}, 0, {}, &appearance));

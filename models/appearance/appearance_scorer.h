@@ -14,9 +14,15 @@ namespace glitchwatch {
 inline bool IsDoubted(float motion_fault) { return motion_fault > 0; }
 
 // Adds the comparator's evidence to `motion`'s scores, for each frame in colour whose turn it is or
-// that is doubted.
+// that is doubted. On a GPU it is as WithDeviceComparator.
 absl::StatusOr<std::unique_ptr<Scorer>> WithComparator(std::unique_ptr<Scorer> motion,
                                                        const Model& model, const Compute& compute);
+
+// The same for every frame in colour, in batches on the device. It fails if the device's evidence
+// for a made-up picture is not the CPU's.
+absl::StatusOr<std::unique_ptr<Scorer>> WithDeviceComparator(std::unique_ptr<Scorer> motion,
+                                                             const Model& model,
+                                                             const Compute& compute);
 
 }  // namespace glitchwatch
 

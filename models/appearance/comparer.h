@@ -32,29 +32,42 @@ inline constexpr const char* kShiftWhiteningArray = "views.shift_whitening";
 // game.
 inline constexpr const char* kInputScalesArray = "views.input_scales";
 
+// What a Comparer is given of some pictures, on any device.
+struct PictureBatch {
+  at::Tensor planes;       // As PatchReading's.
+  at::Tensor new_colours;  // [pictures, patches], as NewColours gives.
+  // Of each MotionCues: its heat as [pictures, rows, columns], or undefined, and its four numbers.
+  at::Tensor heat;
+  at::Tensor cues;
+};
+
 struct Comparison {
   PatchReading reading;
   ViewMatch match;
-  at::Tensor inputs;  // [rows, columns, kHeadInputs]. Zeros under a mask.
+  at::Tensor inputs;  // [pictures, rows, columns, kHeadInputs]. Zeros under a mask.
 };
 
 // `signals` and `heat` are those of the ConvLSTM and the rows.
 MotionCues CuesOf(const Calibration& gray_calibration, const Signals& signals, HeatMap heat);
 
-// Sets a picture beside a model's clean views. It throws, as LibTorch does. Thread-safe.
+// Sets pictures beside a model's clean views. It throws, as LibTorch does. Thread-safe.
 class Comparer {
  public:
   Comparer(const Model& model, const Compute& compute);
 
-  // The picture is RGB, and of the Appearance's size.
-  Comparison Compare(const Image& picture, const MotionCues& motion,
+  // With no hidden views and a batch on the device, it never waits for the device.
+  Comparison Compare(const PictureBatch& pictures, const HiddenViews& hidden = {}) const;
+  // Each is a batch of one picture, of the Appearance's size.
+  Comparison Compare(const SplitPicture& picture, const MotionCues& motion,
+                     const HiddenViews& hidden = {}) const;
+  Comparison Compare(const Image& rgb, const MotionCues& motion,
                      const HiddenViews& hidden = {}) const;
 
   Size patches() const { return appearance_->Patches(); }
   const std::vector<uint8_t>& ignored() const { return ignored_; }
 
  private:
-  at::Tensor MotionInputs(const MotionCues& motion) const;
+  at::Tensor MotionInputs(const PictureBatch& pictures) const;
   at::Tensor WholePictureInputs(const ViewMatch& match, const at::Tensor& plain_gaps) const;
 
   const std::shared_ptr<const Appearance> appearance_;

@@ -7,13 +7,14 @@
 #include "ATen/ops/cat.h"
 #include "ATen/ops/tensor.h"
 #include "c10/util/accumulate.h"
-#include "models/appearance/palette.h"
 
 namespace glitchwatch {
 namespace {
 
 // Each array of a head, in the order of their names.
 constexpr float kShippedWeights[] = {
+#include <cmath>
+
 #include "models/appearance/shipped_head.inc"
 };
 
@@ -25,26 +26,30 @@ constexpr std::array<std::string_view, kAssetFaultCount> kAssetFaultWords = {
 
 static_assert(kEvidenceEmbeddingLength == kAssetFaultCount + kFeatureLength);
 
-// From the made-up faults that the most suspect patches resemble, and from their features.
-void DescribeSuspects(const PatchReading& reading, Evidence& evidence) {
-  const at::Tensor odds = at::tensor(evidence.log_odds).to(reading.features.device());
-  const at::Tensor heat = (odds - (odds.max() - 1.5).clamp_max(1)).clamp_min(0).unsqueeze(0);
-  const at::Tensor kinds = heat.mm(reading.verdicts.slice(1, 1).softmax(1))[0] / heat.sum();
-  const at::Tensor feature = heat.mm(reading.features)[0];
-  evidence.look = kAssetFaultWords[kinds.argmax().item<int>()];
-  evidence.embedding = ToArray(at::cat({(0.6 * kinds).sqrt(),
-                                        feature * (0.4 / (feature.square().sum() + 1e-12)).sqrt()}))
-                           .values;
+// What a row of evidence holds before its embedding and its patches' log-odds.
+enum RowField : uint8_t { kUnknownPlace, kOtherGame, kNearestView, kRowFields };
+
+// [pictures, kEvidenceEmbeddingLength]: the made-up faults that the most suspect patches resemble,
+// and their features.
+at::Tensor DescribeSuspects(const PatchReading& reading, const at::Tensor& odds) {
+  const at::Tensor heat =
+      (odds - (odds.amax(1, true) - 1.5).clamp_max(1)).clamp_min(0).unsqueeze(1);
+  const at::Tensor kinds =
+      heat.bmm(reading.verdicts.slice(2, 1).softmax(2)).squeeze(1) / heat.sum(2);
+  const at::Tensor feature = heat.bmm(reading.features).squeeze(1);
+  return at::cat(
+      {(0.6 * kinds).sqrt(), feature * (0.4 / (feature.square().sum(1, true) + 1e-12)).sqrt()}, 1);
 }
 
 // The chance that not even the HUD is the game's. No head is trusted with that: it was taught on
 // nothing so far from its views, and takes such a picture for one large fault.
-float ChanceThatNothingIsKnown(const Comparison& comparison) {
+at::Tensor ChanceThatNothingIsKnown(const Comparison& comparison) {
   // Broken builds of the benchmark stay under half of this.
   constexpr double kFarSpreads = 5;
   constexpr double kLeastDetail = 0.01;
-  if (DetailOf(comparison.reading).abs().mean().item<float>() < kLeastDetail) return 0;  // Blank.
-  return (comparison.inputs.select(2, kBestSpotsInput).max() - kFarSpreads).sigmoid().item<float>();
+  const at::Tensor not_blank = DetailOf(comparison.reading).abs().mean({1, 2, 3}) >= kLeastDetail;
+  return not_blank *
+         (comparison.inputs.select(3, kBestSpotsInput).amax({1, 2}) - kFarSpreads).sigmoid();
 }
 
 }  // namespace
@@ -102,33 +107,54 @@ Arrays ShippedHead(size_t number) {
 }
 
 Heads::Heads(const Model& model, const Compute& compute)
-    : patches_(model.appearance->Patches()), ignored_(IgnoredPatches(patches_, model.masks)) {
+    : patches_(model.appearance->Patches()),
+      masked_(at::tensor(model.IgnoredPatches()).to(DeviceOf(compute), at::kBool)) {
+  // On a CPU they are a small part of the work.
+  const FeedForward::Kernels kernels = FeedForward::KernelsFor(compute);
   Compute exact = compute;
-  exact.precision = Precision::kFp32;
+  if (kernels == FeedForward::Kernels::kOurs) exact.precision = Precision::kFp32;
   for (size_t i = 0; i < model.appearance->head_shares.size(); ++i) {
     heads_.emplace_back(HeadDescription(i), HeadInputs(patches_),
                         std::vector{HeadPrefix(i) + kHeadFaults, HeadPrefix(i) + kHeadPlace},
-                        model.weights, exact, FeedForward::KernelsFor(compute));
+                        model.weights, exact, kernels);
   }
 }
 
-Evidence Heads::Judge(const Comparison& comparison, std::span<const float> shares) const {
+at::Tensor Heads::Weigh(const Comparison& comparison, std::span<const float> shares) const {
   const std::vector<at::Tensor> first = heads_.front().Run(comparison.inputs);
   at::Tensor odds = shares.front() * first[0];
   for (size_t i = 1; i < shares.size(); ++i) {
     if (shares[i] != 0) odds += shares[i] * heads_[i].Run(comparison.inputs)[0];
   }
-  TORCH_CHECK(odds.isfinite().all().item<bool>(),
+  odds = odds.squeeze(2).masked_fill(masked_, kMaskedLogOdds);
+  const at::Tensor foreign = ChanceThatNothingIsKnown(comparison).unsqueeze(1);
+  return at::cat({first[1].squeeze(1).sigmoid().maximum(foreign),
+                  comparison.match.nearest_view.unsqueeze(1).to(at::kFloat),
+                  DescribeSuspects(comparison.reading, odds), odds},
+                 1);
+}
+
+int64_t Heads::row_length() const {
+  return static_cast<int64_t>(kRowFields + kEvidenceEmbeddingLength + patches_.Area());
+}
+
+Evidence Heads::FromRow(std::span<const float> row) const {
+  TORCH_CHECK(std::ranges::all_of(row, [](float value) { return std::isfinite(value); }),
               "the model's output is not a number; train it again");
-  const std::vector<float> place = ToArray(first[1].sigmoid()).values;
-  const float foreign = ChanceThatNothingIsKnown(comparison);
-  Evidence evidence = {patches_, ToArray(odds).values, std::max(place[0], foreign),
-                       std::max(place[1], foreign), comparison.match.nearest_view};
-  for (size_t i = 0; i < ignored_.size(); ++i) {
-    if (ignored_[i] != 0) evidence.log_odds[i] = kMaskedLogOdds;
-  }
-  DescribeSuspects(comparison.reading, evidence);
-  return evidence;
+  const std::span<const float> embedding = row.subspan(kRowFields, kEvidenceEmbeddingLength);
+  const std::span<const float> odds = row.last(patches_.Area());
+  return {patches_,
+          {odds.begin(), odds.end()},
+          row[kUnknownPlace],
+          row[kOtherGame],
+          static_cast<int>(row[kNearestView]),
+          kAssetFaultWords[std::ranges::max_element(embedding.first(kAssetFaultCount)) -
+                           embedding.begin()],
+          {embedding.begin(), embedding.end()}};
+}
+
+Evidence Heads::Judge(const Comparison& comparison, std::span<const float> shares) const {
+  return FromRow(ToArray(Weigh(comparison, shares)).values);
 }
 
 }  // namespace glitchwatch

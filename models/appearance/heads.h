@@ -30,12 +30,18 @@ class Heads {
  public:
   Heads(const Model& model, const Compute& compute);
 
-  // Each head counts by its share. The first alone tells the place.
+  // [pictures, row_length()]: each one's evidence, on the device, for which it does not wait. Each
+  // head counts by its share. The first alone tells the place.
+  at::Tensor Weigh(const Comparison& comparison, std::span<const float> shares) const;
+  int64_t row_length() const;
+  Evidence FromRow(std::span<const float> row) const;
+
+  // Both of those, for a comparison of one picture.
   Evidence Judge(const Comparison& comparison, std::span<const float> shares) const;
 
  private:
   const Size patches_;
-  const std::vector<uint8_t> ignored_;
+  const at::Tensor masked_;  // [patches]
   std::deque<FeedForward> heads_;
 };
 

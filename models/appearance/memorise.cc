@@ -83,7 +83,7 @@ class Memoriser {
   // Each next one is the farthest from those so far, so that rare screens are among the first.
   absl::Status ChooseViews(int most_new) {
     GW_ASSIGN_OR_RETURN(const at::Tensor keys, Stacked(stills_.size(), [this](size_t i) {
-                          return network_.Read(*stills_[i].picture).key;
+                          return network_.Read(*stills_[i].picture).keys[0];
                         }));
     const at::Tensor squares = keys.square().sum(1);
     const at::Tensor steps = (keys - keys.roll(1, 0)).square().sum(1);
@@ -114,18 +114,18 @@ class Memoriser {
   // There are no descriptors yet, so patches are matched by their features.
   absl::Status FitWhitening() {
     GW_ASSIGN_OR_RETURN(const at::Tensor details, Stacked(sample_.size(), [this](size_t i) {
-                          return DetailOf(network_.Read(*sample_[i]->picture)).contiguous();
+                          return DetailOf(network_.Read(*sample_[i]->picture))[0].contiguous();
                         }));
     fixed_detail_ = details.mean(0);
     GW_ASSIGN_OR_RETURN(
         const at::Tensor pairs, Stacked(sample_.size(), [this](size_t i) {
           const PatchReading own = network_.Read(*sample_[i]->picture);
-          const at::Tensor costs = KeyCosts(view_keys_, own.key, origins_.HiddenFrom(*sample_[i]));
+          const at::Tensor costs = KeyCosts(view_keys_, own.keys, origins_.HiddenFrom(*sample_[i]));
           const PatchReading view =
               network_.Read(*origins_.views[costs.argmin().item<int64_t>()].picture);
-          const at::Tensor matches = own.features.mm(view.features.t()).argmax(1);
-          return at::stack({RawDescriptors(own, fixed_detail_),
-                            RawDescriptors(view, fixed_detail_).index_select(0, matches)});
+          const at::Tensor matches = own.features[0].mm(view.features[0].t()).argmax(1);
+          return at::stack({RawDescriptors(own, fixed_detail_)[0],
+                            RawDescriptors(view, fixed_detail_)[0].index_select(0, matches)});
         }));
     const at::Tensor own = pairs.select(1, 0).flatten(0, 1);
     const at::Tensor matrix =
@@ -146,7 +146,7 @@ class Memoriser {
     GW_RETURN_IF_ERROR(ForEachOnThreads(views, compute_, [this](size_t i) {
       const DescribedPatches view =
           DescribePatches(network_.Read(*origins_.views[i].picture), fixed_detail_, whitening_);
-      CopyAsBytes(view.key, i, appearance_.keys);
+      CopyAsBytes(view.keys, i, appearance_.keys);
       CopyAsBytes(view.descriptors, i, appearance_.descriptors);
       CopyAsBytes(view.summaries, i, appearance_.summaries);
     }));
@@ -170,8 +170,8 @@ class Memoriser {
           const ViewMatch match = memory.Find(
               DescribePatches(network_.Read(*sample_[i]->picture), fixed_detail_, whitening_),
               origins_.HiddenFrom(*sample_[i]));
-          shifts[i] = match.difference.mean(0);
-          return at::stack({match.to_most_like, match.to_same_spot}, 1);
+          shifts[i] = match.difference[0].mean(0);
+          return at::stack({match.to_most_like[0], match.to_same_spot[0]}, 1);
         }));
     model_.weights[kUsualArray] =
         ToArray(at::cat({distances.mean(0), distances.slice(2, 1).std(0, /*unbiased=*/false)}, 1));
@@ -186,7 +186,7 @@ class Memoriser {
     GW_ASSIGN_OR_RETURN(const at::Tensor inputs, Stacked(sample_.size(), [&](size_t i) {
                           return comparer
                               .Compare(*sample_[i]->picture, {}, origins_.HiddenFrom(*sample_[i]))
-                              .inputs;
+                              .inputs[0];
                         }));
     const at::Tensor rows = inputs.flatten(0, 2);
     const at::Tensor variances = rows.var(0, /*unbiased=*/false) + std::pow(kLeastInputSpread, 2);

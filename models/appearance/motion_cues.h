@@ -1,6 +1,8 @@
 #ifndef GLITCHWATCH_MODELS_APPEARANCE_MOTION_CUES_H_
 #define GLITCHWATCH_MODELS_APPEARANCE_MOTION_CUES_H_
 
+#include <array>
+
 #include "frame/result.h"
 
 namespace glitchwatch {
@@ -13,6 +15,8 @@ struct MotionCues {
   float unfamiliarity = 0;
   float row_jump = 0;
   float judder = 0;
+
+  std::array<float, 4> Numbers() const { return {fault, unfamiliarity, row_jump, judder}; }
 };
 
 }  // namespace glitchwatch

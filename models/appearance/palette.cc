@@ -5,45 +5,35 @@
 #include <cmath>
 #include <vector>
 
-#include "base/cpu_clones.h"
+#include "frame/shrink.h"
+#include "frame/split_picture.h"
 #include "models/appearance/feature.h"
 
 namespace glitchwatch {
 namespace {
 
 constexpr int kLevels = 16;
-constexpr int kColourBlock = 4;
 
-using Colour = std::array<int, 3>;
+using Colour = std::array<unsigned, 3>;
 
 size_t BinOf(const Colour& colour) {
   return (colour[0] / 16 * kLevels + colour[1] / 16) * kLevels + colour[2] / 16;
 }
 
-// The bin of each block's mean colour, row by row.
-GW_CLONE_FOR_AVX2
-std::vector<uint16_t> BlockBins(const Image& picture) {
-  const size_t row = picture.View().RowBytes();
-  const size_t blocks = picture.size.width / kColourBlock;
-  std::vector<uint16_t> bins(blocks * (picture.size.height / kColourBlock));
-  std::vector<uint16_t> sums(row);
-  std::vector<uint16_t> levels(row);
-  uint16_t* bin = bins.data();
-  for (int y = 0; y < picture.size.height; y += kColourBlock) {
-    const uint8_t* top = picture.View().Row(y);
-    for (size_t i = 0; i < row; ++i)
-      sums[i] = top[i] + top[row + i] + top[2 * row + i] + top[3 * row + i];
-    for (size_t i = 0; i + 9 < row; ++i)
-      levels[i] = static_cast<uint16_t>(sums[i] + sums[i + 3] + sums[i + 6] + sums[i + 9]) >> 8;
-    for (size_t i = 0; i < 12 * blocks; i += 12)
-      *bin++ = (levels[i] * kLevels + levels[i + 1]) * kLevels + levels[i + 2];
+template <typename Use>
+void ForEachBin(const ImageView& colours, Use use) {
+  for (int y = 0; y < colours.size.height; ++y) {
+    const uint8_t* mean = colours.Row(y);
+    for (int x = 0; x < colours.size.width; ++x, mean += 3)
+      use(x, y, BinOf({mean[0], mean[1], mean[2]}));
   }
-  return bins;
 }
 
 void AddWithNeighbours(const Colour& colour, std::string& palette) {
   for (int i = 0; i < 27; ++i) {
-    const auto moved = [&](int c, int by) { return std::clamp(colour[c] + 16 * (by - 1), 0, 255); };
+    const auto moved = [&](int c, int by) -> unsigned {
+      return std::clamp(static_cast<int>(colour[c]) + 16 * (by - 1), 0, 255);
+    };
     palette[BinOf({moved(0, i % 3), moved(1, i / 3 % 3), moved(2, i / 9)})] = 1;
   }
 }
@@ -53,7 +43,8 @@ void AddWithNeighbours(const Colour& colour, std::string& palette) {
 void ExtendPalette(std::span<const Image* const> pictures, std::string& palette) {
   std::vector<uint8_t> seen(kPaletteBytes);
   for (const Image* picture : pictures) {
-    for (const uint16_t bin : BlockBins(*picture)) seen[bin] = 1;
+    ForEachBin(SplitPicture::Of(picture->View()).colours,
+               [&seen](int, int, size_t bin) { seen[bin] = 1; });
   }
   palette.resize(kPaletteBytes);
   // Other gammas, and fades.
@@ -63,7 +54,8 @@ void ExtendPalette(std::span<const Image* const> pictures, std::string& palette)
     if (seen[bin] == 0) continue;
     for (const auto& [gamma, gain] : kCurves) {
       const auto level = [&](int index) {
-        return static_cast<int>(255 * gain * std::pow((index % kLevels + 0.5) / kLevels, gamma));
+        return static_cast<unsigned>(255 * gain *
+                                     std::pow((index % kLevels + 0.5) / kLevels, gamma));
       };
       AddWithNeighbours({level(bin / kLevels / kLevels), level(bin / kLevels), level(bin)},
                         palette);
@@ -71,32 +63,15 @@ void ExtendPalette(std::span<const Image* const> pictures, std::string& palette)
   }
 }
 
-std::vector<uint8_t> IgnoredPatches(Size patches, std::span<const Region> masks) {
-  const auto near = [](int index, int count, double from, double to) {
-    return index + 1.5 > from * count && index - 0.5 < to * count;
-  };
-  std::vector<uint8_t> ignored(patches.Area());
-  for (int i = 0; i < std::ssize(ignored); ++i) {
-    for (const Region& mask : masks) {
-      if (near(i % patches.width, patches.width, mask.left, mask.right) &&
-          near(i / patches.width, patches.height, mask.top, mask.bottom))
-        ignored[i] = 1;
-    }
-  }
-  return ignored;
-}
-
-std::vector<float> NewColours(const Image& picture, std::string_view palette,
+std::vector<float> NewColours(const ImageView& colours, std::string_view palette,
                               std::span<const uint8_t> ignored) {
-  const int columns = picture.size.width / kPatchSide;
   constexpr int kAcross = kPatchSide / kColourBlock;
   std::vector<float> shares(ignored.size());
-  const std::vector<uint16_t> bins = BlockBins(picture);
-  for (int i = 0; i < std::ssize(bins); ++i) {
-    if (palette[bins[i]] != 0) continue;
-    const int patch = i / (kAcross * columns) / kAcross * columns + i / kAcross % columns;
+  ForEachBin(colours, [&](int x, int y, size_t bin) {
+    if (palette[bin] != 0) return;
+    const int patch = y / kAcross * (colours.size.width / kAcross) + x / kAcross;
     if (ignored[patch] == 0) shares[patch] += 1.F / (kAcross * kAcross);
-  }
+  });
   return shares;
 }
 

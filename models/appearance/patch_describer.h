@@ -16,19 +16,19 @@ inline constexpr const char* kWhiteningArray = "views.whitening";
 inline constexpr float kLevelsInASpread = 4;
 inline constexpr float kLevelsInASummary = 40;
 
-// A picture as a view holds it. All are whole numbers that fit a signed byte.
+// Pictures as views hold them. All are whole numbers that fit a signed byte.
 struct DescribedPatches {
-  at::Tensor key;          // [kKeyLength]
-  at::Tensor descriptors;  // [patches, kDescriptorLength]
-  at::Tensor summaries;    // [patches, kSummaryLength]
+  at::Tensor keys;         // [pictures, kKeyLength]
+  at::Tensor descriptors;  // [pictures, patches, kDescriptorLength]
+  at::Tensor summaries;    // [pictures, patches, kSummaryLength]
 };
 
 // These throw, as LibTorch does.
 
-// [height / 4, width / 4, 16]
+// [pictures, height / 4, width / 4, 16]
 at::Tensor DetailOf(const PatchReading& reading);
 
-// [patches, kHiddenWidth + kPlainMeasures]: what a descriptor is made from.
+// [pictures, patches, kHiddenWidth + kPlainMeasures]: what a descriptor is made from.
 at::Tensor RawDescriptors(const PatchReading& reading, const at::Tensor& fixed_detail);
 
 DescribedPatches DescribePatches(const PatchReading& reading, const at::Tensor& fixed_detail,

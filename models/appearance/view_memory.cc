@@ -6,6 +6,7 @@
 #include "ATen/TensorOperators.h"
 #include "ATen/ops/addmm.h"
 #include "ATen/ops/arange.h"
+#include "ATen/ops/baddbmm.h"
 #include "ATen/ops/from_blob.h"
 #include "ATen/ops/stack.h"
 #include "ATen/ops/tensor.h"
@@ -37,20 +38,24 @@ at::Tensor Distance(const at::Tensor& cost) {
   return (cost / (kDescriptorLength * kLevelsInASpread * kLevelsInASpread) + 0.05).log_();
 }
 
-// Of [patches, views, patches]: each patch's lowest, numbered through the views' patches.
+// Of [pictures, patches, views, patches]: each patch's lowest, numbered through the views' patches.
 at::Tensor Cheapest(const at::Tensor& costs, const at::Tensor& lowest_in_each_view) {
-  const int64_t patches = costs.size(0);
-  const at::Tensor view = lowest_in_each_view.argmin(1);
-  const at::Tensor rows = at::arange(patches, view.options()) * costs.size(1) + view;
-  return view * patches + costs.flatten(0, 1).index_select(0, rows).argmin(1);
+  const at::Tensor view = lowest_in_each_view.argmin(2);
+  const at::Tensor rows = at::arange(view.numel(), view.options()) * costs.size(2) + view.flatten();
+  return view * costs.size(3) + costs.flatten(0, 2).index_select(0, rows).argmin(1).view_as(view);
+}
+
+// From [pictures, views, patches, length], the patches that Cheapest has numbered.
+at::Tensor Matched(const at::Tensor& theirs, const at::Tensor& numbers) {
+  return theirs.flatten(1, 2).gather(1, numbers.unsqueeze(2).expand({-1, -1, theirs.size(3)}));
 }
 
 // Adds to each pair of patches the pairs that lie `stride` patches further on in both pictures.
 at::Tensor WithNeighbours(const at::Tensor& pairs, int64_t stride) {
   at::Tensor sums = pairs.clone();
   for (int64_t by = stride; by <= kLayoutReach * stride; by += stride) {
-    sums.slice(0, by).slice(2, by) += pairs.slice(0, 0, -by).slice(2, 0, -by);
-    sums.slice(0, 0, -by).slice(2, 0, -by) += pairs.slice(0, by).slice(2, by);
+    sums.slice(1, by).slice(3, by) += pairs.slice(1, 0, -by).slice(3, 0, -by);
+    sums.slice(1, 0, -by).slice(3, 0, -by) += pairs.slice(1, by).slice(3, by);
   }
   return sums;
 }
@@ -62,13 +67,17 @@ double SearchEffort(Size patches) {
   return std::pow(std::min(1.0, kMostPatchesAtFullEffort / static_cast<double>(patches.Area())), 2);
 }
 
-at::Tensor KeyCosts(const at::Tensor& keys, const at::Tensor& key, const HiddenViews& hidden) {
-  at::Tensor costs = (keys - key).square_().sum(1);
+at::Tensor KeyCosts(const at::Tensor& views, const at::Tensor& pictures,
+                    const HiddenViews& hidden) {
+  at::Tensor costs = at::addmm(views.square().sum(1), pictures, views.t(), 1, -2)
+                         .add_(pictures.square().sum(1, true));
   if (!hidden.numbers.empty())
-    costs.index_fill_(0, at::tensor(hidden.numbers).to(keys.device()), kHiddenCost);
+    costs.index_fill_(1, at::tensor(hidden.numbers).to(views.device()), kHiddenCost);
   const int64_t nearest =
-      std::lround(std::ceil(hidden.nearest_share * static_cast<double>(keys.size(0))));
-  return costs.index_fill_(0, std::get<1>(costs.topk(nearest, 0, /*largest=*/false)), kHiddenCost);
+      std::lround(std::ceil(hidden.nearest_share * static_cast<double>(views.size(0))));
+  if (nearest > 0)
+    costs.scatter_(1, std::get<1>(costs.topk(nearest, 1, /*largest=*/false)), kHiddenCost);
+  return costs;
 }
 
 ViewMemory::ViewMemory(const Appearance& appearance, at::Device device)
@@ -82,51 +91,56 @@ ViewMemory::ViewMemory(const Appearance& appearance, at::Device device)
                  .to(at::kFloat)),
       spot_squares_(spots_.square().sum(2)) {}
 
-ViewMatch ViewMemory::Find(const DescribedPatches& picture, const HiddenViews& hidden) const {
-  const at::Tensor& own = picture.descriptors;
-  const int64_t patches = own.size(0);
-  const at::Tensor key_costs = KeyCosts(keys_, picture.key, hidden);
+ViewMatch ViewMemory::Find(const DescribedPatches& pictures, const HiddenViews& hidden) const {
+  const at::Tensor& own = pictures.descriptors;
+  const int64_t patches = own.size(1);
+  const at::Tensor key_costs = KeyCosts(keys_, pictures.keys, hidden);
   const auto [nearest_costs, views] = key_costs.topk(
-      std::min(ViewsSearched(kNearestViews, patches_), keys_.size(0)), 0, /*largest=*/false);
-  const at::Tensor theirs = descriptors_.index_select(0, views).to(at::kFloat);
-  const at::Tensor all = theirs.flatten(0, 1);
-  const at::Tensor squares = own.square().sum(1, true);
-  const at::Tensor their_squares = all.square().sum(1);
-  // [patches, views, patches]
+      std::min(ViewsSearched(kNearestViews, patches_), keys_.size(0)), 1, /*largest=*/false);
+  // [pictures, views, patches, length]
+  const auto nearest = [numbers = views](const at::Tensor& bytes) {
+    return bytes.index_select(0, numbers.flatten()).unflatten(0, numbers.sizes()).to(at::kFloat);
+  };
+  const at::Tensor theirs = nearest(descriptors_);
+  const at::Tensor squares = own.square().sum(2, true);
+  const at::Tensor their_squares = theirs.square().sum(3);
+  // [pictures, patches, views, patches]
   const at::Tensor costs =
-      at::addmm(their_squares, own, all.t(), 1, -2).add_(squares).view({patches, -1, patches});
-  const at::Tensor in_each_view = costs.amin(2);
+      at::baddbmm(their_squares.flatten(1).unsqueeze(1), own, theirs.flatten(1, 2).mT(), 1, -2)
+          .add_(squares)
+          .unflatten(2, {-1, patches});
+  const at::Tensor in_each_view = costs.amin(3);
   const at::Tensor most_like = Cheapest(costs, in_each_view);
 
-  at::Tensor pairs = Distance(costs.slice(1, 0, kViewsForLayout));
-  pairs -= pairs.mean({1, 2}, true);
+  at::Tensor pairs = Distance(costs.slice(2, 0, kViewsForLayout));
+  pairs -= pairs.mean({2, 3}, true);
   pairs = WithNeighbours(WithNeighbours(pairs, 1), patches_.width);
-  const at::Tensor best_layouts = pairs.amin(2);
+  const at::Tensor best_layouts = pairs.amin(3);
   const at::Tensor expected = Cheapest(pairs, best_layouts);
 
-  const at::Tensor here = costs.diagonal(0, 0, 2);     // [views, patches]
-  const at::Tensor unshown = Distance(costs.amin(0));  // What the views have and the picture lacks.
-  const at::Tensor at_spots = spot_squares_ + squares -
-                              2 * own.unsqueeze(1).bmm(spots_.mT()).squeeze(1) +
-                              kHiddenCost * (key_costs.slice(0, 0, spots_.size(1)) >= kHiddenCost);
-  const at::Tensor disagreement =
-      their_squares.view({-1, patches}).mean(0) - theirs.mean(0).square().sum(1);
-  const at::Tensor place = (nearest_costs[0].clamp_max(kKeyLength * 127) / kKeyLength + 1).log();
-  const at::Tensor summaries = summaries_.index_select(0, views) / kLevelsInASummary;
-  return {.nearest_view = views[0].item<int>(),
-          .to_most_like = Distance(in_each_view.amin(1)),
-          .to_same_spot = Distance(at_spots.amin(1).minimum(here.amin(0))),
-          .layout_fit = -best_layouts.amin(1) / std::pow(2 * kLayoutReach + 1, 2),
+  const at::Tensor here = costs.diagonal(0, 1, 3);     // [pictures, views, patches]
+  const at::Tensor unshown = Distance(costs.amin(1));  // What the views have and the picture lacks.
+  const at::Tensor at_spots =
+      spot_squares_ + squares - 2 * own.transpose(0, 1).bmm(spots_.mT()).transpose(0, 1) +
+      kHiddenCost * (key_costs.slice(1, 0, spots_.size(1)) >= kHiddenCost).unsqueeze(1);
+  const at::Tensor disagreement = their_squares.mean(1) - theirs.mean(1).square().sum(2);
+  const at::Tensor place =
+      (nearest_costs.slice(1, 0, 1).clamp_max(kKeyLength * 127) / kKeyLength + 1).log();
+  const at::Tensor summaries = nearest(summaries_) / kLevelsInASummary;
+  return {.nearest_view = views.select(1, 0),
+          .to_most_like = Distance(in_each_view.amin(2)),
+          .to_same_spot = Distance(at_spots.amin(2).minimum(here.amin(1))),
+          .layout_fit = -best_layouts.amin(2) / std::pow(2 * kLayoutReach + 1, 2),
           .other_distances =
-              at::stack({Distance(in_each_view).mean(1),
-                         Distance(costs.flatten(1).gather(1, expected.unsqueeze(1)).squeeze(1)),
-                         Distance(here).mean(0), Distance(here.amin(0)), unshown.mean(0),
-                         unshown.amin(0), Distance(disagreement.clamp_min(0)),
-                         Distance(squares.squeeze(1)), place.expand({patches})},
-                        1),
-          .difference = own - all.index_select(0, most_like),
-          .most_like = summaries.flatten(0, 1).index_select(0, most_like),
-          .expected = summaries.flatten(0, 1).index_select(0, expected),
+              at::stack({Distance(in_each_view).mean(2),
+                         Distance(costs.flatten(2).gather(2, expected.unsqueeze(2)).squeeze(2)),
+                         Distance(here).mean(1), Distance(here.amin(1)), unshown.mean(1),
+                         unshown.amin(1), Distance(disagreement.clamp_min(0)),
+                         Distance(squares.squeeze(2)), place.expand({-1, patches})},
+                        2),
+          .difference = own - Matched(theirs, most_like),
+          .most_like = Matched(summaries, most_like),
+          .expected = Matched(summaries, expected),
           .at_this_spot = summaries};
 }
 

@@ -13,10 +13,10 @@ struct HiddenViews {
   double nearest_share = 0;  // And so many of the nearest others.
 };
 
-// How a picture's patches fit the clean views. A distance is a logarithm, and about 0 in clean
-// play.
+// How the patches of some pictures fit the clean views. Each shape is of one picture, and follows
+// their number. A distance is a logarithm, and about 0 in clean play.
 struct ViewMatch {
-  int nearest_view = 0;
+  at::Tensor nearest_view;
   // [patches]
   at::Tensor to_most_like;  // The distance to the most like patch of the nearest views,
   at::Tensor to_same_spot;  // and to the most like that any view has at this spot of the screen.
@@ -35,8 +35,8 @@ inline constexpr int kOtherDistances = 9;
 // the share of the usual number.
 double SearchEffort(Size patches);
 
-// [views]: the cost of each view's key, and a prohibitive one for those that are hidden.
-at::Tensor KeyCosts(const at::Tensor& keys, const at::Tensor& key, const HiddenViews& hidden);
+// [pictures, views]: the cost of each view's key, and a prohibitive one for those that are hidden.
+at::Tensor KeyCosts(const at::Tensor& views, const at::Tensor& pictures, const HiddenViews& hidden);
 
 // Finds the clean views of the place that a picture shows, and its patches' matches in them. It
 // throws, as LibTorch does. Thread-safe.
@@ -46,7 +46,7 @@ class ViewMemory {
   ViewMemory(const Appearance& appearance, at::Device device);
 
   // Hidden views are matched only if there are too few others.
-  ViewMatch Find(const DescribedPatches& picture, const HiddenViews& hidden = {}) const;
+  ViewMatch Find(const DescribedPatches& pictures, const HiddenViews& hidden = {}) const;
 
  private:
   const Size patches_;

@@ -25,24 +25,26 @@ FeedForward::FeedForward(const LayerList& layers, const MapShapes& input,
 std::vector<at::Tensor> FeedForward::Run(const at::Tensor& input) const {
   std::vector<at::Tensor> results;
   if (libtorch_.has_value()) {
-    const NamedTensors maps =
-        libtorch_->Run({{input_, input.to(device_).unsqueeze(0).permute({0, 3, 1, 2})}});
+    const NamedTensors maps = libtorch_->Run({{input_, input.to(device_).permute({0, 3, 1, 2})}});
     for (const std::string& name : outputs_)
-      results.push_back(maps.at(name)[0].flatten(1).t().to(at::kFloat));
+      results.push_back(maps.at(name).flatten(2).mT().to(at::kFloat));
     return results;
+  }
+  for (size_t i = 0; i < outputs_.size(); ++i) {
+    const auto [rows, columns, channels] = ours_->OutputShape(i);
+    results.push_back(at::empty({input.size(0), int64_t{rows} * columns, PaddedWidth(channels)})
+                          .narrow(2, 0, channels));
   }
   const auto work = workspaces_.Borrow();
   const Map& in = work->Input(input_);
-  at::from_blob(in.data, {in.rows, in.columns, in.channels}, {in.row_stride, in.channels, 1})
-      .copy_(input);
-  std::vector<float*> places;
-  for (size_t i = 0; i < outputs_.size(); ++i) {
-    const auto [rows, columns, channels] = ours_->OutputShape(i);
-    const at::Tensor padded = at::empty({int64_t{rows} * columns, PaddedWidth(channels)});
-    places.push_back(padded.mutable_data_ptr<float>());
-    results.push_back(padded.narrow(1, 0, channels));
+  std::vector<float*> places(results.size());
+  for (int64_t picture = 0; picture < input.size(0); ++picture) {
+    at::from_blob(in.data, {in.rows, in.columns, in.channels}, {in.row_stride, in.channels, 1})
+        .copy_(input[picture]);
+    for (size_t i = 0; i < results.size(); ++i)
+      places[i] = results[i][picture].mutable_data_ptr<float>();
+    ours_->Run(*work, places);
   }
-  ours_->Run(*work, places);
   return results;
 }
 

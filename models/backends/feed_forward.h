@@ -11,21 +11,24 @@
 
 namespace glitchwatch {
 
-// Runs a feed-forward list of layers with one input on one picture. It throws, as LibTorch does.
-// Thread-safe.
+// Runs a feed-forward list of layers with one input on a batch of pictures. It throws, as LibTorch
+// does. Thread-safe.
 class FeedForward {
  public:
   enum class Kernels : uint8_t { kOurs, kLibTorch };
 
-  // Ours on a CPU, and LibTorch's on a GPU.
+  // Ours are for a CPU, and have no fp16.
   static Kernels KernelsFor(const Compute& compute) {
-    return compute.cuda_device.has_value() ? Kernels::kLibTorch : Kernels::kOurs;
+    return compute.cuda_device.has_value() || compute.precision == Precision::kFp16
+               ? Kernels::kLibTorch
+               : Kernels::kOurs;
   }
 
   FeedForward(const LayerList& layers, const MapShapes& input, std::vector<std::string> outputs,
               const Arrays& weights, const Compute& compute, Kernels kernels);
 
-  // From [rows, columns, channels] to each output as [pixels, channels], in fp32 on the device.
+  // From [pictures, rows, columns, channels] to each output as [pictures, pixels, channels], in
+  // fp32 on the device.
   std::vector<at::Tensor> Run(const at::Tensor& input) const;
 
  private:

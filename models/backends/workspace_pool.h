@@ -27,6 +27,12 @@ class WorkspacePool {
     return loan;
   }
 
+  // Makes so many now, so that a lack of memory shows at once.
+  void Stock(size_t count) const {
+    const std::scoped_lock lock(mutex_);
+    while (idle_.size() < count) idle_.push_back(make_());
+  }
+
  private:
   const std::function<std::unique_ptr<T>()> make_;
   mutable std::mutex mutex_;

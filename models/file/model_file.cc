@@ -145,13 +145,16 @@ absl::StatusOr<ModelSpec> DecodeSpec(const Json& about) {
   return spec;
 }
 
-absl::Status DecodeViews(const Json& about, ByteArrays bulk, Model& model) {
+absl::Status DecodeDetectorsParts(const Json& about, ByteArrays bulk, Model& model) {
   const bool older = model.format < 3;
   GW_ASSIGN_OR_RETURN(model.gray_calibration, DecodeCalibration(about.at("gray_calibration")));
-  GW_ASSIGN_OR_RETURN(Appearance appearance, (older ? DecodeAppearanceOfFormat2 : DecodeAppearance)(
-                                                 about.at("appearance"), std::move(bulk)));
-  model.appearance = std::make_shared<Appearance>(std::move(appearance));
-  if (older) return GiveComparator(model);
+  if (model.detector->has_views) {
+    GW_ASSIGN_OR_RETURN(Appearance appearance,
+                        (older ? DecodeAppearanceOfFormat2 : DecodeAppearance)(
+                            about.at("appearance"), std::move(bulk)));
+    model.appearance = std::make_shared<Appearance>(std::move(appearance));
+    if (older) return GiveComparator(model);
+  }
   const auto has_scale = [&](const Span& span) {
     const auto scale = model.calibration.scales.find(span.name);
     return scale != model.calibration.scales.end() && scale->second.gain > 0;
@@ -174,7 +177,7 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
   if (format < 2) GW_RETURN_IF_ERROR(UpgradeFormat1(about));
   if (format < 3) UpgradeFormat2(about);
   GW_ASSIGN_OR_RETURN(const Detector* detector, DecodeDetector(about.at("detector")));
-  Model model = {.format = static_cast<int>(format)};
+  Model model = {.detector = detector, .format = static_cast<int>(format)};
   GW_ASSIGN_OR_RETURN(model.spec, DecodeSpec(about));
   GW_ASSIGN_OR_RETURN(model.calibration, DecodeCalibration(about.at("calibration")));
   model.calibrated_in_int8 = about.value("calibrated_in_int8", false);
@@ -189,7 +192,8 @@ absl::StatusOr<Model> Decode(Json about, std::string_view bytes) {
   if (about.at("weights_checksum") != Checksum(model.weights)) {
     return absl::DataLossError("its weights are damaged; copy the file again");
   }
-  if (detector->has_views) GW_RETURN_IF_ERROR(DecodeViews(about, std::move(bulk), model));
+  if (model.GivesEvidence())
+    GW_RETURN_IF_ERROR(DecodeDetectorsParts(about, std::move(bulk), model));
   model.hash = Sha256(bytes);
   return model;
 }
@@ -201,7 +205,7 @@ std::string EncodeModel(const Model& model) {
   Json about = {
       {"kind", "model"},
       {"format", kModelFormat},
-      {"detector", {{"name", DetectorOf(model).name}, {"version", DetectorOf(model).version}}},
+      {"detector", {{"name", model.detector->name}, {"version", model.detector->version}}},
       {"network",
        {{"architecture", spec.architecture_info().name},
         {"window", spec.window},
@@ -227,10 +231,9 @@ std::string EncodeModel(const Model& model) {
     const std::string pictures = EncodePictures(model);
     about["pictures_checksum"] = pictures.empty() ? model.absent_pictures : Sha256(pictures);
   }
-  if (model.appearance != nullptr) {
+  if (model.appearance != nullptr)
     about["appearance"] = EncodeAppearance(*model.appearance, model.shares_pictures, bulk);
-    about["gray_calibration"] = EncodeCalibration(model.gray_calibration);
-  }
+  if (model.GivesEvidence()) about["gray_calibration"] = EncodeCalibration(model.gray_calibration);
   return EncodeSafetensors(about.dump(), model.weights, bulk);
 }
 

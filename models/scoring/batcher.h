@@ -9,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <thread>
 #include <vector>
 
@@ -21,14 +22,15 @@
 
 namespace glitchwatch {
 
-// Scores the windows of many streams in shared batches, on its own threads. A free worker takes
-// whatever is waiting, one window from each stream in turn, so batches grow with the load and an
-// idle batcher adds no delay. It sets no limit on waiting work: each stream bounds its own.
+// Scores the windows of many streams in shared batches, and delivers the scores, on its own
+// threads. A free worker takes whatever is waiting, one window from each stream in turn, so batches
+// grow with the load and an idle batcher adds no delay. No stream waits for another's delivery. It
+// sets no limit on waiting work: each stream bounds its own.
 class Batcher {
  public:
   // Oldest first. The last frame is new; each other was the last of an earlier window in its queue.
   using Window = std::vector<std::shared_ptr<CachedFrame>>;
-  // Called on a worker, in the order of Submit within a queue. Every stream waits while it runs.
+  // Called on a worker, one at a time and in the order of Submit within a queue.
   using Done = absl::AnyInvocable<void(absl::StatusOr<RawScore>) &&>;
 
   // One stream's queue.
@@ -38,8 +40,17 @@ class Batcher {
       Window window;
       Done done;
       Stopwatch waiting;
+      uint64_t number = 0;
+      std::optional<absl::StatusOr<RawScore>> score;
     };
-    std::deque<Job> waiting_;
+    bool HasScoreToDeliver() const { return !jobs_.empty() && jobs_.front().score.has_value(); }
+
+    std::deque<Job> jobs_;  // Until they are delivered.
+    // Each counts jobs from the first.
+    uint64_t submitted_ = 0;
+    uint64_t taken_ = 0;
+    uint64_t encoded_ = 0;
+    bool delivering_ = false;  // It is in scored_queues_, or a worker has taken it from there.
   };
 
   // How one batch went. Told on a worker, before its results are.
@@ -63,32 +74,36 @@ class Batcher {
   void Observe(Observer observer);
 
  private:
-  struct Batch {
-    uint64_t number = 0;
-    std::vector<StreamQueue::Job> jobs;
-    Observer observer;
+  struct Taken {
+    std::shared_ptr<StreamQueue> queue;  // Null for RunHere.
+    StreamQueue::Job* job;
   };
+  using Lock = std::unique_lock<std::mutex>;
 
   void Work();
-  void Run(Batch& batch);
-  std::optional<Batch> Take();
-  absl::StatusOr<std::vector<RawScore>> Score(const Batch& batch);
+  // These two let go of the lock while they work.
+  void ScoreBatch(Lock& lock);
+  void Deliver(Lock& lock);
+  bool CanScore() const { return free_scorers_ > 0 && !waiting_queues_.empty(); }
+  std::vector<Taken> Take();
+  // One for each job.
+  std::vector<absl::StatusOr<RawScore>> ScoresOf(std::span<const Taken> batch,
+                                                 const Observer& observer);
+  absl::StatusOr<std::vector<RawScore>> Score(std::span<const Taken> batch, Report& report);
+  // A window may hold frames that an earlier batch is still encoding.
+  void AwaitEarlierFrames(std::span<const Taken> batch);
   // Calls work(first, count) until all are done. When memory runs out, batches shrink for good.
   absl::Status InPieces(size_t total, absl::FunctionRef<absl::Status(size_t, size_t)> work);
-  // Waits until `counter`, which counts batches, has reached `number`.
-  void AwaitTurn(const uint64_t& counter, uint64_t number);
-  void PassTurn(uint64_t& counter);
 
   const std::unique_ptr<Scorer> scorer_;
   std::atomic<int> largest_batch_;
   std::mutex mutex_;  // Guards all below, and the queues.
   std::condition_variable work_came_;
-  std::condition_variable turn_passed_;
+  std::condition_variable frames_encoded_;
   Observer observer_;
-  std::deque<std::shared_ptr<StreamQueue>> busy_queues_;
-  uint64_t taken_ = 0;
-  uint64_t encoded_ = 0;
-  uint64_t delivered_ = 0;
+  std::deque<std::shared_ptr<StreamQueue>> waiting_queues_;
+  std::deque<std::shared_ptr<StreamQueue>> scored_queues_;
+  int free_scorers_;  // How many more batches may run at once.
   bool stopping_ = false;
   std::vector<std::jthread> workers_;
 };

@@ -57,7 +57,7 @@ absl::StatusOr<ChosenScorer> ChooseMotionScorer(const Model& model, const Comput
 
 absl::StatusOr<ChosenScorer> ChooseScorer(const Model& model, const Compute& compute) {
   GW_ASSIGN_OR_RETURN(ChosenScorer chosen, ChooseMotionScorer(model, compute));
-  const Detector& detector = DetectorOf(model);
+  const Detector& detector = *model.detector;
   if (detector.extend == nullptr) return chosen;
   GW_ASSIGN_OR_RETURN(chosen.scorer, detector.extend(std::move(chosen.scorer), model, compute));
   return chosen;

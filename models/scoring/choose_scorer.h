@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_MODELS_SCORING_CHOOSE_SCORER_H_
 #define GLITCHWATCH_MODELS_SCORING_CHOOSE_SCORER_H_
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -17,6 +18,8 @@ struct ChosenScorer {
 
 // The tuned scorer for this model and device, if there is one and it agrees with the plain one.
 absl::StatusOr<ChosenScorer> ChooseScorer(const Model& model, const Compute& compute);
+
+using ScorerChooser = std::function<absl::StatusOr<ChosenScorer>(const Model&, const Compute&)>;
 
 // Scores a made-up window with each, and fails if they differ by more than `precision` explains.
 absl::Status CheckAgreement(const Scorer& tuned, const Scorer& plain, const ModelSpec& spec,

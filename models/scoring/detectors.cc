@@ -1,6 +1,5 @@
 #include "models/scoring/detectors.h"
 
-#include <algorithm>
 #include <array>
 
 #include "models/appearance/appearance_scorer.h"
@@ -8,13 +7,15 @@
 namespace glitchwatch {
 
 std::span<const Detector> DetectorTable() {
-  static constexpr std::array kTable = {Detector{"motion", 1, false, nullptr},
-                                        Detector{"comparator", 1, true, WithComparator}};
+  // Each is a folder of models/. The first two keep their places.
+  static constexpr std::array kTable = {
+      Detector{.name = "motion", .version = 1},
+      Detector{.name = "comparator", .version = 1, .extend = WithComparator, .has_views = true},
+  };
   return kTable;
 }
 
-const Detector& DetectorOf(const Model& model) {
-  return *std::ranges::find(DetectorTable(), model.appearance != nullptr, &Detector::has_views);
-}
+const Detector& MotionDetector() { return DetectorTable()[0]; }
+const Detector& ComparatorDetector() { return DetectorTable()[1]; }
 
 }  // namespace glitchwatch

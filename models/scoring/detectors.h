@@ -16,15 +16,22 @@ namespace glitchwatch {
 struct Detector {
   std::string_view name;
   int version;
-  bool has_views;  // Its models have an Appearance.
-  // Adds to what the ConvLSTM's scorer gives. Null if there is nothing to add.
+  // Wraps the ConvLSTM's scorer in one that sets each RawScore's `evidence`. Null if there is
+  // nothing to add.
   absl::StatusOr<std::unique_ptr<Scorer>> (*extend)(std::unique_ptr<Scorer> motion,
-                                                    const Model& model, const Compute& compute);
+                                                    const Model& model,
+                                                    const Compute& compute) = nullptr;
+  // Learns from clean frames at the ConvLSTM's size, and keeps that in the model's `weights`. May
+  // be null.
+  absl::Status (*learn)(std::span<const Image* const> frames, Model& model) = nullptr;
+  // Its models have an Appearance and get frames in colour, and `train` runs the comparator's
+  // course.
+  bool has_views = false;
 };
 
 std::span<const Detector> DetectorTable();
 
-const Detector& DetectorOf(const Model& model);
+const Detector& ComparatorDetector();
 
 }  // namespace glitchwatch
 

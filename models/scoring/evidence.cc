@@ -9,8 +9,14 @@
 namespace glitchwatch {
 
 float HottestMean(std::span<const float> values, double share) {
-  std::vector<float> hottest(TopCount(share, static_cast<int>(values.size())));
-  std::ranges::partial_sort_copy(values, hottest, std::greater());
+  // Highest first. Few values are ever among them, so this is several times as quick as a heap.
+  std::vector<float> hottest(TopCount(share, static_cast<int>(values.size())), -HUGE_VALF);
+  for (const float value : values) {
+    if (value <= hottest.back()) continue;
+    auto place = hottest.end() - 1;
+    for (; place != hottest.begin() && place[-1] < value; --place) *place = place[-1];
+    *place = value;
+  }
   return std::accumulate(hottest.begin(), hottest.end(), 0.F) / static_cast<float>(hottest.size());
 }
 

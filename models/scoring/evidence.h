@@ -2,6 +2,7 @@
 #define GLITCHWATCH_MODELS_SCORING_EVIDENCE_H_
 
 #include <array>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace glitchwatch {
 
-// What a detector finds in one frame. It decides nothing: detect/inspectors/evidence/accumulator.h
+// What a detector finds in one frame. It decides nothing: detect/inspectors/model/accumulator.h
 // does.
 struct Evidence {
   Size patches;
@@ -19,9 +20,11 @@ struct Evidence {
   float other_game = 0;         // and that it is not even of this game.
 
   // For reports.
-  int nearest_view = 0;
-  std::string_view look;         // Of the most suspect patches, in static text.
-  std::vector<float> embedding;  // The same, as kEvidenceEmbeddingLength numbers.
+  std::optional<int> nearest_view;               // If the detector keeps views.
+  std::string_view look = "unfamiliar picture";  // Of the most suspect patches, in static text.
+  std::vector<float> embedding;                  // The same, as kEvidenceEmbeddingLength numbers.
+
+  bool IsOfAnUnknownPlace() const { return unknown_place > 0.5F; }
 };
 
 inline constexpr size_t kEvidenceEmbeddingLength = 44;

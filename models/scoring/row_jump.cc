@@ -17,10 +17,23 @@ constexpr int kDarkLevel = 12;
 // A frame is a repeat if no row changed by this share of the most that one did in the other step.
 constexpr float kRepeatShare = 0.15F;
 
-// For each row, its mean change as a share of its brightness.
+struct RowSums {
+  int change = 0;
+  int light = 0;
+};
+
 GW_CLONE_FOR_AVX2
+RowSums SumRow(std::span<const uint8_t> a, const uint8_t* b) {
+  int change = 0;
+  int light = 0;
+  for (size_t i = 0; i < a.size(); ++i) change += std::abs(a[i] - b[i]);
+  for (size_t i = 0; i < a.size(); ++i) light += static_cast<uint16_t>(a[i] + b[i]);
+  return {change, light};
+}
+
+// For each row, its mean change as a share of its brightness.
 std::vector<float> RowChanges(const Image& before, const Image& after,
-                              std::span<const float> ignored) {
+                              std::span<const uint8_t> ignored) {
   const int columns = CellsAcross(after.size.width);
   const int bytes = after.size.width * after.channels;
   const int cell_bytes = kCellSide * after.channels;
@@ -28,17 +41,16 @@ std::vector<float> RowChanges(const Image& before, const Image& after,
   for (int y = 0; y < after.size.height; ++y) {
     const uint8_t* a = before.View().Row(y);
     const uint8_t* b = after.View().Row(y);
-    const float* skipped = &ignored[static_cast<size_t>(y / kCellSide) * columns];
+    const uint8_t* skipped = &ignored[static_cast<size_t>(y / kCellSide) * columns];
     int change = 0;
     int light = 1;
     for (int column = 0; column < columns; ++column) {
-      const int first = column;
+      const int first = column * cell_bytes;
       while (column < columns && skipped[column] == 0) ++column;
       const int end = std::min(column * cell_bytes, bytes);
-      for (int i = first * cell_bytes; i < end; ++i) {
-        change += std::abs(a[i] - b[i]);
-        light += a[i] + b[i] + 2 * kDarkLevel;
-      }
+      const RowSums sums = SumRow({a + first, a + end}, b + first);
+      change += sums.change;
+      light += sums.light + 2 * kDarkLevel * (end - first);
     }
     changes[y] = 2 * static_cast<float>(change) / static_cast<float>(light);
   }
@@ -48,7 +60,7 @@ std::vector<float> RowChanges(const Image& before, const Image& after,
 }  // namespace
 
 float RowJump(const Image& first, const Image& second, const Image& third,
-              std::span<const float> ignored) {
+              std::span<const uint8_t> ignored) {
   const std::vector<float> earlier = RowChanges(first, second, ignored);
   std::vector<float> paces = RowChanges(second, third, ignored);
   const std::pair<float, float> most =

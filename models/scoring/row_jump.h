@@ -12,7 +12,7 @@ namespace glitchwatch {
 // not. It is 0 when a frame is repeated whole. `ignored` has a value for each cell, and those that
 // are not 0 do not count.
 float RowJump(const Image& first, const Image& second, const Image& third,
-              std::span<const float> ignored);
+              std::span<const uint8_t> ignored);
 
 }  // namespace glitchwatch
 

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "frame/result.h"
+#include "frame/split_picture.h"
 #include "models/networks/family.h"
 
 namespace glitchwatch {
@@ -19,9 +20,9 @@ struct CachedFrame {
   std::shared_ptr<const Image> image;
   std::shared_ptr<const Image> previous;
   std::shared_ptr<const void> encoding;  // Set by Scorer::Encode, and known to that scorer alone.
-  // For a model with an Appearance: the frame at that size in RGB, if it came so, and whether its
+  // For a model with an Appearance: the frame at that size, if it came in colour, and whether its
   // turn to be compared with the views has come. Needed only until the frame is scored.
-  std::shared_ptr<const Image> colour;
+  std::shared_ptr<const SplitPicture> colour;
   bool due = false;
   float row_jump = 0;  // See row_jump.h.
 };

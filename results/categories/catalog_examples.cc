@@ -11,8 +11,8 @@
 #include "detect/description/likeness.h"
 #include "detect/events/event_tracker.h"
 #include "detect/pipeline/event_describer.h"
-#include "detect/pipeline/frame_judge.h"
 #include "detect/pipeline/local_stream.h"
+#include "detect/pipeline/shrunk_frame.h"
 #include "media/find_recordings.h"
 #include "media/pictures/jpeg.h"
 #include "media/recording.h"
@@ -50,7 +50,7 @@ absl::StatusOr<Point> DescribeFrames(const Catalog::Entry& entry, Engine& engine
   for (const TimedJpeg& frame : entry.frames) {
     GW_ASSIGN_OR_RETURN(const Image image, DecodeJpeg(frame.jpeg));
     GW_RETURN_IF_ERROR(stream->Push({index++, frame.time, image.View()}));
-    pictures.push_back(ShrunkFrame::Of(image.View(), engine.model()));
+    pictures.push_back(ShrunkFrame::Of({.image = image.View()}, engine.model()));
   }
   GW_RETURN_IF_ERROR(stream->Finish());
 
@@ -62,7 +62,7 @@ absl::StatusOr<Point> DescribeFrames(const Catalog::Entry& entry, Engine& engine
     if (event.first_frame < 0 && score.regularity < 1)
       std::tie(event.first_frame, event.start_time) = std::pair(score.frame, score.time);
     std::tie(event.last_frame, event.end_time) = std::pair(score.frame, score.time);
-    describer.Add(score, pictures[i].colour != nullptr ? pictures[i].colour : pictures[i].picture);
+    describer.Add(score, pictures[i]);
   }
   const Description description = describer.Describe(event, /*closed=*/true);
   if (description.empty()) return absl::DataLossError("has no frame that shows its bug");

@@ -95,11 +95,10 @@ class Learner {
     });
     if (known != known_.end())
       return Pass(name, "is the known bug " + known->ticket + ", which is never learned as normal");
-    const auto rule =
-        std::ranges::find(defaults_.inspectors, event.inspector, &Config::Named::name);
+    const auto rule = std::ranges::find(defaults_.rules, event.inspector, &Config::Named::name);
     const bool by_model = event.inspector == kRegularityInspector;
-    if (!by_model && (rule == defaults_.inspectors.end() ||
-                      rule->inspector->on_purpose() == OnPurpose::kNever)) {
+    if (!by_model &&
+        (rule == defaults_.rules.end() || rule->inspector->on_purpose() == OnPurpose::kNever)) {
       return Pass(name, "is from '" + event.inspector +
                             "', which a model cannot excuse; tune it in the configuration");
     }

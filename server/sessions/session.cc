@@ -132,9 +132,13 @@ absl::Status Session::Push(FrameMessage& message) {
   Frame& frame = message.frame;
   if (!message.timed)
     frame.time = static_cast<double>(frame.index) / engine_->model().spec.frame_rate;
-  if (archived_ != nullptr && frame.index > open_.start.last_scored && Validate(frame.image).ok())
-    services_.archive->Offer(archived_, frame.image);
-  if (log_and_text_.has_value() && Validate(frame.image).ok()) log_and_text_->Add(frame);
+  GW_RETURN_IF_ERROR(pipeline_->Check(frame));
+  if (archived_ != nullptr && frame.index > open_.start.last_scored) {
+    const Image joined =
+        frame.colours.has_value() ? JoinColours(frame.image, *frame.colours) : Image();
+    services_.archive->Offer(archived_, frame.colours.has_value() ? joined.View() : frame.image);
+  }
+  if (log_and_text_.has_value()) log_and_text_->Add(frame);
   {
     const std::scoped_lock lock(mutex_);
     ++unscored_;
@@ -311,7 +315,7 @@ void Session::OnWritten(bool ok) {
 // Starts whatever may start now. Called with mutex_ held.
 void Session::Advance() {
   if (ended_) return;
-  const bool room = engine_ == nullptr || (unscored_ + unkept_ < engine_->frames_in_flight() &&
+  const bool room = engine_ == nullptr || (unscored_ + unkept_ < engine_->FramesInFlightForEach() &&
                                            unsent_.size() < kMostUnsent);
   if (wants_read_ && room && !keeping_shot_ && !client_gone_ && !drained_) {
     wants_read_ = false;

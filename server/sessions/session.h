@@ -41,7 +41,7 @@ struct FrameMessage {
 struct CutMessage {};
 struct ShotMessage {
   std::string name;
-  ImageView image;
+  HeldPixels image;
 };
 using Message = std::variant<OpenMessage, FrameMessage, CutMessage, ShotMessage>;
 

@@ -81,6 +81,27 @@ TEST(CApi, CopiedOrLentFramesScoreAsFullOnesDo) {
   EXPECT_TRUE(Contains(StatusOf(refused).error, "no model is named 'nämed'"));
 }
 
+TEST(CApi, CoarseColourScoresAsWholeFramesDo) {
+  ServerOptions options = TestServerOptions();
+  options.models = DemoModel();
+  const TestServer server(options);
+  const std::vector<Image> frames = ReadFrames(DemoClip("clean"), 20);
+  const OwnedStream stream = OpenC(server.address(), {.want_scores = 1, .coarse_colour = 1});
+  for (int i = 0; i < 20; ++i) {
+    glitchwatch_frame frame = FrameOf(frames[i]);
+    frame.game_time = 1 + i / 30.0;
+    ASSERT_EQ(glitchwatch_submit(stream.get(), &frame), GLITCHWATCH_QUEUED);
+  }
+  ASSERT_EQ(glitchwatch_flush(stream.get(), 100), 1);
+  std::vector<Score> scores;
+  for (glitchwatch_result result = {sizeof result}; glitchwatch_poll(stream.get(), &result) == 1;)
+    scores.push_back({.regularity = result.regularity});
+  EXPECT_LT(
+      LargestGap(scores,
+                 ScoreLocally(*Must(Engine::Load(DemoModel(), options.compute)), frames).scores),
+      1e-4);
+}
+
 TEST(CApi, TheServerGetsTheLogAndReadsTheText) {
   const TestServer server;
   const OwnedStream stream = OpenC(server.address(), {.read_text = 1});

@@ -3,6 +3,7 @@
 
 #include "ATen/ops/from_blob.h"
 #include "detect/pipeline/local_stream.h"
+#include "detect/pipeline/shrunk_frame.h"
 #include "frame/shrink.h"
 #include "models/appearance/palette.h"
 #include "models/appearance/view_memory.h"
@@ -31,10 +32,10 @@ struct RandomViews {
   DescribedPatches View(int number) {
     const auto part = [&](std::string& bytes, int64_t length) {
       return at::from_blob(bytes.data(), {std::ssize(bytes)}, at::kChar)
-          .view({static_cast<int64_t>(appearance.CountViews()), -1, length})[number]
+          .view({static_cast<int64_t>(appearance.CountViews()), 1, -1, length})[number]
           .to(at::kFloat);
     };
-    return {part(appearance.keys, kKeyLength).flatten(),
+    return {part(appearance.keys, kKeyLength).flatten(1),
             part(appearance.descriptors, kDescriptorLength),
             part(appearance.summaries, kSummaryLength)};
   }
@@ -51,21 +52,22 @@ TEST(ViewMemory, FindsTheSameViewUnlessItIsHiddenAndThenThePatchesOfAPlainSearch
     const int own = random.Int(0, count - 1);
     const DescribedPatches picture = views.View(own);
     const ViewMatch same = memory.Find(picture);
-    EXPECT_EQ(same.nearest_view, own);
+    EXPECT_EQ(same.nearest_view.item<int>(), own);
     EXPECT_FALSE(same.difference.any().item<bool>());
     EXPECT_TRUE(same.expected.equal(picture.summaries.div(kLevelsInASummary)));
 
     const ViewMatch other = memory.Find(picture, {.numbers = {own}});
-    EXPECT_NE(other.nearest_view, own);
-    EXPECT_EQ(memory.Find(picture, {.nearest_share = 0.01}).nearest_view, other.nearest_view);
+    EXPECT_NE(other.nearest_view.item<int>(), own);
+    EXPECT_TRUE(
+        memory.Find(picture, {.nearest_share = 0.01}).nearest_view.equal(other.nearest_view));
     EXPECT_GT(other.to_same_spot.min().item<float>(), 0);
     if (count > 9) continue;
-    at::Tensor least = other.to_most_like.add(1e9);
+    at::Tensor least = other.to_most_like[0].add(1e9);
     for (int view = 0; view < count; ++view) {
-      const at::Tensor gaps = picture.descriptors.unsqueeze(1).sub(views.View(view).descriptors);
+      const at::Tensor gaps = picture.descriptors[0].unsqueeze(1).sub(views.View(view).descriptors);
       if (view != own) least = least.minimum(gaps.square().sum(2).amin(1));
     }
-    EXPECT_TRUE(other.difference.square().sum(1).equal(least));
+    EXPECT_TRUE(other.difference[0].square().sum(1).equal(least));
   }
 }
 
@@ -74,11 +76,11 @@ TEST(ViewMemory, KnowsWhatOughtToBeAtAPatchByItsNeighbours) {
   RandomViews views({8, 6}, 3, random);
   DescribedPatches picture = views.View(1);
   constexpr int kSwapped = 27;
-  picture.descriptors[kSwapped].copy_(picture.descriptors[3]);
+  picture.descriptors[0][kSwapped].copy_(picture.descriptors[0][3]);
   const ViewMatch match = ViewMemory(views.appearance, at::kCPU).Find(picture);
-  const at::Tensor summaries = picture.summaries.div(kLevelsInASummary);
-  EXPECT_TRUE(match.most_like[kSwapped].equal(summaries[3]));
-  EXPECT_TRUE(match.expected[kSwapped].equal(summaries[kSwapped]));
+  const at::Tensor summaries = picture.summaries[0].div(kLevelsInASummary);
+  EXPECT_TRUE(match.most_like[0][kSwapped].equal(summaries[3]));
+  EXPECT_TRUE(match.expected[0][kSwapped].equal(summaries[kSwapped]));
   EXPECT_EQ(match.to_same_spot.argmax().item<int>(), kSwapped);
 }
 
@@ -89,12 +91,14 @@ TEST(Palette, KnowsAnotherGammaAndNotMagentaUnlessItIsMasked) {
   std::vector<uint8_t> ignored(12);
   for (uint8_t& level : picture.pixels)
     level = static_cast<uint8_t>(255 * std::pow(level / 255.0, 0.8));
-  EXPECT_EQ(std::ranges::max(NewColours(picture, palette, ignored)), 0);
+  EXPECT_EQ(
+      std::ranges::max(NewColours(SplitPicture::Of(picture.View()).colours, palette, ignored)), 0);
   for (int i = 0; i < 8 * 8; ++i)
     std::ranges::copy(std::array{255, 0, 255}, &picture.pixels[size_t{3} * (i / 8 * 64 + i % 8)]);
-  EXPECT_FLOAT_EQ(NewColours(picture, palette, ignored)[0], 0.25F);
+  EXPECT_FLOAT_EQ(NewColours(SplitPicture::Of(picture.View()).colours, palette, ignored)[0], 0.25F);
   ignored[0] = 1;
-  EXPECT_EQ(std::ranges::max(NewColours(picture, palette, ignored)), 0);
+  EXPECT_EQ(
+      std::ranges::max(NewColours(SplitPicture::Of(picture.View()).colours, palette, ignored)), 0);
 }
 
 TEST(ColourNetwork, OurKernelsAgreeWithLibTorch) {
@@ -111,7 +115,7 @@ TEST(ColourNetwork, OurKernelsAgreeWithLibTorch) {
           .Run(read(Precision::kFp32).planes)[0];
   for (const auto& [precision, tolerance] :
        {std::pair(Precision::kFp32, 1e-3), {Precision::kBf16, 0.3}, {Precision::kInt8, 0.5}})
-    EXPECT_LT(read(precision).verdicts.sub(wanted).select(1, 0).abs().max().item<float>(),
+    EXPECT_LT(read(precision).verdicts.sub(wanted).select(2, 0).abs().max().item<float>(),
               tolerance);
 }
 
@@ -143,6 +147,21 @@ TEST(Appearance, AScoreDependsOnItsHistoryAloneHoweverItsFramesCame) {
   EXPECT_LT(
       LargestGap(std::span(late.scores).subspan(history), std::span(whole).subspan(41 + history)),
       1e-4);
+}
+
+TEST(Appearance, AFrameInTheModelsFormIsKeptWithoutACopyIfItHasAnOwner) {
+  const Model model = Must(LoadModel(DemoModel()));
+  Random random(4);
+  const HeldPixels rgb = HeldPixels::Of(RandomImage(model.InputSize(), 3, random));
+  EXPECT_EQ(ShrunkFrame::Of({.image = rgb, .owner = rgb.owner}, model).rgb->Row(0), rgb.Row(0));
+  EXPECT_NE(ShrunkFrame::Of({.image = rgb}, model).rgb->Row(0), rgb.Row(0));
+
+  const auto split = std::make_shared<SplitPicture>(SplitPicture::Of(rgb));
+  Frame frame = {.image = split->gray, .colours = split->colours, .owner = split};
+  EXPECT_EQ(ShrunkFrame::Of(frame, model).colour->gray.Row(0), split->gray.Row(0));
+  frame.owner = nullptr;
+  EXPECT_NE(ShrunkFrame::Of(frame, model).colour->gray.Row(0), split->gray.Row(0));
+  EXPECT_EQ(*ShrunkFrame::Of(frame, model).picture, Shrink(rgb, model.spec.size, 1));
 }
 
 TEST(Appearance, RegularityDoesNotDependOnTheRateThatWasAskedFor) {

@@ -19,7 +19,7 @@ Image SlidStripes(double above, double below) {
 }
 
 TEST(RowJump, IsHighOnlyWhenSomeRowsChangePace) {
-  std::vector<float> ignored(48);
+  std::vector<uint8_t> ignored(48);
   const auto after = [&](double above, double below) {
     return RowJump(SlidStripes(0, 0), SlidStripes(1, 1), SlidStripes(above, below), ignored);
   };
@@ -27,7 +27,7 @@ TEST(RowJump, IsHighOnlyWhenSomeRowsChangePace) {
   EXPECT_LT(after(4, 4), 0.05) << "frames were dropped";
   EXPECT_EQ(after(1, 1), 0) << "a frame was repeated";
   EXPECT_GT(after(2, 1), 2) << "the lower half is stale";
-  std::fill(ignored.begin() + 24, ignored.end(), 1.F);
+  std::fill(ignored.begin() + 24, ignored.end(), 1);
   EXPECT_LT(after(2, 1), 0.05) << "and masked";
 }
 

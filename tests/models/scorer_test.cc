@@ -1,23 +1,31 @@
-// Needs only models/, the trainer and GoogleTest, so that tools/gpu builds it too.
+// tools/gpu builds this too.
 
 #include <atomic>
 #include <cmath>
 #include <latch>
+#include <ranges>
 
+#include "ATen/ops/tensor.h"
 #include "base/random.h"
 #include "eval/timing/network_speed.h"
+#include "frame/shrink.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "hwy/targets.h"
-#include "models/appearance/heads.h"
+#include "media/recording.h"
+#include "models/appearance/appearance_scorer.h"
+#include "models/appearance/device_comparator.h"
+#include "models/appearance/palette.h"
 #include "models/backends/cpu/cpu_scorer.h"
 #include "models/backends/cpu/kernels.h"
 #include "models/backends/cuda/device_scorer.h"
 #include "models/backends/torch/plain_scorer.h"
+#include "models/file/model_file.h"
 #include "models/scoring/batcher.h"
 #include "models/scoring/choose_scorer.h"
 #include "models/scoring/made_up_frames.h"
 #include "tests/support/expect.h"
+#include "tests/support/paths.h"
 #include "training/loop/trainer.h"
 
 namespace glitchwatch {
@@ -134,25 +142,74 @@ TEST_P(DeviceScorerTest, AgreesWithLibTorchOnTheCpu) {
   }
 }
 
-TEST_P(DeviceScorerTest, ComparesWithTheViewsAsTheCpuDoes) {
-  compute_.precision = Precision::kFp32;
-  for (const auto& [size, views] : {std::pair(Size{112, 80}, 20), {{48, 32}, 3}}) {
-    Model model = Must(UntrainedModel({.size = {32, 32}}, size, views));
-    model.masks = {{0.9, 0.9, 1, 1}};
-    const Image frame = MadeUpFrame(size, 3, 40);
-    const Comparison wanted = Comparer(model, {}).Compare(frame, {});
-    const Comparison got = Comparer(model, compute_).Compare(frame, {});
-    EXPECT_EQ(got.match.nearest_view, wanted.match.nearest_view);
-    EXPECT_LT(got.inputs.cpu().sub(wanted.inputs).abs().mean().item<float>(), 0.02);
+TEST_P(DeviceScorerTest, MakesTheColourPlanesAndFindsNewColoursAsTheCpuDoes) {
+  Model model = Must(UntrainedModel({.size = {32, 32}}, {112, 80}, 2));
+  model.masks = {{0.9, 0.9, 1, 1}};
+  Image image = Image::Black(model.InputSize(), 3);
+  Random random(1);
+  for (size_t i = 0; i < image.pixels.size(); ++i)
+    image.pixels[i] = random.Int(0, 60) + i / 60 % 4 * (i % 3) * 30;
+  const SplitPicture picture = SplitPicture::Of(image.View());
+  const auto sent = [this](const ImageView& part) {
+    return at::tensor(at::ArrayRef(part.bytes.data(), part.bytes.size()))
+        .view({1, part.size.height, part.size.width, -1})
+        .to(DeviceOf(compute_));
+  };
+  const DevicePlanes device(model, DeviceOf(compute_));
+  EXPECT_TRUE(device.Planes(sent(picture.gray).squeeze(3), sent(picture.colours))
+                  .cpu()
+                  .allclose(PlanesOf(picture), 0, 1e-4));
+  const std::vector<float> wanted =
+      NewColours(picture.colours, model.appearance->palette, model.IgnoredPatches());
+  EXPECT_GT(std::ranges::max(wanted), 0);
+  EXPECT_EQ(ToArray(device.NewColours(sent(picture.colours))).values, wanted);
+}
 
-    // The heads as a GPU runs them.
-    const at::Tensor odds = FeedForward(HeadDescription(0), HeadInputs(model.appearance->Patches()),
-                                        {HeadPrefix(0) + kHeadFaults}, model.weights, compute_,
-                                        FeedForward::Kernels::kLibTorch)
-                                .Run(wanted.inputs)[0];
-    const Evidence evidence = Heads(model, {}).Judge(wanted, model.appearance->head_shares);
-    EXPECT_NEAR(odds[0].item<float>(), evidence.log_odds.front(), 0.02);
-    EXPECT_EQ(evidence.log_odds.back(), kMaskedLogOdds);
+// Only every other frame's turn has come.
+std::vector<CachedFrame> FramesInColour(const Model& model, std::span<const Image> pictures) {
+  std::vector<CachedFrame> frames;
+  for (const Image& picture : pictures) {
+    const auto small = std::make_shared<Image>(Shrink(picture.View(), model.spec.size, 1));
+    frames.push_back({.image = small,
+                      .previous = frames.empty() ? small : frames.back().image,
+                      .colour = std::make_shared<SplitPicture>(
+                          SplitPicture::Of(Shrink(picture.View(), model.InputSize(), 3).View())),
+                      .due = frames.size() % 2 == 0});
+  }
+  return frames;
+}
+
+TEST_P(DeviceScorerTest, GivesEveryFrameOfABatchTheEvidenceThatTheCpuGivesItAlone) {
+  Model model = Must(LoadModel(DemoModel()));
+  model.masks = {{0.9, 0.9, 1, 1}};
+  const auto recording = Must(Recording::Open(DemoClip("missing_texture")));
+  std::vector<Image> pictures;
+  for (int i = 0; i < 80; ++i) {
+    const Image picture = Must(recording->Next())->image;
+    if (i % 5 == 4) pictures.push_back(picture);
+  }
+  std::vector<CachedFrame> frames = FramesInColour(model, pictures);
+  const auto motion = [&model] { return Must(MakeCpuScorer(model, Precision::kFp32)); };
+  std::vector<CachedFrame> all_due = frames;
+  for (CachedFrame& frame : all_due) frame.due = true;
+  const std::vector<RawScore> wanted =
+      Must(ScoreAll(*Must(WithComparator(motion(), model, {})), all_due, model.spec.window, 1));
+  for (const auto& [precision, tolerance] :
+       {std::pair(Precision::kFp32, 0.02), {Precision::kFp16, 0.2}}) {
+    compute_.precision = precision;
+    const std::vector<RawScore> got = Must(ScoreAll(
+        *Must(WithDeviceComparator(motion(), model, compute_)), frames, model.spec.window, 8));
+    ASSERT_EQ(got.size(), 7);
+    for (size_t i = 0; i < got.size(); ++i) {
+      ASSERT_NE(got[i].evidence, nullptr);
+      const Evidence& a = *got[i].evidence;
+      const Evidence& b = *wanted[i].evidence;
+      EXPECT_LT(at::tensor(a.log_odds).sub(at::tensor(b.log_odds)).abs().mean().item<float>(),
+                tolerance);
+      EXPECT_EQ(a.log_odds.back(), kMaskedLogOdds);
+      EXPECT_NEAR(a.unknown_place, b.unknown_place, tolerance);
+      EXPECT_EQ(a.nearest_view, b.nearest_view);
+    }
   }
 }
 
@@ -255,6 +312,37 @@ class CrampedScorer final : public Scorer {
   const std::unique_ptr<Scorer> real_;
   const size_t room_;
 };
+
+TEST(Batcher, KeepsEachStreamInOrderAndLetsNoneWaitForAnothersDelivery) {
+  constexpr int kStreams = 5;
+  constexpr int kFrames = 40;
+  const Model model = ShakenModel({.size = {32, 32}, .window = 2});
+  std::array<std::vector<int>, kStreams> delivered;
+  std::latch others_done(ptrdiff_t{kStreams - 1} * kFrames);
+  {
+    Batcher batcher(Must(MakeCpuScorer(model, Precision::kFp32)), {.threads = 3});
+    std::array<std::shared_ptr<Batcher::StreamQueue>, kStreams> queues;
+    std::ranges::generate(queues, [] { return std::make_shared<Batcher::StreamQueue>(); });
+    std::array<Batcher::Window, kStreams> windows;
+    const std::vector<CachedFrame> frames = MadeUpFrames(model.spec, kFrames);
+    Random random(1);
+    for (int t = 0; t < kFrames; ++t) {
+      for (int stream = 0; stream < kStreams; ++stream) {
+        const bool skipped = random.Chance(0.2F);
+        const auto frame = std::make_shared<CachedFrame>(frames[t]);
+        if (!skipped)
+          windows[stream] = {windows[stream].empty() ? frame : windows[stream].back(), frame};
+        batcher.Submit(queues[stream], skipped ? Batcher::Window() : windows[stream],
+                       [&, stream, t](const absl::StatusOr<RawScore>& score) {
+                         stream == 0 ? others_done.wait() : others_done.count_down();
+                         if (score.ok()) delivered[stream].push_back(t);
+                       });
+      }
+    }
+  }
+  for (const std::vector<int>& order : delivered)
+    EXPECT_TRUE(std::ranges::equal(order, std::views::iota(0, kFrames)));
+}
 
 TEST(Batcher, TakesSmallerBatchesWhenMemoryRunsOut) {
   const Model model = ShakenModel({.size = {32, 32}, .window = 1});

@@ -2,7 +2,7 @@
 set(shared_code
   detect/events/event_tracker.cc core/base/work_queue.cc detect/inspectors/inspector_set.cc models/scoring/batcher.cc
   models/backends/block_pool.cc models/backends/cpu/cpu_scorer.cc detect/pipeline/engine.cc
-  detect/pipeline/event_describer.cc detect/pipeline/local_stream.cc detect/pipeline/pipeline.cc detect/pipeline/window_picker.cc results/report/evidence/evidence.cc
+  detect/pipeline/event_describer.cc detect/pipeline/local_stream.cc detect/pipeline/pipeline.cc detect/pipeline/shrunk_frame.cc detect/pipeline/window_picker.cc results/report/evidence/evidence.cc
   results/report/input_record.cc server/sessions/archive.cc server/model_store.cc server/sessions/log_and_text.cc server/sessions/session.cc server/sessions/sessions.cc)
 list(TRANSFORM shared_code PREPEND "${PROJECT_SOURCE_DIR}/")
 

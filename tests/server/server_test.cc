@@ -54,6 +54,29 @@ TEST_F(ServerTest, ManyStreamsGetWhatALocalScanGets) {
   }
 }
 
+TEST(CoarseColour, GivesTheSameScoresAndEventsAndIsChecked) {
+  ServerOptions options = TestServerOptions();
+  options.models = DemoModel();
+  const TestServer server(options);
+  const std::vector<Image> frames = ReadFrames(DemoClip("missing_texture"), 100);
+  Results coarse;
+  const auto stream = Must(Must(Client::Connect(server.address()))
+                               .OpenStream({.coarse_colour = true}, coarse.Collector()));
+  PushAll(*stream, frames);
+  Must(stream->Finish());
+  const Results local = ScoreLocally(*Must(Engine::Load(DemoModel(), options.compute)), frames);
+  ASSERT_FALSE(local.closed.empty());
+  EXPECT_TRUE(SameResults(coarse, local));
+  EXPECT_FALSE(coarse.closed[0].description.empty());
+  EXPECT_NE(coarse.closed[0].description, local.closed[0].description);
+
+  v1::WatchRequest request = FrameRequest(0, Image::Black({64, 48}, 1).View());
+  (*request.mutable_frame()->add_images() = ToProto(Image::Black({16, 13}, 3).View()))
+      .set_name("colours");
+  EXPECT_TRUE(
+      Fails(Send(server.address(), {OpenRequest(), request}).status, "frame 0: its colours"));
+}
+
 TEST_F(ServerTest, DescribesItsModelAndSendsExtrasOnRequest) {
   const ModelInfo model = Must(client_.ListModels()).at(0);
   EXPECT_EQ(model.hash, engine_->model().hash);

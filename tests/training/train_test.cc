@@ -6,6 +6,8 @@
 #include <utility>
 
 #include "detect/inspectors/picture_facts.h"
+#include "models/file/model_file.h"
+#include "models/scoring/detectors.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"
@@ -62,6 +64,60 @@ TEST_F(TrainTest, ASeedAndAStepCountGiveTheSameFile) {
   EXPECT_TRUE(Must(Train(options, {})).weights == first.weights);
   options.seed = 6;
   EXPECT_FALSE(Must(Train(options, {})).weights == first.weights);
+}
+
+// Suspects a picture by how much brighter it is than the footage was.
+class BrightnessScorer final : public Scorer {
+ public:
+  BrightnessScorer(std::unique_ptr<Scorer> motion, float usual)
+      : motion_(std::move(motion)), usual_(usual) {}
+
+  int largest_batch() const override { return motion_->largest_batch(); }
+  absl::Status Encode(std::span<CachedFrame* const> frames) const override {
+    return motion_->Encode(frames);
+  }
+  absl::StatusOr<std::vector<RawScore>> Score(std::span<const Window> windows) const override {
+    std::vector<RawScore> scores = Must(motion_->Score(windows));
+    for (size_t i = 0; i < scores.size(); ++i) {
+      const auto odds = static_cast<float>(MeanLevel(*windows[i].back()->image) - usual_) / 10 - 5;
+      scores[i].evidence = std::make_shared<Evidence>(
+          Evidence{.patches = {1, 1}, .log_odds = {odds}, .look = "too bright"});
+    }
+    return scores;
+  }
+
+ private:
+  const std::unique_ptr<Scorer> motion_;
+  const float usual_;
+};
+
+TEST_F(TrainTest, AnotherDetectorLearnsIsCalibratedAndRaisesEvents) {
+  static constexpr Detector kBrightness = {
+      .name = "brightness",
+      .version = 1,
+      .extend = [](std::unique_ptr<Scorer> motion, const Model& model,
+                   const Compute&) -> absl::StatusOr<std::unique_ptr<Scorer>> {
+        return std::make_unique<BrightnessScorer>(std::move(motion),
+                                                  model.weights.at("usual").values[0]);
+      },
+      .learn =
+          [](std::span<const Image* const> frames, Model& model) {
+            model.weights["usual"] = {{1}, {static_cast<float>(MeanLevel(*frames.front()))}};
+            return absl::OkStatus();
+          }};
+  TrainOptions options = Options("bright.gwm");
+  options.detector = &kBrightness;
+  const auto engine = Must(Engine::Create(Must(Train(options, {})), {}));
+  std::vector<Image> frames = ReadFrames(DemoClip("clean"), 120);
+  EXPECT_TRUE(ScoreLocally(*engine, frames).closed.empty());
+  for (Image& frame : std::span(frames).subspan(60, 30)) {
+    for (uint8_t& level : frame.pixels) level = level / 4 + 190;
+  }
+  const std::vector<Event> events = ScoreLocally(*engine, frames).closed;
+  ASSERT_EQ(events.size(), 1);
+  EXPECT_EQ(events[0].inspector, kRegularityInspector);
+  EXPECT_EQ(events[0].first_frame, 60);
+  EXPECT_TRUE(Fails(LoadModel(options.output), "brightness 1"));
 }
 
 TEST_F(TrainTest, AStoppedRunResumesToTheSameFile) {

@@ -79,7 +79,8 @@ class Comparator:
         self.effort = min(1, MOST_PATCHES_AT_FULL_EFFORT / self.descriptors.shape[1]) ** 2
 
     def new_colours(self, frame: NDArray[np.uint8]) -> Array:
-        red, green, blue = in_blocks(frame).mean(0).astype(int).transpose(2, 0, 1) // PALETTE_BIN
+        colours = (in_blocks(frame).mean(0) + 0.5).astype(int)
+        red, green, blue = colours.transpose(2, 0, 1) // PALETTE_BIN
         shares: Array = in_squares(~self.arrays["palette"][red, green, blue], 4).mean(1)
         return shares
 

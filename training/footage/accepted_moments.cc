@@ -68,12 +68,13 @@ size_t CountBeyondHabit(std::span<const RuleMoment* const> pictures, OnPurpose p
 }  // namespace
 
 void KeepRulesForMoments(Config& config) {
-  for (const Config::Named& named : std::exchange(config.inspectors, {})) {
+  config.model = {};
+  for (const Config::Named& named : std::exchange(config.rules, {})) {
     const OnPurpose purpose = named.inspector->on_purpose();
-    if (purpose != OnPurpose::kNever) config.inspectors.push_back(named);
+    if (purpose != OnPurpose::kNever) config.rules.push_back(named);
     if (purpose != OnPurpose::kHoldingAPicture) continue;
-    config.inspectors.push_back({absl::StrCat(named.name, kImpatientSuffix),
-                                 std::make_shared<ImpatientRule>(named.inspector)});
+    config.rules.push_back({absl::StrCat(named.name, kImpatientSuffix),
+                            std::make_shared<ImpatientRule>(named.inspector)});
   }
 }
 
@@ -103,7 +104,7 @@ void AcceptMoments(std::vector<RuleMoment> moments, const Config& config, const 
   std::ranges::stable_sort(moments, {}, [](const RuleMoment& moment) {
     return std::pair(-moment.seconds, moment.of_an_impatient_rule);
   });
-  for (const Config::Named& rule : config.inspectors) {
+  for (const Config::Named& rule : config.rules) {
     const std::vector<const RuleMoment*> pictures = ByPicture(moments, rule, config);
     const size_t apart = CountBeyondHabit(pictures, rule.inspector->on_purpose());
     for (const RuleMoment* moment : std::span(pictures).first(apart)) {

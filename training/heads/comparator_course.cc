@@ -13,7 +13,7 @@
 #include "models/backends/torch/torch_errors.h"
 #include "models/file/view_pictures.h"
 #include "training/calibrate.h"
-#include "training/heads/evidence_calibration.h"
+#include "training/evidence_calibration.h"
 #include "training/heads/head_fitting.h"
 #include "training/heads/replay.h"
 
@@ -118,8 +118,8 @@ class ComparatorCourse {
     GW_RETURN_IF_ERROR(ForEach(faults.size(), [&](size_t i) {
       Random random = Random(~options_.seed).Fork(i);
       const Evidence clean = shipped.Judge(comparer.Compare(faults[i].clean, {}), std::array{1.F});
-      if (clean.unknown_place > 0.5F) return;  // It would teach that any strangeness is clean.
-      const Still& view = origins_.views[clean.nearest_view];
+      if (clean.IsOfAnUnknownPlace()) return;  // It would teach that any strangeness is clean.
+      const Still& view = origins_.views[*clean.nearest_view];
       const HiddenViews hidden = origins_.HiddenFrom(view);
       const auto still = std::ranges::find(stills_, view.picture, &Still::picture);
       pairs[i] = {folds_[still - stills_.begin()],

@@ -24,7 +24,7 @@ std::vector<const Image*> InAnyOrder(std::vector<const Image*> pictures) {
 }  // namespace
 
 HeadLesson::HeadLesson(const Comparison& comparison, std::vector<Mark> patch_marks, Place its_place)
-    : inputs(comparison.inputs.to(at::kCPU, at::kHalf)),
+    : inputs(comparison.inputs[0].to(at::kCPU, at::kHalf)),
       marks(std::move(patch_marks)),
       place(its_place) {}
 

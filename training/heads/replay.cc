@@ -37,7 +37,8 @@ absl::StatusOr<std::vector<ReplayedFrame>> ReplayInGray(const Model& model, cons
     }
   }
 
-  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine, EngineForClips(model, compute));
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine,
+                      EngineForClips(MotionAlone(model), compute));
   const auto keep = [&](const Result& result) {
     const Score* score = std::get_if<Score>(&result);
     if (score == nullptr) return;

@@ -60,7 +60,8 @@ std::optional<InputForm> FormOf(const glitchwatch_v1_Model* model) {
     return std::nullopt;
   return InputForm{{std::clamp(glitchwatch_v1_Model_input_width(model), 1, kLargestFrameSide),
                     std::clamp(glitchwatch_v1_Model_input_height(model), 1, kLargestFrameSide)},
-                   glitchwatch_v1_Model_input_channels(model) == 3 ? 3 : 1};
+                   glitchwatch_v1_Model_input_channels(model) == 3 ? 3 : 1,
+                   glitchwatch_v1_Model_colour_block(model) == kColourBlock};
 }
 
 glitchwatch_result ResultOf(const glitchwatch_v1_Score* score) {
@@ -147,8 +148,13 @@ std::string FrameBytes(const FrameFacts& facts, const ImageView& picture, const 
 
   const bool shrinks = form.has_value() && !facts.whole && unshadowed == nullptr;
   const Image shrunk = shrinks ? Shrink(picture, form->size, form->channels) : Image();
+  const bool splits = shrinks && form->split;
+  const Image gray = splits ? Shrink(shrunk.View(), shrunk.size, 1) : Image();
+  const Image colours = splits ? Shrink(shrunk.View(), InBlocks(shrunk.size), 3) : Image();
   SetImage(Made(glitchwatch_v1_Frame_add_images(frame, arena.get())), "",
-           shrinks ? shrunk.View() : picture);
+           shrinks ? (splits ? gray : shrunk).View() : picture);
+  if (splits)
+    SetImage(Made(glitchwatch_v1_Frame_add_images(frame, arena.get())), "colours", colours.View());
   if (unshadowed != nullptr) {
     ImageView second = picture;
     second.bytes = {static_cast<const uint8_t*>(unshadowed), picture.bytes.size()};

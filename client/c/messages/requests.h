@@ -16,6 +16,7 @@ namespace glitchwatch {
 struct InputForm {
   Size size;
   int channels = 1;
+  bool split = false;  // Into a gray picture and its blocks' colours.
 };
 
 struct FrameFacts {

@@ -73,7 +73,8 @@ class Stream:
     `fps` gives the time of frames that come with none; by default it is the model's rate. For TLS,
     pass `grpc.ssl_channel_credentials()` as `credentials`. Without that, a token goes to another
     machine only with `allow_token_without_tls`. With `read_text`, two frames of each second go at
-    full size, so that the server can read their text.
+    full size, so that the server can read their text. With `coarse_colour`, the same scores come
+    from two fifths of the bytes.
     """
 
     def __init__(
@@ -89,6 +90,7 @@ class Stream:
         credentials: grpc.ChannelCredentials | None = None,
         allow_token_without_tls: bool = False,
         read_text: bool = False,
+        coarse_colour: bool = False,
         on_score: Callable[[Score], None] | None = None,
         on_event: Callable[[Event], None] | None = None,
     ) -> None:
@@ -106,6 +108,7 @@ class Stream:
         self._frames = 0
         self._lines: deque[str] = deque()
         self._read_text = read_text
+        self._coarse_colour = coarse_colour
         self._text_period: float | None = None
         self._closed = False
         self._failure: BaseException | None = None
@@ -163,13 +166,7 @@ class Stream:
         if unshadowed is not None:
             images = [_image(pixels), _image(_with_channels(unshadowed), "unshadowed")]
         elif model.shrink_version == _shrink.VERSION and not whole:
-            images = [
-                _image(
-                    _shrink.shrink(
-                        pixels, model.input_width, model.input_height, model.input_channels
-                    )
-                )
-            ]
+            images = self._shrunken(pixels)
         else:
             images = [_image(pixels)]
         self._check()
@@ -188,6 +185,17 @@ class Stream:
         )
         self._frames += 1
         return index
+
+    def _shrunken(self, pixels: NDArray[np.uint8]) -> list[dict[str, Any]]:
+        model = self._model
+        width, height, block = model.input_width, model.input_height, model.colour_block
+        small = _shrink.shrink(pixels, width, height, model.input_channels)
+        if not (self._coarse_colour and block):
+            return [_image(small)]
+        return [
+            _image(_shrink.shrink(small, width, height, 1)),
+            _image(_shrink.shrink(small, width // block, height // block, 3), "colours"),
+        ]
 
     def log(self, text: str) -> None:
         """Lines that the game has logged. They go with the next frame."""

@@ -15,7 +15,7 @@ constexpr int64_t kMomentsBehind = 4000;
 }  // namespace
 
 ApprovedRun::ApprovedRun(std::filesystem::path path, const ReadOptions& reading, Size size,
-                         std::vector<Region> masks)
+                         Masks masks)
     : path_(std::move(path)), reading_(reading), size_(size), masks_(std::move(masks)) {
   reading_.sound = false;
   reading_.stop = nullptr;  // What a stopped game has shown is still compared.
@@ -23,8 +23,7 @@ ApprovedRun::ApprovedRun(std::filesystem::path path, const ReadOptions& reading,
 
 absl::StatusOr<std::unique_ptr<ApprovedRun>> ApprovedRun::Open(const std::filesystem::path& path,
                                                                const ReadOptions& reading,
-                                                               Size size,
-                                                               std::vector<Region> masks) {
+                                                               Size size, Masks masks) {
   std::unique_ptr<ApprovedRun> run(new ApprovedRun(path, reading, size, std::move(masks)));
   if (run->Reach(0)) return run;
   GW_RETURN_IF_ERROR(run->status());

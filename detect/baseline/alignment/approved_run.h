@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "detect/baseline/measure/sketch.h"
+#include "frame/masks.h"
 #include "media/recording.h"
 
 namespace glitchwatch {
@@ -23,7 +24,7 @@ class ApprovedRun {
   // Its frames are scaled to `size`, which is that of tonight's sketches.
   static absl::StatusOr<std::unique_ptr<ApprovedRun>> Open(const std::filesystem::path& path,
                                                            const ReadOptions& reading, Size size,
-                                                           std::vector<Region> masks);
+                                                           Masks masks);
 
   // Whether it has this frame, which it reads up to. False too for one that is forgotten.
   bool Reach(int64_t frame);
@@ -50,8 +51,7 @@ class ApprovedRun {
     int64_t next = 0;
   };
 
-  ApprovedRun(std::filesystem::path path, const ReadOptions& reading, Size size,
-              std::vector<Region> masks);
+  ApprovedRun(std::filesystem::path path, const ReadOptions& reading, Size size, Masks masks);
   // Passes over the frames before `frame`. Null at the end or after an error.
   std::shared_ptr<const Sketch> Read(Reader& reader, int64_t frame);
   int64_t end_of_moments() const { return first_moment_ + std::ssize(moments_); }
@@ -59,7 +59,7 @@ class ApprovedRun {
   const std::filesystem::path path_;
   ReadOptions reading_;
   const Size size_;
-  const std::vector<Region> masks_;
+  const Masks masks_;
   double frame_rate_ = 0;
   Reader near_;  // Keeps sketches, which end where it stands.
   Reader far_;   // Runs ahead for outlines alone, when tonight's place is being looked for.

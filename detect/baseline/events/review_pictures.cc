@@ -58,10 +58,10 @@ Pictures PicturesOf(const Image* tonight, const Image* approved, const Change& c
   // The approved picture shows the place, however much of it the fault hides.
   Pictures pictures = {
       .worst = EncodeJpeg(shown, kLongestPictureSide),
-      .views = {MakeThumbnail((approved != nullptr ? *approved : shown).View())},
+      .thumbnails = {MakeThumbnail((approved != nullptr ? *approved : shown).View())},
       .compared = ComparedPictures{
           .approved = jpeg(approved), .tonight = jpeg(tonight), .regions = change.regions}};
-  pictures.signature = Signature::Of(shown, change.Bounds(), pictures.views);
+  pictures.signature = Signature::Of(shown, change.Bounds(), pictures.thumbnails);
   if (changed.empty()) return pictures;
   const Image difference = DifferencePicture(*tonight, *approved, changed);
   pictures.compared->difference = jpeg(&difference);
@@ -103,7 +103,7 @@ void ComparisonReel::Encode() {
     const int64_t since = pair.at.frame - first_frame_;
     if (since == -1) pictures.before = EncodeJpeg(*pair.tonight, kLongestPictureSide);
     if (since < -kCatalogFramesBefore) continue;
-    if (since % 5 == 0) pictures.views.push_back(MakeThumbnail(pair.approved->View()));
+    if (since % 5 == 0) pictures.thumbnails.push_back(MakeThumbnail(pair.approved->View()));
     if (since < kCatalogFrames)
       pictures.frames.push_back(
           {pair.at.time, since < 0 ? 1.0 : 0.0, EncodeJpeg(*pair.tonight, kLongestClipSide)});
@@ -124,8 +124,8 @@ Pictures ComparisonReel::Develop(const Match& shown, const Region& region) {
   pictures.before = encoded_->before;
   pictures.clip = encoded_->clip;
   pictures.frames = encoded_->frames;
-  std::ranges::copy(encoded_->views, std::back_inserter(pictures.views));
-  pictures.signature = Signature::Of(tonight, region, pictures.views);
+  std::ranges::copy(encoded_->thumbnails, std::back_inserter(pictures.thumbnails));
+  pictures.signature = Signature::Of(tonight, region, pictures.thumbnails);
   return pictures;
 }
 

@@ -99,12 +99,9 @@ cv::Mat Distance(const cv::Mat& a, const cv::Mat& b) {
   return GreatestChannel(distance);
 }
 
-void PaintMasks(std::span<const Region> masks, Size size, cv::Mat& picture) {
-  for (const Region& mask : masks) {
-    const cv::Point from(cvFloor(mask.left * size.width) - 1, cvFloor(mask.top * size.height) - 1);
-    const cv::Point to(cvCeil(mask.right * size.width), cvCeil(mask.bottom * size.height));
-    cv::rectangle(picture, from, to, cv::Scalar::all(0), cv::FILLED);
-  }
+void PaintMasks(const Masks& masks, Size size, cv::Mat& picture) {
+  for (const auto& [left, top, right, bottom] : masks.Boxes({.picture = size, .margin = 1}))
+    picture(cv::Range(top, bottom), cv::Range(left, right)).setTo(0);
 }
 
 Sketch Sketch::OfPixels(const cv::Mat& rgb) {
@@ -114,7 +111,7 @@ Sketch Sketch::OfPixels(const cv::Mat& rgb) {
   return sketch;
 }
 
-Sketch Sketch::Of(const Image& frame, Size size, std::span<const Region> masks) {
+Sketch Sketch::Of(const Image& frame, Size size, const Masks& masks) {
   const cv::Mat scaled = Scaled(AsMat(frame), {size.width, size.height});
   const auto picture = std::make_shared<Image>(
       Image{size, 3, std::vector<uint8_t>(scaled.data, scaled.data + 3 * size.Area())});

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "frame/masks.h"
 #include "frame/result.h"
 #include "opencv2/core/mat.hpp"
 
@@ -48,7 +49,7 @@ struct Sketch {
 
   // `rgb` is in whole blocks. It gets no picture and no outline.
   static Sketch OfPixels(const cv::Mat& rgb);
-  static Sketch Of(const Image& frame, Size size, std::span<const Region> masks);
+  static Sketch Of(const Image& frame, Size size, const Masks& masks);
 };
 
 // The size at which frames of this size are compared.
@@ -68,7 +69,7 @@ cv::Mat Distance(const cv::Mat& a, const cv::Mat& b);
 
 // Paints the masks, and one pixel around them, which scaling bleeds into. They are shares of
 // `size`.
-void PaintMasks(std::span<const Region> masks, Size size, cv::Mat& picture);
+void PaintMasks(const Masks& masks, Size size, cv::Mat& picture);
 
 }  // namespace glitchwatch
 

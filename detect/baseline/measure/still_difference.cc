@@ -142,7 +142,7 @@ cv::Mat WithinWhatVaries(const cv::Mat& tonight, std::span<const cv::Mat> approv
 }  // namespace
 
 StillDifference CompareStills(const cv::Mat& tonight, std::span<const cv::Mat> approved,
-                              std::span<const Region> masks) {
+                              const Masks& masks) {
   const auto masked = [masks](const cv::Mat& picture) {
     cv::Mat pixels = picture.clone();
     PaintMasks(masks, {picture.cols, picture.rows}, pixels);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "detect/baseline/measure/spots.h"
+#include "frame/masks.h"
 
 namespace glitchwatch {
 
@@ -17,7 +18,7 @@ struct StillDifference {
 };
 
 StillDifference CompareStills(const cv::Mat& tonight, std::span<const cv::Mat> approved,
-                              std::span<const Region> masks);
+                              const Masks& masks);
 
 }  // namespace glitchwatch
 

@@ -111,10 +111,8 @@ class NearlyFrozen final : public Inspector {
     if (!IsStill(sample.picture, *sample.previous, noise_)) stretch->still_since = time;
     state = stretch->State();
 
-    const auto allowed = sample.allowances.longest_seconds.find("frozen");
     const double frozen_after =
-        std::max(frozen_seconds_,
-                 allowed == sample.allowances.longest_seconds.end() ? 0 : 1.5 * allowed->second);
+        std::max(frozen_seconds_, 1.5 * sample.allowances.LongestStillSeconds());
     if (time - stretch->still_since > frozen_after) return {};
     return {.level = Finding::Level::kWrong,
             .severity = 0.8,

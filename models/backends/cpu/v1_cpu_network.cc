@@ -90,7 +90,7 @@ V1CpuNetwork::V1CpuNetwork(const Model& model, Precision precision, V1Parts part
       reader_(std::move(reader)),
       recurrent_(
           PackFilter(model.weights, RecurrentConvolution(parts_.lstm), widths().hidden, precision)),
-      ignored_(model.IgnoredCells().values),
+      ignored_(model.IgnoredCells()),
       row_spans_(Spans(size_.height, cells_.height * kRebuiltSide)),
       column_spans_(Spans(size_.width, cells_.width * kRebuiltSide)) {}
 

@@ -58,7 +58,7 @@ class V1CpuNetwork {
   V1Parts parts_;
   CpuWalker encoder_, reader_;
   Filter recurrent_;
-  std::vector<float> ignored_;
+  std::vector<uint8_t> ignored_;
   // The pixels under each row and each column of the rebuilt picture.
   std::vector<std::pair<int, int>> row_spans_, column_spans_;
 };

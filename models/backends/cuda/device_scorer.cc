@@ -28,10 +28,7 @@ class DeviceScorer final : public Scorer {
         workers_([this, model] {
           return std::make_unique<DeviceWorker>(model, layers_, options_, largest_batch_);
         }) {
-    // One for each of the batcher's workers now, so that a lack of memory shows at once.
-    static_assert(kGpuWorkers == 2);
-    const auto first = workers_.Borrow();
-    const auto second = workers_.Borrow();
+    workers_.Stock(kGpuWorkers);
   }
 
   int largest_batch() const override { return largest_batch_; }

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "ATen/ops/empty.h"
+#include "ATen/ops/tensor.h"
 #include "ATen/ops/zeros.h"
 #include "base/status.h"
 #include "models/backends/window_sums.h"
@@ -11,30 +12,6 @@
 
 namespace glitchwatch {
 namespace {
-
-// Stands in for the GPU, so that tests run everything else.
-class HostQueue final : public Queue {
- public:
-  void Run(const Work& work) override { work(); }
-
-  void Launch(const Kernel& kernel, ptrdiff_t count) override {
-    std::visit(
-        [count](const auto& body) {
-          for (ptrdiff_t i = 0; i < count; ++i) body(i);
-        },
-        kernel);
-  }
-
-  Work Record(const Work& work) override { return work; }
-};
-
-std::unique_ptr<Queue> MakeQueue([[maybe_unused]] at::Device device) {
-#ifdef GLITCHWATCH_CUDA
-  if (device.is_cuda()) return MakeCudaQueue(device);
-#endif
-  TORCH_CHECK(device.is_cpu(), "this build has no CUDA kernels");
-  return std::make_unique<HostQueue>();
-}
 
 at::Tensor ChannelsLast(const at::Tensor& map) {
   return map.contiguous(at::MemoryFormat::ChannelsLast);
@@ -48,14 +25,6 @@ T* As(const at::Tensor& tensor) {
 
 }  // namespace
 
-void DeviceWorker::Mirror::Upload(int64_t rows) const {
-  device.narrow(0, 0, rows).copy_(host.narrow(0, 0, rows), /*non_blocking=*/true);
-}
-
-void DeviceWorker::Mirror::Download(int64_t rows) const {
-  host.narrow(0, 0, rows).copy_(device.narrow(0, 0, rows), /*non_blocking=*/true);
-}
-
 DeviceWorker::DeviceWorker(const Model& model, const V1Layers& layers, at::TensorOptions options,
                            int largest_batch)
     : spec_(model.spec),
@@ -65,7 +34,7 @@ DeviceWorker::DeviceWorker(const Model& model, const V1Layers& layers, at::Tenso
       cells_(static_cast<int64_t>(spec_.Cells().Area())),
       queue_(MakeQueue(options.device())) {
   queue_->Run([&] {
-    ignored_ = ToTensor(model.IgnoredCells()).to(options_.device());
+    ignored_ = at::tensor(model.IgnoredCells()).to(options_.device(), at::kFloat);
     spare_ = at::zeros({cells_ * layers_.widths().Encoded()}, options_.dtype(at::kFloat));
     pictures_ = MakeMirror(2 * static_cast<int64_t>(spec_.size.Area()) * spec_.channels, at::kByte);
     fresh_ = MakeMirror(1, at::kLong);
@@ -82,10 +51,8 @@ DeviceWorker::DeviceWorker(const Model& model, const V1Layers& layers, at::Tenso
   });
 }
 
-DeviceWorker::Mirror DeviceWorker::MakeMirror(int64_t columns, at::ScalarType type) const {
-  return {at::empty({largest_batch_, columns},
-                    at::TensorOptions(type).pinned_memory(options_.device().is_cuda())),
-          at::zeros({largest_batch_, columns}, options_.dtype(type))};
+Mirror DeviceWorker::MakeMirror(int64_t columns, at::ScalarType type) const {
+  return Mirror::Of({largest_batch_, columns}, type, options_.device());
 }
 
 at::Tensor DeviceWorker::Map(int64_t count, int64_t channels, at::ScalarType type) const {

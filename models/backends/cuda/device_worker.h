@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 
+#include "models/backends/cuda/mirror.h"
 #include "models/backends/cuda/queue.h"
 #include "models/backends/torch/v1_layers.h"
 #include "models/scoring/scorer.h"
@@ -25,15 +26,6 @@ class DeviceWorker {
   absl::StatusOr<std::vector<RawScore>> Score(std::span<const Scorer::Window> windows);
 
  private:
-  // The same values in pinned memory and on the device.
-  struct Mirror {
-    at::Tensor host;
-    at::Tensor device;
-
-    void Upload(int64_t rows) const;
-    void Download(int64_t rows) const;
-  };
-
   Mirror MakeMirror(int64_t columns, at::ScalarType type) const;
   at::Tensor Map(int64_t count, int64_t channels, at::ScalarType type) const;
   void RunEncoder(int64_t count) const;

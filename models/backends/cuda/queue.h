@@ -26,6 +26,9 @@ class Queue {
   virtual Work Record(const Work& work) = 0;
 };
 
+// On the CPU, the same work runs as plain loops.
+std::unique_ptr<Queue> MakeQueue(at::Device device);
+
 // With a stream of its own, and CUDA graphs. Only in the CUDA build.
 std::unique_ptr<Queue> MakeCudaQueue(at::Device device);
 

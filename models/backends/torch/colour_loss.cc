@@ -16,7 +16,8 @@ at::Tensor ColourPlanesTensor(std::span<const Image* const> pictures) {
   const at::Tensor planes =
       at::empty({std::ssize(pictures), shape.rows, shape.columns, shape.channels});
   for (int64_t i = 0; i < std::ssize(pictures); ++i)
-    WriteColourPlanes(*pictures[i], planes[i].mutable_data_ptr<float>(), planes.stride(1));
+    WriteColourPlanes(SplitPicture::Of(pictures[i]->View()), planes[i].mutable_data_ptr<float>(),
+                      planes.stride(1));
   return planes.permute({0, 3, 1, 2});
 }
 

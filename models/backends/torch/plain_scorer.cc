@@ -1,5 +1,6 @@
 #include "models/backends/torch/plain_scorer.h"
 
+#include "ATen/ops/tensor.h"
 #include "c10/core/InferenceMode.h"
 #include "models/backends/torch/network.h"
 #include "models/backends/torch/torch_errors.h"
@@ -34,7 +35,9 @@ class PlainScorer final : public Scorer {
  public:
   PlainScorer(const Model& model, Parameters parameters)
       : network_(MakeNetwork(model.spec, parameters)),
-        ignored_(ToTensor(model.IgnoredCells()).to(parameters.device(), at::kBool)) {}
+        ignored_(at::tensor(model.IgnoredCells())
+                     .view({model.spec.Cells().height, -1})
+                     .to(parameters.device(), at::kBool)) {}
 
   int largest_batch() const override { return network_->LargestBatch(); }
 

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "base/cpu_clones.h"
-#include "frame/gray.h"
 
 namespace glitchwatch {
 namespace {
@@ -14,13 +13,13 @@ namespace {
 const std::array<float, 256> kLogLevels = [] {
   std::array<float, 256> levels = {};
   for (size_t i = 0; i < levels.size(); ++i)
-    levels[i] = std::log(static_cast<float>(i) + 12) - 4.3F;
+    levels[i] = std::log(static_cast<float>(i) + kDarkestLevel) - kMiddleLogLevel;
   return levels;
 }();
 
 // One row of blocks. `light` is [5, width + 1]: its pixels, after the row and the column before.
 GW_CLONE_FOR_AVX2
-void WriteBlockRow(const uint8_t* rgb, const float* light, ptrdiff_t width, float height_share,
+void WriteBlockRow(const uint8_t* colours, const float* light, ptrdiff_t width, float height_share,
                    float* __restrict steps, float* __restrict out) {
   const ptrdiff_t stride = width + 1;
   // For each column: the sums of its steps across, its steps down, and the lesser of each two.
@@ -37,19 +36,15 @@ void WriteBlockRow(const uint8_t* rgb, const float* light, ptrdiff_t width, floa
   }
   for (ptrdiff_t x = 0; x < width; x += kPlaneBlock, out += kColourPlaneCount) {
     float columns[kPlaneBlock] = {};
-    int sums[12] = {};
     for (ptrdiff_t y = 0; y < kPlaneBlock; ++y) {
       for (ptrdiff_t i = 0; i < kPlaneBlock; ++i) columns[i] += light[(y + 1) * stride + 1 + x + i];
-      for (ptrdiff_t i = 0; i < 12; ++i) sums[i] += rgb[3 * (y * width + x) + i];
     }
     const float mean = (columns[0] + columns[1] + columns[2] + columns[3]) / 16;
     for (ptrdiff_t y = 0; y < kPlaneBlock; ++y) {
       for (ptrdiff_t i = 0; i < kPlaneBlock; ++i)
         out[y * kPlaneBlock + i] = 4 * (light[(y + 1) * stride + 1 + x + i] - mean);
     }
-    const auto level = [&sums](int c) {
-      return kLogLevels[(sums[c] + sums[c + 3] + sums[c + 6] + sums[c + 9] + 8) / 16];
-    };
+    const auto level = [&](int c) { return kLogLevels[colours[3 * x / kPlaneBlock + c]]; };
     float* summary = out + kFirstSummaryPlane;
     summary[0] = mean;
     summary[1] = 2 * (level(0) - level(1));
@@ -65,20 +60,19 @@ void WriteBlockRow(const uint8_t* rgb, const float* light, ptrdiff_t width, floa
 
 }  // namespace
 
-void WriteColourPlanes(const Image& picture, float* planes, ptrdiff_t row_stride) {
-  const ptrdiff_t width = picture.size.width;
-  const int height = picture.size.height;
+void WriteColourPlanes(const SplitPicture& picture, float* planes, ptrdiff_t row_stride) {
+  const ptrdiff_t width = picture.gray.size.width;
+  const int height = picture.gray.size.height;
   std::vector<float> light((kPlaneBlock + 1) * (width + 1));
   std::vector<float> steps(3 * width);
   for (int top = 0; top < height; top += kPlaneBlock, planes += row_stride) {
     for (int y = 0; y <= kPlaneBlock; ++y) {
-      const uint8_t* pixel = picture.View().Row(std::max(0, top + y - 1));
+      const uint8_t* pixel = picture.gray.Row(std::max(0, top + y - 1));
       float* row = &light[y * (width + 1)];
-      for (ptrdiff_t x = 1; x <= width; ++x, pixel += 3)
-        row[x] = kLogLevels[Gray(pixel[0], pixel[1], pixel[2])];
+      for (ptrdiff_t x = 0; x < width; ++x) row[x + 1] = kLogLevels[pixel[x]];
       row[0] = row[1];
     }
-    WriteBlockRow(picture.View().Row(top), light.data(), width,
+    WriteBlockRow(picture.colours.Row(top / kPlaneBlock), light.data(), width,
                   static_cast<float>(top + 2) / static_cast<float>(height), steps.data(), planes);
   }
 }

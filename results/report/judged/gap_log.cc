@@ -62,7 +62,7 @@ std::vector<Gap> GapsOf(const Config& config) {
                                    std::string(kBaselineInspector), std::string(kTextInspector)},
                     .region = mask});
   }
-  std::vector<std::string> off = RuleNames();
+  std::vector<std::string> off = InspectorNames();
   std::erase_if(off, [&config](const std::string& name) { return config.IsOn(name); });
   if (!off.empty()) gaps.push_back(NotRun(std::move(off)));
   // These stand until there proves to be something for them to judge.

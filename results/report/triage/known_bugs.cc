@@ -22,8 +22,8 @@
 namespace glitchwatch {
 namespace {
 
-std::vector<std::string> InspectorNames() {
-  std::vector<std::string> names = RuleNames();
+std::vector<std::string> EveryInspector() {
+  std::vector<std::string> names = InspectorNames();
   names.insert(names.end(), kRunInspectors.begin(), kRunInspectors.end());
   names.insert(names.end(), {std::string(kStuckScreenInspector), "baseline", "log", "text"});
   return names;
@@ -114,7 +114,7 @@ absl::StatusOr<KnownBug> KnownBug::Read(Section& section) {
   KnownBug bug = {.note = section.Text("note").value_or(""),
                   .inspector = SettingWord(
                       section.Text("inspector").value_or(std::string(kRegularityInspector)))};
-  if (const std::vector<std::string> valid = InspectorNames();
+  if (const std::vector<std::string> valid = EveryInspector();
       std::ranges::count(valid, bug.inspector) == 0)
     return UnknownWord(section.LineOf("inspector"), "inspector", bug.inspector, valid);
   for (const std::string& text : section.All("tag")) {

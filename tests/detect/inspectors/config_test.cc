@@ -21,7 +21,7 @@ TEST(Config, ReadsAFileAsPeopleTypeIt) {
       Must(ParseConfig("\xEF\xBB\xBF; Nightly\r\n\r\n[Low Frame-Rate]  # off for now\r\n  Enabled: "
                        "Off\r\n[SKIP]\r\ninput = “boss #2 [a].mp4”\r\n"
                        "from=83,5\r\nTo\t= 1:30  # the cut scene\r\n[mask]\r\nleft = .8\r\n"));
-  EXPECT_EQ(config.inspectors.size(), Config::Default().inspectors.size() - 1);
+  EXPECT_EQ(config.rules.size(), Config::Default().rules.size() - 1);
   EXPECT_EQ(config.masks, (std::vector<Region>{{0.8, 0, 1, 1}}));
   EXPECT_TRUE(config.IsSkipped("night/boss #2 [a].mp4", 83.5));
   EXPECT_TRUE(config.IsSkipped("night/Boss #2 [a].MP4", 83.5));

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "detect/inspectors/evidence/fade.h"
+#include "detect/inspectors/fade.h"
 #include "detect/inspectors/inspector_set.h"
 #include "tests/support/frames.h"
-#include "training/heads/evidence_calibration.h"
+#include "training/evidence_calibration.h"
 
 namespace glitchwatch {
 namespace {
@@ -238,10 +238,9 @@ TEST(CalibrateEvidence, GivesAboutTheRateThatIsAskedForOnFurtherPlay) {
 TEST(Fade, IsGradualAndShort) {
   const auto in_fade = [](const std::vector<int>& levels) {
     Fade fade = {};
-    bool last = false;
-    for (size_t i = 0; i < levels.size(); ++i)
-      last = fade.Add({{8, 8}, 1, std::vector<uint8_t>(64, levels[i])}, i == 0, 1 / 30.0);
-    return last;
+    for (int i = 0; i < std::ssize(levels); ++i)
+      fade.Add({{8, 8}, 1, std::vector<uint8_t>(64, levels[i])}, nullptr, i / 30.0);
+    return fade.HidesThePicture();
   };
   std::vector<int> levels = {200, 200, 160, 120, 80, 40, 0, 0};
   EXPECT_TRUE(in_fade(levels));

@@ -89,8 +89,7 @@ TEST_F(PanelTest, TheEndOfAFadeDoesNotLengthenTheNextBlank) {
 }
 
 TEST_F(PanelTest, ThreeFlashesASecondPassAndMoreDoNot) {
-  std::erase_if(config_.inspectors,
-                [](const Config::Named& named) { return named.name == "blank"; });
+  std::erase_if(config_.rules, [](const Config::Named& named) { return named.name == "blank"; });
   EXPECT_EQ(Watch(Repeated("pw", 12), 5), "");
   EXPECT_EQ(Watch(Repeated("pw", 12), 4), "flashing 4-92");
 }

@@ -1,4 +1,4 @@
-#include "detect/inspectors/evidence/accumulator.h"
+#include "detect/inspectors/model/accumulator.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,12 @@
-#ifndef GLITCHWATCH_TRAINING_HEADS_EVIDENCE_CALIBRATION_H_
-#define GLITCHWATCH_TRAINING_HEADS_EVIDENCE_CALIBRATION_H_
+#ifndef GLITCHWATCH_TRAINING_EVIDENCE_CALIBRATION_H_
+#define GLITCHWATCH_TRAINING_EVIDENCE_CALIBRATION_H_
 
 #include <span>
 
+#include "models/compute.h"
 #include "models/scoring/calibration.h"
 #include "models/scoring/evidence.h"
+#include "training/footage/footage.h"
 
 namespace glitchwatch {
 
@@ -19,6 +21,10 @@ struct JudgedFrame {
 Calibration CalibrateEvidence(std::span<const JudgedFrame> frames, double interval,
                               const Calibration& gray);
 
+// For a detector with no views: has it learn from the training clips, and calibrates its evidence
+// on those that were held out. The model has its gray calibration.
+absl::Status CompleteDetector(const Footage& footage, const Compute& compute, Model& model);
+
 }  // namespace glitchwatch
 
-#endif  // GLITCHWATCH_TRAINING_HEADS_EVIDENCE_CALIBRATION_H_
+#endif  // GLITCHWATCH_TRAINING_EVIDENCE_CALIBRATION_H_

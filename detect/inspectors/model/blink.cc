@@ -1,4 +1,4 @@
-#include "detect/inspectors/evidence/blink.h"
+#include "detect/inspectors/model/blink.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,13 @@
-#include "training/heads/evidence_calibration.h"
+#include "training/evidence_calibration.h"
 
 #include <algorithm>
 #include <cmath>
 #include <vector>
 
-#include "detect/inspectors/evidence/accumulator.h"
+#include "base/status.h"
+#include "detect/inspectors/model/accumulator.h"
+#include "detect/pipeline/local_stream.h"
+#include "models/scoring/detectors.h"
 #include "training/calibrate.h"
 
 namespace glitchwatch {
@@ -27,7 +30,44 @@ std::vector<Accumulator::Reading> Gather(std::span<const JudgedFrame> frames, do
   return readings;
 }
 
+absl::StatusOr<std::vector<JudgedFrame>> JudgeClips(Model model, const Compute& compute,
+                                                    std::span<const Clip> clips) {
+  // The pipeline needs scales. Only the evidence is kept, so any will do.
+  model.calibration = {};
+  for (const Span& span : kSpans) model.calibration.scales[std::string(span.name)] = {.gain = 1};
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<Engine> engine, EngineForClips(model, compute));
+  std::vector<JudgedFrame> judged;
+  const auto keep = [&judged](const Result& result) {
+    const Score* score = std::get_if<Score>(&result);
+    if (score != nullptr && score->evidence != nullptr)
+      judged.push_back({*score, score->time == 0});
+  };
+  GW_ASSIGN_OR_RETURN(const std::unique_ptr<FrameStream> stream,
+                      OpenLocalStream(*engine, kDefaultFalseAlarmsPerHour, keep));
+  int64_t index = 0;
+  for (const Clip& clip : clips) {
+    for (int t = 0; t < std::ssize(clip); ++t)
+      GW_RETURN_IF_ERROR(stream->Push({index++, t * model.spec.Interval(), clip[t].View()}));
+    GW_RETURN_IF_ERROR(stream->Cut());
+  }
+  GW_RETURN_IF_ERROR(stream->Finish());
+  if (judged.empty()) return absl::InternalError("the detector gave no evidence");
+  return judged;
+}
+
 }  // namespace
+
+absl::Status CompleteDetector(const Footage& footage, const Compute& compute, Model& model) {
+  std::vector<const Image*> frames;
+  for (const Clip& clip : footage.training) {
+    for (const Image& frame : clip) frames.push_back(&frame);
+  }
+  if (model.detector->learn != nullptr) GW_RETURN_IF_ERROR(model.detector->learn(frames, model));
+  GW_ASSIGN_OR_RETURN(const std::vector<JudgedFrame> judged,
+                      JudgeClips(model, compute, footage.held_out));
+  model.calibration = CalibrateEvidence(judged, model.spec.Interval(), model.gray_calibration);
+  return absl::OkStatus();
+}
 
 Calibration CalibrateEvidence(std::span<const JudgedFrame> frames, double interval,
                               const Calibration& gray) {

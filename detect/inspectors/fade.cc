@@ -1,12 +1,16 @@
-#include "detect/inspectors/evidence/fade.h"
+#include "detect/inspectors/fade.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
+
+#include "detect/inspectors/picture_facts.h"
 
 namespace glitchwatch {
 namespace {
 
 constexpr double kBlackLevel = 20;
+constexpr double kCutFromBlack = 100;
 constexpr double kLongestFadeSeconds = 4;
 // The ConvLSTM's window holds dark frames for about this long.
 constexpr double kFadeSettlingSeconds = 0.4;
@@ -14,8 +18,9 @@ constexpr double kFadeStepSeconds = 0.11;  // Until it is black, it must go on d
 
 // The level that one pixel in a hundred is above. Turning to a dark wall leaves a HUD as it was.
 double BrightLevel(const Image& picture) {
-  std::array<size_t, 256> counts = {};
-  for (size_t i = 0; i < picture.pixels.size(); i += 3) ++counts[picture.pixels[i]];
+  std::array<uint32_t, 256> counts = {};
+  const std::span<const uint8_t> pixels = picture.pixels;
+  for (size_t i = 0; i < pixels.size(); i += 3) ++counts[pixels[i]];
   int level = 255;
   for (size_t above = counts[255]; level > 0 && above <= picture.pixels.size() / 300;)
     above += counts[--level];
@@ -24,9 +29,33 @@ double BrightLevel(const Image& picture) {
 
 }  // namespace
 
-bool Fade::Add(const Image& picture, bool first, double elapsed) {
+void Fade::Add(const Image& picture, const Image* previous, double now) {
+  frames = std::min(frames + 1, 2.0);
+  FollowBrightness(picture, frames == 1 ? 0 : std::clamp(now - time, 0.0, 0.5));
+  time = now;
+  if (previous != nullptr && !IsBlank(picture)) FollowContrast(picture, *previous);
+}
+
+bool Fade::HidesThePicture() const { return left > 0 && seconds < kLongestFadeSeconds; }
+
+bool Fade::OpenedByACut() const { return opened != 0 && level > kCutFromBlack; }
+
+// Towards its end a fade loses much of its contrast at each step, however bright the scene.
+void Fade::FollowContrast(const Image& picture, const Image& previous) {
+  constexpr double kStep = 0.85;
+  constexpr double kLongestStepSeconds = 0.15;  // Footage may show each frame twice.
+  if (time - flattened_at > kLongestStepSeconds || IsBlank(previous)) flattening = 0;
+  if (Contrast(picture) >= kStep * Contrast(previous)) return;
+  ++flattening;
+  flattened_at = time;
+}
+
+void Fade::FollowBrightness(const Image& picture, double elapsed) {
+  const bool first = frames == 1;
   const double last = std::exchange(level, BrightLevel(picture));
+  opened = opening;
   opening = (first || (opening != 0 && level == last)) && level < kBlackLevel ? 1 : 0;
+  opened *= 1 - opening;
   const double drop = last - level;
   if (falling == 0 && left <= 0) before = first ? 255 : last;
   const bool gently = drop > 0.015 * before && drop < 0.4 * before;
@@ -45,7 +74,6 @@ bool Fade::Add(const Image& picture, bool first, double elapsed) {
   left = begins || goes_on ? settling : left - elapsed;
   seconds = left > 0 ? seconds + elapsed : 0;
   if (left < 0) left = 0;
-  return left > 0 && seconds < kLongestFadeSeconds;
 }
 
 }  // namespace glitchwatch
