@@ -7,6 +7,7 @@
 
 #include "models/compute.h"
 #include "models/model.h"
+#include "models/scoring/evidence.h"
 #include "models/scoring/scorer.h"
 
 namespace glitchwatch {

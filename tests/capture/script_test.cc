@@ -46,7 +46,7 @@ TEST(ReplayPlayer, WaitsForAnAwaitedViewThatComesLate) {
   const Image loading = Image::Black({32, 24}, 3);
   Image menu = loading;
   std::ranges::fill(menu.pixels, 200);
-  Replay replay = {.frames = 3, .views = {{1, MakeThumbnail(menu.View())}}, .awaited = {1}};
+  Replay replay = {.frames = 3, .thumbnails = {{1, MakeThumbnail(menu.View())}}, .awaited = {1}};
   replay.inputs[2] = {{kGwKey, {40, 1}}};
   replay.shots[2] = "main menu";
   ReplayPlayer player(Must(Replay::Parse(replay.Text())));

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import LIBRARIES, MODEL, ROOT, clip, need, run, server
+from conftest import DEMO_MODEL, LIBRARIES, MODEL, ROOT, clip, need, run, server
 from sending import CALM, CMAKE, CONSUMER, SYSTEM, build, check, write_play
 
 
@@ -143,6 +143,20 @@ def test_python_takes_numpy_frames_and_recordings(package, address, wanted):
 
     pytest.importorskip("av")
     assert [event.first_frame for event in package.scan_recording("play.mkv", address)] == [40]
+
+
+def test_python_gets_the_same_scores_from_coarse_colour(package, wanted):
+    import numpy as np
+
+    frames = np.fromfile("play.rgb", np.uint8).reshape(-1, 240, 320, 3)[:20]
+    found = {False: [], True: []}
+    with server(model=DEMO_MODEL) as (address, _):
+        for coarse, scores in found.items():
+            with package.Stream(address, coarse_colour=coarse, on_score=scores.append) as stream:
+                for frame in frames:
+                    stream.submit(frame)
+    assert len(found[True]) == 20
+    assert [s.regularity for s in found[True]] == [s.regularity for s in found[False]]
 
 
 def test_python_raises_when_its_server_dies(package):

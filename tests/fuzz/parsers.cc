@@ -32,9 +32,9 @@ bool IsArray(std::string_view bytes) {
 
 bool IsRequest(std::string_view bytes) {
   v1::WatchRequest request;
-  Translator::Decoded decoded;
+
   if (!request.ParseFromString(bytes)) return false;
-  const absl::StatusOr<Message> message = Translator().Read(request, decoded);
+  const absl::StatusOr<Message> message = Translator().Read(request);
   const FrameMessage* frame = message.ok() ? std::get_if<FrameMessage>(&*message) : nullptr;
   if (frame != nullptr && Validate(frame->frame.image).ok()) MakeThumbnail(frame->frame.image);
   return message.ok();

@@ -8,6 +8,7 @@
 #include "detect/inspectors/picture_facts.h"
 #include "models/file/model_file.h"
 #include "models/scoring/detectors.h"
+#include "models/scoring/evidence.h"
 #include "tests/support/expect.h"
 #include "tests/support/frames.h"
 #include "tests/support/paths.h"

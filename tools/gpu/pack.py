@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD, ENVIRONMENT = ROOT / "build/cpu", ROOT / ".envs/cpu"
 ARCHIVE = ROOT / "build/gpu-kit.tar.xz"
 MOST_MIB = 50
+NOT_NEEDED = "docs/", "tests/data/", "tests/fuzz/", "examples/demo/arena.gwm.pictures"
 
 # tools/gpu/CMakeLists.txt compiles these folders.
 SEE_LIBTORCH = "models", "training", "eval/timing"
@@ -24,8 +25,11 @@ NEEDED = re.compile(
     r"|grpc.*|gtest.*|hwy|icuuc|jpeg|opencv_(core|imgcodecs|imgproc)|png16|prometheus.*|protobuf"
     r"|re2|ssl|stdc\+\+|swresample|swscale|turbojpeg|upb.*|utf8_.*|x264|z)\.so"
 )
+# FFmpeg and OpenCV ask these, whichever codec they are to use. Their stand-ins answer with 0.
+PROBED = re.compile(r"lib(aom|avif|vpx|x265)\.so")
 # The other machine has its own.
 THEIRS = re.compile(r"lib(c10|torch.*|gomp|omp)\.so")
+TRAP = b"\xcc"
 STAND_IN = """#include <stdio.h>
 #include <stdlib.h>
 static void missing(void) { fputs("error: %s is not in the GPU kit\\n", stderr); _Exit(2); }
@@ -56,8 +60,11 @@ def write_stand_in(name: str, wanted: set[str], folder: Path) -> None:
     versions = defaultdict(list)
     defined = symbols(ENVIRONMENT / "lib" / name, "--defined-only")
     for symbol, (kind, version) in {s: (k, v) for k, s, v in defined if s in wanted}.items():
-        is_function = kind in "TWi"
-        source += f"void {symbol}(void) {{ missing(); }}\n" if is_function else f"char {symbol}[1024];\n"
+        if kind not in "TWi":
+            source += f"char {symbol}[1024];\n"
+        else:
+            body = "return 0;" if PROBED.match(name) else "missing();"
+            source += f"long {symbol}(void) {{ {body} }}\n"
         versions[version].append(symbol + ";")
     script = "".join(f"{v} {{ {' '.join(names)} }};" for v, names in versions.items() if v)
     with tempfile.TemporaryDirectory() as scratch:
@@ -66,6 +73,19 @@ def write_stand_in(name: str, wanted: set[str], folder: Path) -> None:
         map_file.write_text(script or "{ global: *; };")
         flags = f"-Wl,-soname,{name},--version-script,{map_file}"
         binutil("gcc", "-w", "-shared", "-fPIC", "-s", flags, code, "-o", folder / name)
+
+
+def blank_ipp(original: Path, copy: Path) -> None:
+    """Two thirds of it are Intel's own versions of its functions, which run.sh turns off."""
+    section = re.search(r"\.text +PROGBITS +(\w+) (\w+)", binutil("readelf", "-SW", copy))
+    assert section is not None
+    offset = int(section[2], 16) - int(section[1], 16)
+    image = bytearray(copy.read_bytes())
+    listing = binutil("nm", "--print-size", original)
+    for address, size in re.findall(r"(\w+) (\w+) [Tt] icv_(?:k0|l9|y8)_", listing):
+        start, length = int(address, 16) + offset, int(size, 16)
+        image[start : start + length] = TRAP * length
+    copy.write_bytes(image)
 
 
 def pack_libraries(folder: Path) -> None:
@@ -84,6 +104,8 @@ def pack_libraries(folder: Path) -> None:
         elif not (folder / name).exists():
             original = ENVIRONMENT / "lib" / name
             binutil("strip", original.resolve(), "-o", folder / name)
+            if name.startswith("libopencv_imgproc"):
+                blank_ipp(original, folder / name)
             wanted |= {name for _, name, _ in symbols(original, "--undefined-only")}
             waiting |= set(libraries_of(original))
     for name in left_out:
@@ -120,14 +142,17 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         kit = Path(scratch)
         for name in HEADERS:
-            shutil.copytree(ENVIRONMENT / "include" / name, kit / "include" / Path(name).name)
+            unused = shutil.ignore_patterns("contrib", "dnn*", "gapi*", "flann*", "opencl")
+            folder = kit / "include" / Path(name).name
+            shutil.copytree(ENVIRONMENT / "include" / name, folder, ignore=unused)
         pack_libraries(kit / "lib")
         pack_compiled_code(kit)
         (kit / "sources.sha256").write_text(checksums(sources))
         run("tar", "-C", kit, "--sort=name", "-I", "xz --x86 --lzma2=preset=6 -T0", "-cf", ARCHIVE, ".")
     alone = ARCHIVE.stat().st_size / 2**20
-    together = alone + sum((ROOT / file).stat().st_size for file in sources) / 2**20
-    print(f"{ARCHIVE} has {alone:.1f} MiB, and {together:.1f} MiB with the checkout.")
+    needed = (file for file in sources if not str(file).startswith(NOT_NEEDED))
+    together = alone + sum((ROOT / file).stat().st_size for file in needed) / 2**20
+    print(f"{ARCHIVE} has {alone:.1f} MiB, and {together:.1f} MiB with the sources that it needs.")
     if together > MOST_MIB:
         sys.exit(f"error: that is over {MOST_MIB} MiB")
 

@@ -8,6 +8,7 @@ build=$root/build/gpu-check device=${1:-cuda}
 kit=$build/kit out=${OUT:-$build/results} program=$build/glitchwatch
 model=examples/demo/arena.gwm clips=examples/demo/clips
 cd "$root"
+export OPENCV_IPP=disabled OPENCV_LOG_LEVEL=ERROR # The kit leaves that code out.
 
 fail() { echo "error: $*" >&2 && exit 2; }
 [[ -f build/gpu-kit.tar.xz ]] || fail "build/gpu-kit.tar.xz is missing; run tools/gpu/pack.sh where there is a network, and carry that file along."
