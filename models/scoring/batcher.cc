@@ -28,12 +28,14 @@ Batcher::~Batcher() {
 }
 
 void Batcher::Submit(const std::shared_ptr<StreamQueue>& queue, Window window, Done done) {
-  {
-    const std::scoped_lock lock(mutex_);
-    if (queue->taken_ == queue->submitted_) waiting_queues_.push_back(queue);
-    queue->jobs_.push_back({std::move(window), std::move(done), {}, queue->submitted_++});
-  }
-  work_came_.notify_one();
+  Lock lock(mutex_);
+  // If jobs were waiting already, a worker has been told, or will look when it is free.
+  const bool could_score = CanScore();
+  if (queue->taken_ == queue->submitted_) waiting_queues_.push_back(queue);
+  queue->jobs_.push_back({std::move(window), std::move(done), {}, queue->submitted_++});
+  const bool news = !could_score && CanScore();
+  lock.unlock();
+  if (news) work_came_.notify_one();
 }
 
 void Batcher::RunHere(Window window, Done done) {

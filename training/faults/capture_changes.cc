@@ -41,16 +41,6 @@ void Compress(cv::Mat& picture, int jpeg_quality) {
   cv::imdecode(bytes, cv::IMREAD_COLOR).copyTo(picture);
 }
 
-// The fine detail and the grain that a codec has taken out of the footage, and that live frames
-// have.
-void MakeCrisper(cv::Mat& picture, Random& random) {
-  Soften(picture, -random.Uniform(0, 0.8F));
-  cv::Mat grain(picture.size(), CV_32F);
-  cv::RNG(random.Bits()).fill(grain, cv::RNG::NORMAL, 0, random.Uniform(0, 2));
-  cv::cvtColor(grain, grain, cv::COLOR_GRAY2RGB);
-  cv::add(picture, grain, picture, cv::noArray(), CV_8U);
-}
-
 void ChangeTones(cv::Mat& picture, Random& random) {
   const float gamma = random.Chance(0.6F) ? random.LogUniform(0.75F, 1.33F) : 1;
   float gain = random.Uniform(0.94F, 1.06F);
