@@ -1,6 +1,6 @@
 // teach_head DATA MODELS > shipped_head.inc: teaches the head that glitchwatch ships. DATA has a
 // folder for each of the benchmark's games, and MODELS has GAME.gwm for each. Games that are kept
-// apart are passed over. docs/training.md has the whole recipe.
+// apart are passed over. docs/method.md has the whole recipe.
 
 #include <algorithm>
 #include <filesystem>

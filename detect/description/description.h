@@ -14,7 +14,7 @@
 namespace glitchwatch {
 
 // What changed in an event, from its pictures and its curve alone. No network's features are in it,
-// so it outlives a model and carries from game to game. docs/categories.md lists its parts.
+// so it outlives a model and carries from game to game. docs/method.md lists its parts.
 struct Description {
   // What its frames were, and were set against.
   enum class Source : uint8_t { kNone, kGray, kColour, kApproved };

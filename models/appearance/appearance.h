@@ -24,7 +24,7 @@ inline int LookStep(double looks_a_second, double interval) {
       std::clamp<double>(std::round(1 / (looks_a_second * interval)), 1, kLongestLookStep));
 }
 
-// The made-up faults that the colour network learns from. docs/training.md describes each.
+// The made-up faults that the colour network learns from. docs/method.md describes each.
 enum class AssetFault : uint8_t {
   kFlat,
   kChecks,

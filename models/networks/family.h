@@ -5,7 +5,7 @@
 
 namespace glitchwatch {
 
-// The made-up faults that training shows the network. docs/training.md describes each.
+// The made-up faults that training shows the network. docs/method.md describes each.
 enum class Family : uint8_t {
   kFlat,
   kPattern,

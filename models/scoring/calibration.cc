@@ -111,7 +111,7 @@ SignalScale FitSpanScale(std::vector<float> log_odds) {
 }
 
 double TakeScalesOfMotion(const Calibration& gray, Calibration& calibration) {
-  // The log-odds at each signal's 99th percentile. docs/training.md says how they were chosen.
+  // The log-odds at each signal's 99th percentile. docs/method.md says how they were chosen.
   constexpr std::array kWeights = {std::pair("lasting_fault", 2.5), std::pair("judder", 1.2)};
   double together = 0;
   for (const auto& [name, weight] : kWeights) {

@@ -131,7 +131,11 @@ def checksums(files: list[Path]) -> str:
     lines = []
     for file in files:
         compiled_there = file.suffix != ".h" and str(file).startswith(SEE_LIBTORCH)
-        if file.suffix in (".cc", ".h", ".proto") and file.parts[0] != "tests" and not compiled_there:
+        if (
+            file.suffix in (".cc", ".h", ".proto")
+            and file.parts[0] != "tests"
+            and not compiled_there
+        ):
             lines.append(f"{hashlib.sha256((ROOT / file).read_bytes()).hexdigest()}  {file}\n")
     return "".join(lines)
 
@@ -148,7 +152,17 @@ def main() -> None:
         pack_libraries(kit / "lib")
         pack_compiled_code(kit)
         (kit / "sources.sha256").write_text(checksums(sources))
-        run("tar", "-C", kit, "--sort=name", "-I", "xz --x86 --lzma2=preset=6 -T0", "-cf", ARCHIVE, ".")
+        run(
+            "tar",
+            "-C",
+            kit,
+            "--sort=name",
+            "-I",
+            "xz --x86 --lzma2=preset=6 -T0",
+            "-cf",
+            ARCHIVE,
+            ".",
+        )
     alone = ARCHIVE.stat().st_size / 2**20
     needed = (file for file in sources if not str(file).startswith(NOT_NEEDED))
     together = alone + sum((ROOT / file).stat().st_size for file in needed) / 2**20

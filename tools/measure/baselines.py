@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure the figures in docs/baselines.md. Needs ffmpeg, and for stills, flip-evaluator."""
+"""Measure the figures in docs/evaluation.md. Needs ffmpeg, and for stills, flip-evaluator."""
 
 import argparse
 import csv

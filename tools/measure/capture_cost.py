@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure what `watch` adds to the frame time of a Vulkan game, for docs/watching.md.
+"""Measure what `watch` adds to the frame time of a Vulkan game, for docs/performance.md.
 
 The game is DDNet, showing its animated menu, with no network. Needs Debian's ddnet, glslang-tools,
 mesa-vulkan-drivers and xvfb.

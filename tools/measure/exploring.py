@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Count the places that `explore` and random keys reach in the same time, for docs/exploring.md.
+"""Count the places that `explore` and random keys reach in the same time, for docs/evaluation.md.
 
 A place is a square of the ground, about two players' heights wide, by the game's own position of
 the player. The games are the benchmark's, with no network, and need its packages.

@@ -51,8 +51,8 @@ class Parts:
         self.glitchwatch, self.model, self.data = glitchwatch, model, data
         self.clip = min((data / "test/normal").glob("*.mp4"))
 
-    def scan(self, *arguments: object, model: Path | None = None, runs: int = 2) -> Cost:
-        command = self.glitchwatch, "scan", *arguments, "-m", model or self.model, "-o", "out"
+    def scan(self, *arguments: object, runs: int = 2) -> Cost:
+        command = self.glitchwatch, "scan", *arguments, "-m", self.model, "-o", "out"
         return cost(*command, runs=runs)
 
     def bench(self, *options: object) -> Any:
@@ -70,16 +70,6 @@ class Parts:
                 yield server.stdout.readline().split()[-1]
             finally:
                 server.terminate()
-
-    def release(self) -> None:
-        clips, fp32 = self.data / "test/normal", ("--precision", "fp32")
-        released = self.scan(clips, *fp32, model=ROOT / "tests/data/formats_1/arena.gwm")
-        for name, options in ("as it is", ()), ("in fp32", fp32):
-            ours = self.scan(clips, *options)
-            print(
-                f"scan {name}, over the released demo model in fp32:",
-                f"{ours.seconds / released.seconds:.2f}, in {ours.mebibytes:.0f} MiB",
-            )
 
     def report(self) -> None:
         """eval scores the same frames with no rules and no report."""
@@ -158,7 +148,7 @@ class Parts:
 
 
 def main() -> None:
-    names = ["release", "report", "full_hd", "length", "server", "submit", "watch"]
+    names = ["report", "full_hd", "length", "server", "submit", "watch"]
     parser = argparse.ArgumentParser(description=__doc__)
     for name in "glitchwatch", "model", "data":
         parser.add_argument(name, type=lambda path: Path(path).resolve())

@@ -13,6 +13,9 @@ namespace glitchwatch {
 // Reads a table row by row, as RFC 4180 has it and as people and spreadsheets save it: with commas,
 // semicolons or tabs, a byte-order mark, any line ending, padding, empty rows, comments and title
 // rows above the header. The caller checks that the fields it uses are UTF-8.
+//
+// libcsv has no comments, and lets one stray quote swallow the rest of the file without an error.
+// fast-cpp-csv-parser refuses a quoted field of several lines.
 class CsvReader {
  public:
   struct Row {

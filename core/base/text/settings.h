@@ -62,6 +62,9 @@ class Section {
 // `[section]` lines and `key = value` lines, as people type them. Names and keys come back in lower
 // case, with underscores for spaces and hyphens. # and ; start a comment line, and " # " ends any
 // line but inside quotes.
+//
+// inih cuts a command at " ;" and a line at 200 bytes, and joins an indented key to the value
+// above. SimpleIni merges sections of one name.
 absl::StatusOr<std::vector<Section>> ParseSettings(std::string_view text);
 absl::StatusOr<std::vector<Section>> LoadSettings(const std::filesystem::path& path);
 

@@ -5,7 +5,7 @@
 
 namespace glitchwatch {
 
-// A small autoencoder with a head that marks each 8x8 cell as faulty or not. See docs/training.md.
+// A small autoencoder with a head that marks each 8x8 cell as faulty or not. See docs/method.md.
 std::unique_ptr<Network> MakeV1Network(const ModelSpec& spec, Parameters& parameters);
 
 }  // namespace glitchwatch
