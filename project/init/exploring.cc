@@ -53,10 +53,11 @@ absl::Status ExploreProject(const Project& project, const Timetable::Begun& step
   controls.resize(std::min(controls.size(), kMostControlsNamed));
   return WriteFileAtomically(
       ExploringRecord(folder),
-      absl::StrFormat("Found %s in %.0f seconds of play%s. See that %s shows more than menus.",
-                      Counted(explored.coverage.places(), "place"), explored.coverage.seconds,
-                      controls.empty() ? "" : ", mostly by " + absl::StrJoin(controls, ", "),
-                      folder.coverage().string()));
+      absl::StrFormat(
+          "Found %s in %.0f seconds of play%s. See that %s shows more than menus.",
+          Counted(explored.coverage.places(), "place"), explored.coverage.seconds,
+          controls.empty() ? "" : ", mostly by pressing " + absl::StrJoin(controls, ", "),
+          folder.coverage().string()));
 }
 
 std::filesystem::path ExploredFootage(const ProjectFolder& folder) {

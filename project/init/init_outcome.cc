@@ -63,8 +63,10 @@ void AddCatches(const InitOutcome& outcome, std::vector<std::string>& lines) {
   if (!outcome.no_faults.empty())
     lines.push_back("How much it catches was not measured: " + outcome.no_faults + ".");
   if (!outcome.no_model.empty()) {
-    lines.push_back("There is no model, which only play that strays from its baseline needs (" +
-                    outcome.no_model + "). Run init again, with more --minutes, to train one.");
+    lines.push_back("No model was trained: " + outcome.no_model + ".");
+    lines.emplace_back(
+        "The tests work without one, as long as they play as they were approved. To train one, "
+        "run glitchwatch init again.");
   }
   if (settings.subject.IsGame())
     lines.emplace_back(

@@ -80,6 +80,7 @@ def test_a_tester_names_files_and_accepts_a_bug_by_keyboard(open_page):
         page.wait_for_selector(".event:focus .wipe img")
         assert "Came in 2; last good 1" in page.inner_text(".event:focus .where")
         assert "wall.png" in page.inner_text(".event:focus .causes")
+        assert "by the inspector baseline" in page.inner_text(".event:focus .line")
         page.keyboard.press("f")
         assert page.input_value(".slider") == "100"
         page.keyboard.press("p")

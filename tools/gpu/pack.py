@@ -26,7 +26,7 @@ NEEDED = re.compile(
     r"|re2|ssl|stdc\+\+|swresample|swscale|turbojpeg|upb.*|utf8_.*|x264|z)\.so"
 )
 # FFmpeg and OpenCV ask these, whichever codec they are to use. Their stand-ins answer with 0.
-PROBED = re.compile(r"lib(aom|avif|vpx|x265)\.so")
+PROBED = re.compile(r"lib(aom|avif|OpenEXR|vpx|x265)\.so")
 # The other machine has its own.
 THEIRS = re.compile(r"lib(c10|torch.*|gomp|omp)\.so")
 TRAP = b"\xcc"

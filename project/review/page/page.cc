@@ -149,7 +149,7 @@ absl::StatusOr<std::string> CardJson(const Board& board, const Card& card, size_
     GW_ASSIGN_OR_RETURN(const Pictures pictures, LoadPictures(input->folder, input->input, *event));
     json["media"] = EventMedia(*event, pictures);
     json["causes"] = event->causes;
-    json["line"] = Describe(*event);
+    json["line"] = Describe(*event) + ", by the inspector " + event->inspector;
   }
   if (card.in_history != nullptr) {
     json["builds"] = PresenceStrip(*card.in_history, *board.history);

@@ -14,10 +14,13 @@ constexpr size_t kMostMarkdownRows = 30;
 std::string TableRow(const Summary& summary, std::span<const Summary::Listed> bug) {
   const auto [input, event] = bug.front();
   const std::string status = DescribeStatus(*event);
+  std::string what = EscapeMarkdown(event->Title());
+  if (!event->causes.empty() && event->inspector != kLogInspector)
+    absl::StrAppend(&what, ". Likely cause: ", EscapeMarkdown(event->causes.front()));
   return absl::StrFormat("| %s | %s | %s | %s | %.2f | %s | %d |\n", summary.NumberOf(*event),
-                         EscapeMarkdown(input->Title()), ClockTime(event->start_time),
-                         EscapeMarkdown(event->Title()), event->severity,
-                         status.empty() ? "new" : EscapeMarkdown(status), bug.size());
+                         EscapeMarkdown(input->Title()), ClockTime(event->start_time), what,
+                         event->severity, status.empty() ? "new" : EscapeMarkdown(status),
+                         bug.size());
 }
 
 }  // namespace

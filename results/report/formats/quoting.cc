@@ -24,9 +24,15 @@ std::string ShellWord(const std::string& word) {
 }  // namespace
 
 std::string EscapeMarkdown(std::string_view text) {
+  const std::string plain = Printable(text);
   std::string result;
-  for (const char letter : Printable(text)) {
-    const bool special = absl::ascii_ispunct(letter) && !absl::StrContains(",.-/()=", letter);
+  for (size_t i = 0; i < plain.size(); ++i) {
+    const char letter = plain[i];
+    // Any other colon may belong to a link or an emoji.
+    const bool in_a_time = letter == ':' && i > 0 && absl::ascii_isdigit(plain[i - 1]) &&
+                           absl::ascii_isdigit(plain[i + 1]);
+    const bool special =
+        absl::ascii_ispunct(letter) && !absl::StrContains(",.-/()=';%?", letter) && !in_a_time;
     special ? absl::StrAppend(&result, "&#", int{letter}, ";") : result.push_back(letter);
   }
   return result;

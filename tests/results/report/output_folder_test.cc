@@ -6,6 +6,7 @@
 #include "detect/events/event_tracker.h"
 #include "media/pictures/jpeg.h"
 #include "nlohmann/json.hpp"
+#include "results/report/formats/quoting.h"
 #include "results/report/judged/verdict.h"
 #include "results/report/stored_scan.h"
 #include "tests/support/expect.h"
@@ -122,6 +123,12 @@ TEST_F(OutputFolderTest, NamesStayText) {
   }
   EXPECT_FALSE(Contains(Contents(folder_ / "summary.md"), "<"));
   EXPECT_TRUE(Json::accept(Contents(folder_ / "events.json")));
+}
+
+TEST(EscapeMarkdown, LeavesPlainProseReadableInATrackerWithoutMarkdown) {
+  EXPECT_EQ(EscapeMarkdown("the run's 0:01.80; 5%?"), "the run's 0:01.80; 5%?");
+  EXPECT_EQ(EscapeMarkdown("http://a :x: @b &lt; 1:"),
+            "http&#58;//a &#58;x&#58; &#64;b &#38;lt; 1&#58;");
 }
 
 TEST_F(OutputFolderTest, LeavesNothingUnlessCommitted) {
