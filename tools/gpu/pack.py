@@ -19,7 +19,7 @@ NOT_NEEDED = "docs/", "tests/data/", "tests/fuzz/", "examples/demo/arena.gwm.pic
 SEE_LIBTORCH = "models", "training", "eval/timing"
 HEADERS = "absl", "curl", "gmock", "gtest", "hwy", "nlohmann", "opencv4/opencv2"
 # What serve, scan, train and bench use, on H.264 video and with the inspector `text` off. Any other
-# library that these or the program name gets a stand-in, whose functions say so and end the program.
+# library that these or the program name gets a stand-in, whose functions say so and exit.
 NEEDED = re.compile(
     r"lib(absl_.*|address_sorting|avcodec|avformat|avutil|cares|civetweb.*|crypto|gcc_s|gmock|gpr"
     r"|grpc.*|gtest.*|hwy|icuuc|jpeg|opencv_(core|imgcodecs|imgproc)|png16|prometheus.*|protobuf"

@@ -2,6 +2,7 @@
 # run.sh [DEVICE [CMAKE ARGS...]]: builds glitchwatch against the PyTorch that python3 has, or the one
 # in $TORCH, and tests, trains, scans and serves on DEVICE. It writes table.md and each step's log to
 # $OUT, or else to build/gpu-check/results. It needs CMake, g++ 12, nvcc and what pack.sh made.
+# shellcheck disable=SC2329  # The loop at the end calls each step by its name.
 set -euo pipefail
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 build=$root/build/gpu-check device=${1:-cuda}

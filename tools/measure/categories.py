@@ -51,7 +51,7 @@ def squares(events: TrueEvents) -> Floats:
 
 
 def first_guess(sets: Sequence[TrueEvents]) -> Floats:
-    """Squared weights under which the measures count alike, and each block as much as six of them."""
+    """Squared weights under which the measures count alike, and each block as much as six."""
     spread = np.vstack([one.values[:, :MEASURES] for one in sets]).std(0)
     measures = np.where(spread > 0, 1 / (spread + 0.02) ** 2 / MEASURES, 0)
     return np.concatenate([measures, [0.25] * len(BLOCKS)])
