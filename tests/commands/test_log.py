@@ -92,7 +92,6 @@ def test_an_error_and_its_picture_are_one_bug_with_its_cause_and_no_secret(foota
     assert sum("Likely cause" in ticket and "Could not load" in ticket for ticket in tickets) == 1
     for page in "report.html", "junit.xml":
         assert "Likely causes: ERROR[Main]: Could not load" in Path("out", page).read_text()
-    assert "Likely cause: ERROR" in Path("out/summary.md").read_text()
     for file in *Path("out").rglob("*.*"), *Path("site").rglob("*.*"), Path("store"):
         assert b"hunter22" not in file.read_bytes() and b"s3cr3t" not in file.read_bytes()
 
@@ -204,6 +203,7 @@ def test_a_file_that_is_nowhere_is_named_and_one_that_is_found_in_the_end_is_not
     Path("data/wall.png").write_text("\x01")
     (changed,) = play(status=1)
     assert changed["causes"] == ["data/wall.png differs from the approved run's"]
+    assert "Likely cause: data/wall.png differs" in Path("out/summary.md").read_text()
 
     Path("data/wall.png").unlink()
     events = play(status=1)
