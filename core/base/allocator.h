@@ -12,8 +12,9 @@ namespace glitchwatch {
 inline void KeepFreedMemory() {
   mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, 128 << 20);
-  // And each of gRPC's many threads would keep freed memory of its own.
-  mallopt(M_ARENA_MAX, static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, 8U)));
+  // And each of gRPC's many threads would keep freed memory of its own. With fewer arenas than
+  // cores, they would queue for the arenas' locks.
+  mallopt(M_ARENA_MAX, static_cast<int>(std::max(std::thread::hardware_concurrency(), 2U)));
 }
 
 }  // namespace glitchwatch
