@@ -9,6 +9,7 @@ import numpy as np
 
 from benchmark.game import Change, RecordingError, Scene
 from benchmark.labels import Label, differences, label
+from benchmark.log import Log
 from benchmark.stage import Picture, Stage, Stretch
 
 SCANOUT_KINDS = ["black_screen", "screen_tear"]  # Every game has these.
@@ -26,7 +27,7 @@ class UnlikePlaysError(UnusableClipError):
 class Clip(NamedTuple):
     scene: Scene
     pictures: list[Picture]
-    log: str
+    log: Log
     states: bytes
 
 

@@ -2,7 +2,6 @@
 
 import math
 import random
-import shutil
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,6 +13,7 @@ from benchmark.clips import Clip, UnusableClipError
 from benchmark.files import write_text
 from benchmark.game import LASTING, MENU, RATE, Family, Scene
 from benchmark.labels import Label, write_labels, write_masks
+from benchmark.log import Log, copy_recording
 from benchmark.nuisances import add_nuisances
 from benchmark.stage import Stage
 from benchmark.video import video
@@ -117,17 +117,17 @@ class DataSet:
 
     def write_play(self, path: Path, scenes: Sequence[Scene]) -> None:
         with video(path, self.stage.game) as write:
-            log = ""
+            log = Log()
             for scene in scenes:
                 while scene.frames:  # A player who wins the level begins it again.
                     played = self.stage.play(scene, write)
                     log += played.log
                     scene = replace(scene, frames=scene.frames - played.frames)
-            write_text(path.with_suffix(".log"), log)
+            log.write_beside(path)
         say(str(path))
 
     def write_clip(self, path: Path, clip: Clip) -> None:
-        write_text(path.with_suffix(".log"), clip.log)
+        clip.log.write_beside(path)
         with video(path, self.stage.game) as write:
             for picture in clip.pictures:
                 write(picture)
@@ -209,10 +209,7 @@ class DataSet:
     def record_clip(self, part: str, kind: str, scene: Scene, path: Path) -> None:
         clip, labels = self.broken(part, kind, self.twin(scene))
         inside = path.relative_to(self.out)
-        (self.out / "baseline" / inside).parent.mkdir(parents=True, exist_ok=True)
-        for suffix in ".mp4", ".log":
-            twin = (self.out / "twins" / path.name).with_suffix(suffix)
-            shutil.copyfile(twin, self.out / "baseline" / inside.with_suffix(suffix))
+        copy_recording(self.out / "twins" / path.name, self.out / "baseline" / inside)
         write_masks(self.out / "masks" / inside.with_suffix(".npy"), labels)
         write_labels(path.with_suffix(".csv"), labels)
         self.write_clip(path, clip)

@@ -13,8 +13,9 @@ from benchmark.replay import Replay
 
 PROGRAM = Path(__file__).resolve().parents[2] / "build/bin/glitchwatch"
 SCENES = Path(__file__).parent / "scenes"
+# OpenMP registers in /dev/shm by process id, and those of two sandboxes are the same.
 SANDBOX = """/usr/bin/bwrap --dev-bind / / --unshare-net --unshare-pid --proc /proc
---die-with-parent --tmpfs /tmp/.X11-unix""".split()
+--die-with-parent --tmpfs /tmp/.X11-unix --tmpfs /dev/shm""".split()
 RATE = 15  # Frames a second. Drawing them is most of what recording costs.
 MENU = "menu"  # In place of a level: the game's title screen.
 LASTING = "lasting_"  # How the name of a lasting kind begins, which is how `eval` knows it.

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from benchmark.files import write_text
+from benchmark.log import copy_recording
 
 Json = dict[str, Any]
 Files = Mapping[Path, Path]  # Recordings, by the names that they are to have: KIND/NAME.mp4.
@@ -42,12 +42,9 @@ def recordings(folder: Path) -> dict[Path, Path]:
 
 
 def gather(files: Files, folder: Path) -> Path:
-    """With their labels and logs. As copies, for a scan takes links to one file as one."""
+    """As copies, for a scan takes links to one file as one."""
     for name, file in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        for suffix in ".mp4", ".csv", ".log":
-            if file.with_suffix(suffix).exists():
-                shutil.copyfile(file.with_suffix(suffix), folder / name.with_suffix(suffix))
+        copy_recording(file, folder / name)
     return folder
 
 

@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmark.game import CURTAIN, RATE, SANDBOX, Change, Game, Launch, RecordingError, Scene
+from benchmark.log import Log
 
 Picture = NDArray[np.uint8]  # [height, width, red green blue]
 SYSTEM = {"PATH": "/usr/bin"}  # Shims and games must find Debian's libraries and programs.
@@ -33,7 +34,7 @@ class Stretch(NamedTuple):
 
 class Play(NamedTuple):
     frames: int  # Fewer than the scene's if the player finished the game.
-    log: str  # What the game printed.
+    log: Log
     states: bytes  # From the shims: the same for the same play, whatever was drawn.
 
 
@@ -95,12 +96,11 @@ class Stage:
                         raise RecordingError(f"the game's window is {picture.shape[1::-1]}")
                     show(picture)
                     count += 1
-            logs = work.glob("out/recordings/*.log")
-            log = "".join(one.read_text(errors="replace") for one in logs)
+            log = Log.beside(work / "out/recordings/0001-scene.mp4")
             if count < scene.frames and (count == 0 or has_failed(work / "out")):
                 raise RecordingError(
                     f"the game ended at frame {count} of {scene.level}, seed {scene.seed}:\n"
-                    + (log + (work / "errors").read_text(errors="replace"))[-900:]
+                    + (log.printed + (work / "errors").read_text(errors="replace"))[-900:]
                 )
             states = (work / "states").read_bytes() if self.game.shims else b""
             return Play(count, log, states[: 8 * (count - 1)])

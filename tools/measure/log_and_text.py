@@ -7,15 +7,19 @@ import re
 import resource
 import shutil
 import subprocess
+import sys
 import tempfile
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
+sys.path.insert(0, str(ROOT / "eval"))
+from benchmark.log import Log  # noqa: E402
+
 PROGRAM = ROOT / "build/bin/glitchwatch"
 TEXT_FAULT = re.compile("glyphs|font|text_|raw_key|placeholder|mojibake")
-FILE_FAULT = re.compile("(texture|models?)_missing|shader")
+FILE_FAULT = re.compile("(texture|tiles|wall|background|face)_missing|shader")
+NAMES_A_FILE = re.compile(r"\w\.\w{2,}|shader")
 
 
 def scan(work: Path, *arguments: object) -> Any:
@@ -37,19 +41,16 @@ def clean_play(game: Path, *folders: str) -> list[Path]:
     return [video for folder in folders for video in sorted((game / folder).rglob("*.mp4"))]
 
 
-def new_errors(work: Path, pairs: Iterable[tuple[Path, list[Path]]]) -> list[Any]:
-    """Of each video's log against those of its good runs. One picture stands for them all."""
+def new_errors(work: Path, videos: list[Path], good: list[Path]) -> list[Any]:
+    """Of each video's logs against all of those of `good`. One picture stands for the videos."""
     for folder in "tonight", "good":
         shutil.rmtree(work / folder, ignore_errors=True)
-    for number, (video, good) in enumerate(pairs):
-        for folder, videos in ("tonight", [video]), ("good", good):
+    for number, video in enumerate(videos):
+        for folder, logged in ("tonight", [video]), ("good", good):
             run = work / folder / str(number)
             run.mkdir(parents=True)
             shutil.copy(ROOT / "tests/data/formats_1/frames/01.png", run)
-            logs = (one.with_suffix(".log").read_bytes() for one in videos)
-            run.with_suffix(".log").write_bytes(b"\n".join(logs))
-    if not (work / "good").exists():
-        return []
+            sum(map(Log.beside, logged), Log()).write_beside(run)
     return events_of(scan(work, work / "tonight", "--baseline", work / "good"), "log")
 
 
@@ -65,14 +66,24 @@ def measure_text(game: Path, work: Path) -> None:
         print(f"  text in {minutes:.1f} clean minutes: {len(alarms)} false alarms {alarms}")
 
 
+def named_in(work: Path, game: Path, video: Path) -> list[str]:
+    """The files and shaders that a scan against the clean twin blames."""
+    (work / "qa.ini").write_text("[text]\nenabled = no\n")
+    twin = game / "baseline" / video.relative_to(game)
+    events = scan(work, video, "--baseline", twin, "-c", work / "qa.ini")["events"]
+    errors = [event["look"] for event in events if event["inspector"] == "log"]
+    causes = [cause for event in events for cause in event["causes"]]
+    return [line for line in dict.fromkeys([*errors, *causes]) if NAMES_A_FILE.search(line)]
+
+
 def measure_log(game: Path, work: Path) -> None:
-    broken = broken_builds(game, FILE_FAULT)
-    twins = ((video, [game / "baseline" / video.relative_to(game)]) for video in broken)
-    named = {event["input"] for event in new_errors(work, twins)}
-    print(f"  builds with a new error in their log: {len(named)} of {len(broken)}")
+    named = {video: named_in(work, game, video) for video in broken_builds(game, FILE_FAULT)}
+    for video, lines in named.items():
+        print(f"    {video.parent.name}: {lines[:2]}")
+    print(f"  builds that are named: {sum(map(bool, named.values()))} of {len(named)}")
     if train := clean_play(game, "train"):
-        clean = clean_play(game, "twins", "hour")
-        alarms = [event["look"] for event in new_errors(work, ((one, train) for one in clean))]
+        clean = clean_play(game, "twins", "loose", "hour")
+        alarms = [event["look"] for event in new_errors(work, clean, train)]
         print(f"  log in {len(clean)} clean runs: {len(alarms)} false alarms {alarms}")
 
 
