@@ -18,15 +18,17 @@ bool IsInOneSkip(const LoggedError& error, const std::string& name, const Config
          });
 }
 
-// Returns their textures and shaders.
-absl::StatusOr<std::set<GameLog::Asset>> AddApprovedLogs(const InputSummary& input,
-                                                         const LogSettings& settings,
-                                                         NormalLines& normal) {
-  std::set<GameLog::Asset> assets;
+// Returns what they drew with, if that was seen.
+absl::StatusOr<std::optional<std::set<GameLog::Asset>>> AddApprovedLogs(const InputSummary& input,
+                                                                        const LogSettings& settings,
+                                                                        NormalLines& normal) {
+  std::optional<std::set<GameLog::Asset>> assets;
   for (const std::string& run : input.baseline.value_or(BaselineUse()).runs) {
     GW_ASSIGN_OR_RETURN(const GameLog log, LoadLogBeside(run, settings));
     log.AddTo(normal);
-    assets.insert(log.assets().begin(), log.assets().end());
+    if (!log.sources().contains(kFailedLoads)) continue;
+    if (!assets.has_value()) assets.emplace();
+    assets->insert(log.assets().begin(), log.assets().end());
   }
   return assets;
 }
@@ -64,8 +66,8 @@ absl::Status CheckLog(const std::filesystem::path& recording, const std::string&
     if (status == ErrorStatus::kNew) fresh.push_back(error);
   }
   AddCauses(fresh,
-            approved_assets.empty() ? std::vector<std::string>()
-                                    : ChangedAssets(log.assets(), approved_assets),
+            approved_assets.has_value() ? ChangedAssets(log.assets(), *approved_assets)
+                                        : std::vector<std::string>(),
             input);
   for (Event& event : EventsOfErrors(fresh)) {
     event.context = input.tags;

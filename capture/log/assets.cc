@@ -13,19 +13,24 @@
 namespace glitchwatch {
 namespace {
 
-constexpr uint64_t kLargestTexture = 64 << 20;
+constexpr uint64_t kLargestAsset = 64 << 20;
 constexpr uint64_t kLargestShader = 512 << 10;
 // Of a file's lines, this share must be in a shader for the file to be its source.
 constexpr double kLeastShareOfLines = 0.8;
 
-bool IsTextureOrBinaryShader(const std::filesystem::path& file) {
-  return IsOneOf(absl::AsciiStrToLower(file.extension().string()),
+bool IsTexture(const std::string& extension) {
+  return IsOneOf(extension,
                  {".png", ".jpg", ".jpeg", ".tga", ".bmp", ".gif", ".webp", ".pcx", ".ppm", ".dds",
-                  ".ktx", ".ktx2", ".basis", ".exr", ".hdr", ".stex", ".ctex", ".spv"});
+                  ".ktx", ".ktx2", ".basis", ".exr", ".hdr", ".stex", ".ctex"});
+}
+
+bool IsSoundOrCode(const std::string& extension) {
+  return IsOneOf(extension, {".wav", ".ogg", ".oga", ".opus", ".mp3", ".flac", ".bank", ".dll",
+                             ".exe", ".pyc"});
 }
 
 bool IsShaderText(std::string_view text) {
-  return !absl::StrContains(text, '\0') &&
+  return text.size() <= kLargestShader &&
          (absl::StrContains(text, "void main") || absl::StrContains(text, "shader_type "));
 }
 
@@ -42,12 +47,14 @@ std::string AssetChecksum(std::string_view bytes) { return Sha256(bytes).substr(
 
 Assets::Assets(const std::set<std::filesystem::path>& read) {
   for (const std::filesystem::path& file : read) {
-    const bool texture = IsTextureOrBinaryShader(file);
-    const absl::StatusOr<std::string> bytes =
-        ReadFile(file, texture ? kLargestTexture : kLargestShader);
-    if (!bytes.ok() || !(texture || IsShaderText(*bytes))) continue;
+    const std::string extension = absl::AsciiStrToLower(file.extension().string());
+    if (IsSoundOrCode(extension)) continue;
+    const absl::StatusOr<std::string> bytes = ReadFile(file, kLargestAsset);
+    if (!bytes.ok()) continue;
+    const bool binary = IsTexture(extension) || absl::StrContains(*bytes, '\0');
+    if (!binary && !IsShaderText(*bytes)) continue;
     assets_.emplace_back(Printable(ShortPath(file)), AssetChecksum(*bytes));
-    if (!texture) shaders_.push_back({assets_.back().first, LinesOf(*bytes)});
+    if (!binary) shaders_.push_back({assets_.back().first, LinesOf(*bytes)});
   }
 }
 

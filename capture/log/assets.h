@@ -11,7 +11,8 @@
 
 namespace glitchwatch {
 
-// The textures and shaders among the files that a game read.
+// What a game may have drawn with, among the files that it read: textures, shaders, and any binary
+// file that is not sound or code, such as a mesh, a font or a small archive.
 class Assets {
  public:
   explicit Assets(const std::set<std::filesystem::path>& read);

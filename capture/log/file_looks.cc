@@ -31,9 +31,9 @@ bool IsOfTheSystem(const std::filesystem::path& file) {
   constexpr auto kFolders = std::to_array<std::string_view>(
       {"/proc/", "/sys/", "/dev/", "/etc/", "/run/", "/var/cache/", "/var/run/", "/var/lib/dbus/"});
   constexpr auto kParts = std::to_array<std::string_view>(
-      {"/.cache/", "/share/X11/", "/share/icons/", "/.icons/", "/share/locale/", "/share/alsa/",
-       "/fontconfig/", "/drirc.d/", "/glvnd/", "/vulkan/icd.d/", "_layer.d/", "/pulse/",
-       "/pipewire/", "/openal/", "alsoft", ".so."});
+      {"/.cache/", "/mesa_shader_cache", "/share/X11/", "/share/icons/", "/.icons/",
+       "/share/locale/", "/share/alsa/", "/fontconfig/", "/drirc.d/", "/glvnd/", "/vulkan/icd.d/",
+       "_layer.d/", "/pulse/", "/pipewire/", "/openal/", "alsoft", ".so."});
   const std::string& path = file.native();
   return path.ends_with(".so") ||
          std::ranges::any_of(kFolders, [&](auto folder) { return path.starts_with(folder); }) ||
@@ -63,7 +63,10 @@ std::vector<FileLooks::Miss> FileLooks::FoundNowhere(
   }
   std::vector<Miss> missing;
   std::ranges::copy_if(misses_, std::back_inserter(missing), [&](const Miss& miss) {
-    return processes.contains(miss.process) && !found.contains(Folded(miss.file.stem()));
+    // It may add an extension to a name that has one.
+    const std::string stem = Folded(miss.file.stem());
+    return processes.contains(miss.process) && !found.contains(stem) &&
+           !found_names_.contains(stem);
   });
   if (missing.empty()) return missing;
   const std::multimap<std::string, std::string> packed = PackedFiles(read);

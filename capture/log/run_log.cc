@@ -48,6 +48,7 @@ void RunLog::AddPrinted(std::string_view line) {
 void RunLog::AddWritten(std::string_view note) {
   const auto [size, name] = SplitAt(note, ' ');
   looks_.AddFound(name);
+  written_.insert(std::filesystem::path(name).lexically_normal());
   const std::filesystem::path file = RealPath(name);
   int64_t offset = 0;
   if ((file.extension() == ".log" || files_.contains(file)) && absl::SimpleAtoi(size, &offset)) {
@@ -132,6 +133,9 @@ GameLog RunLog::Finish(int watched) {
     log_.AddError(kFailedLoads, secrets_.Hide("file found nowhere: " + ShortPath(miss.file)),
                   miss.at);
   }
+  // Its saves and its caches differ from run to run.
+  std::erase_if(read,
+                [this](const std::filesystem::path& file) { return written_.contains(file); });
   AddShaders(read);
   return std::move(log_);
 }

@@ -56,6 +56,7 @@ class RunLog {
   std::map<std::filesystem::path, FileTail> files_;
   FileLooks looks_;
   std::map<int, std::set<std::filesystem::path>> read_;  // By process.
+  std::set<std::filesystem::path> written_;
   std::set<int> drawing_;
   std::vector<Shader> shaders_;
   bool hooked_ = false;  // Some note has come.

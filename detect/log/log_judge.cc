@@ -120,6 +120,9 @@ std::vector<std::string> ChangedAssets(const std::set<GameLog::Asset>& tonight,
   }
   std::vector<std::string> causes(changed.begin(), changed.end());
   causes.insert(causes.end(), added.begin(), added.end());
+  // Such as "a vertex shader", which names no file.
+  std::ranges::stable_partition(causes,
+                                [](const std::string& cause) { return !cause.starts_with("a "); });
   return FirstCauses(std::move(causes));
 }
 

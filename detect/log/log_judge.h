@@ -31,7 +31,7 @@ bool CanBeExplained(const Event& event);
 // came just before it or during it, and earlier ones about a file or about graphics.
 std::vector<std::string> ErrorsBehind(const Event& event, std::span<const LoggedError> errors);
 
-// In words: the textures and shaders that no approved run has.
+// In words: the assets that no approved run has.
 std::vector<std::string> ChangedAssets(const std::set<GameLog::Asset>& tonight,
                                        const std::set<GameLog::Asset>& approved);
 

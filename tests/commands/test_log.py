@@ -205,6 +205,9 @@ def test_a_file_that_is_nowhere_is_named_and_one_that_is_found_in_the_end_is_not
     assert changed["causes"] == ["data/wall.png differs from the approved run's"]
     assert "Likely cause: data/wall.png differs" in Path("out/summary.md").read_text()
 
+    (changed,) = play("packed", status=1)
+    assert changed["causes"][1:] == ["data/pack.pk3 was not loaded in the approved run"]
+
     Path("data/wall.png").unlink()
     events = play(status=1)
     assert looks(events) == ["file found nowhere: data/wall.png"]

@@ -3,9 +3,9 @@
 // display. Its words are:
 //   probes      look for each file in ten folders and under another extension, before and after
 //   packed      look on disk for what data/pack.pk3 holds
-//   gl_error    make an OpenGL error in frame 10, and exit with 9 unless it is still there in frame
-//   12 no_link     link shaders that do not fit each other looked_up   get OpenGL's functions from
-//   EGL
+//   gl_error    make an OpenGL error in frame 10, and exit with 9 if it is gone in frame 12
+//   no_link     link shaders that do not fit each other
+//   looked_up   get OpenGL's functions from EGL
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
@@ -65,6 +65,7 @@ int main(int argc, char** argv) {
   char wall[4] = "";
   char paint[400] = "";
   char unused[4];
+  if (has("probes") && access("mod0/paint.frag.frag", R_OK) == 0) return 3;
   const bool has_wall = load("wall", "png", wall, sizeof wall);
   load("paint", "frag", paint, sizeof paint);
   if (has("packed") && !load("floor", "png", unused, sizeof unused))
