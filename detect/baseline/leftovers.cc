@@ -10,8 +10,10 @@
 namespace glitchwatch {
 namespace {
 
-// A warp explains a frame if it leaves no more than this of the difference.
-constexpr double kMostLeft = 0.2;
+// A warp is in vain if it takes less than this of the difference away.
+constexpr double kLeastGain = 0.2;
+// Two frames that were both warped well are within so many levels of each other.
+constexpr int kFollowedLevels = 24;
 
 cv::Mat OutsideSurroundings(const Sketch& tonight, const Sketch& approved) {
   return cv::max(Surroundings(tonight.luma).Outside(approved.luma),
@@ -37,6 +39,22 @@ cv::Mat WithoutLines(const cv::Mat& excess) {
   return excess & solid;
 }
 
+// Whether the frame falls between two approved ones, by what moves in it, however little that is.
+// It differs from both of them, where they differ from each other, and in nothing but position.
+bool IsBetweenFrames(const Match& match, const cv::Mat& unexplained) {
+  if (2 * cv::sum(unexplained)[0] > cv::sum(match.excess)[0]) return false;
+  const cv::Mat differs = match.excess > 0;
+  const int differing = cv::countNonZero(differs);
+  const auto differing_near = [&](const cv::Mat& excess) {
+    return cv::countNonZero(differs & Grown(excess > 0, 1));
+  };
+  const cv::Mat moves = FrameDifference(*match.beside, *match.approved, {}).Excess();
+  return 4 * differing_near(moves) >= 3 * differing && 3 * differing >= cv::countNonZero(moves) &&
+         2 * differing_near(
+                 FrameDifference(*match.tonight.sketch, *match.beside, match.tone).Excess()) >
+             differing;
+}
+
 }  // namespace
 
 // A fault that lasts in a frame that is in its place would otherwise cost a warp each time.
@@ -45,10 +63,10 @@ bool Leftovers::MayBeOut(const Match& match) const {
   return match.change.Any() && match.kind != Match::Kind::kStalled &&
          (match.kind != Match::Kind::kWrong ||
           match.tonight.time - in_vain_at_ > kSecondsBetweenTries ||
-          match.change.weight > (1 + kMostLeft) * in_vain_weight_);
+          match.change.weight > (1 + kLeastGain) * in_vain_weight_);
 }
 
-cv::Mat Leftovers::WarpAway(const Match& match, Leftover& left) {
+Leftovers::Warp Leftovers::WarpAway(const Match& match, Leftover& left) {
   const Sketch& tonight = *match.tonight.sketch;
   Warped warped = WarpOnto(tonight, *match.approved, match.beside.get());
   cv::Mat least = match.excess.clone();
@@ -61,30 +79,41 @@ cv::Mat Leftovers::WarpAway(const Match& match, Leftover& left) {
     // Two frames between them would explain a tear, so only the first speaks for an exact test.
     if (i > 0) continue;
     const double share_left = ChangeIn(least).weight / match.change.weight;
-    looseness_.Add(match, &warped, share_left < kMostLeft);
-    const bool in_vain = warped.camera == CameraPlace::kSame && share_left > 1 - kMostLeft;
+    const bool in_vain = warped.camera == Timing::kSame && share_left > 1 - kLeastGain;
     in_vain_at_ = in_vain ? match.tonight.time : -HUGE_VAL;
     in_vain_weight_ = match.change.weight;
-    if (warped.camera == CameraPlace::kOut && match.Differs()) left.if_exact = WithoutLines(least);
+    if (warped.camera == Timing::kOut && match.Differs()) left.if_exact = WithoutLines(least);
   }
   left.if_loose = least;
-  if (warped.camera != CameraPlace::kSame)
+  // Where the two warps disagree, the picture moves too fast for them to follow.
+  if (warped.sketches.size() == 2) {
+    const auto& [first, second] = std::tie(warped.sketches[0], warped.sketches[1]);
+    const cv::Mat doubt = Grown(Distance(first.blocks, second.blocks), 1);
+    const cv::Mat apart =
+        cv::min(Distance(tonight.blocks, first.blocks), Distance(tonight.blocks, second.blocks));
+    const cv::Mat unsure = (doubt > kFollowedLevels) & (apart < doubt);
+    left.if_loose.setTo(0, unsure);
+    broad.setTo(0, unsure);
+  }
+  if (warped.camera != Timing::kSame)
     left.approved = std::make_shared<Sketch>(std::move(warped.sketches.front()));
-  return broad;
+  return {broad, warped.camera};
 }
 
 Leftover Leftovers::Of(const Match& match) {
   Leftover left = {.if_exact = match.Differs() ? match.excess : cv::Mat(),
                    .if_loose = match.excess,
                    .approved = match.approved};
-  cv::Mat broad;
-  if (MayBeOut(match)) {
-    broad = WarpAway(match, left);
-  } else {
-    looseness_.Add(match, nullptr, false);
-  }
+  const bool may_be_out = MayBeOut(match);
+  auto [broad, timing] = may_be_out ? WarpAway(match, left) : Warp();
   if (!left.if_loose.empty())
     left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
+  if (may_be_out && timing == Timing::kSame && match.beside != nullptr &&
+      !looseness_.IsSurelyLoose() && IsBetweenFrames(match, WithoutLines(left.if_loose))) {
+    timing = Timing::kOut;
+  }
+  // A tear is reported in a test of either kind, and says nothing of which this is.
+  looseness_.Add(match, match.torn ? Timing::kSame : timing);
   FineDifference::Found fine =
       fine_.Add(*match.tonight.sketch, *match.approved, match.tone, match.tonight.time);
   // A level horizon stands still too, and is in its place once the camera is.

@@ -38,9 +38,13 @@ class Leftovers {
   const Looseness& looseness() const { return looseness_; }
 
  private:
+  struct Warp {
+    cv::Mat broad;  // The broad excess that is left. May be empty.
+    Timing camera = Timing::kSame;
+  };
+
   bool MayBeOut(const Match& match) const;
-  // Returns the broad excess that is left, which may be empty.
-  cv::Mat WarpAway(const Match& match, Leftover& left);
+  Warp WarpAway(const Match& match, Leftover& left);
 
   const Noise& noise_;
   FineDifference fine_;

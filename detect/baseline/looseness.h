@@ -7,15 +7,14 @@
 namespace glitchwatch {
 
 // Finds out whether a test plays the same pixels each time, or may be a tick out. A fault can look
-// like that for a moment, so it takes a camera that is out again and again, or for long.
+// like that for a moment, so it takes play that is out again and again, or for long.
 class Looseness {
  public:
   // `known` if earlier runs have shown that it is loose.
   explicit Looseness(bool known) : sure_(known) {}
 
-  // Call with each frame that is judged. `warped` is null if the frame did not differ, and
-  // `explained` is whether its first sketch left next to nothing of the difference.
-  void Add(const Match& match, const Warped* warped, bool explained);
+  // Call with each frame that is judged.
+  void Add(const Match& match, Timing timing);
 
   // Once it is true, it stays so.
   bool IsSurelyLoose() const { return sure_; }
@@ -23,7 +22,7 @@ class Looseness {
   bool IsLoose() const;
 
  private:
-  // Frames whose camera is not in its place, with hardly a pause between them.
+  // Frames that are out or torn, with hardly a pause between them.
   struct Lapse {
     int frames = 0;
     int out = 0;  // The others are torn.
@@ -39,7 +38,7 @@ class Looseness {
   double lapsed_seconds_ = 0;  // Of those that have ended.
   bool sure_;
   double seconds_ = 0;
-  double explained_seconds_ = 0;
+  double seconds_out_ = 0;
 };
 
 }  // namespace glitchwatch

@@ -52,7 +52,8 @@ class RecordingComparison final : public BaselineComparison {
     coverage = play_.Finish(whole && status.ok() ? seconds_left : 0);
     coverage.loose = leftovers_.looseness().IsLoose();
     ThingTracker& things = coverage.loose ? loose_ : *exact_;
-    ReportThings(things.Finish(), play_, options_.emit);
+    ReportThings(things.Finish(), coverage.loose ? tears_.Finish() : std::vector<Thing>(), play_,
+                 options_.emit);
     coverage.noise = things.seen();
     coverage.noise.set_loose(coverage.loose);
     if (followers_.empty()) coverage.AddUnsure({0, INT64_MAX});
@@ -62,6 +63,8 @@ class RecordingComparison final : public BaselineComparison {
   }
 
  private:
+  using Judging = ThingTracker::Judging;
+
   // Bars are left out of a recording and not of a running game, so the approved run is read in
   // whichever way gives it tonight's shape.
   std::pair<ReadOptions, Size> ReadingFor(const std::filesystem::path& path,
@@ -135,13 +138,20 @@ class RecordingComparison final : public BaselineComparison {
     const Leftover* judged = left.has_value() ? &*left : nullptr;
     if (exact_.has_value()) exact_->Add(match, judged, play_.astray());
     loose_.Add(match, judged, play_.astray());
+    if (!left.has_value() || !match.torn) return tears_.Add(match, nullptr, play_.astray());
+    // A tear is at another row in each frame, so it is followed as a fault of the whole picture.
+    const Leftover torn = {.if_loose = cv::Mat(match.excess.size(), CV_8U, kUnitExcess),
+                           .approved = left->approved};
+    tears_.Add(match, &torn, play_.astray());
   }
 
   const Options options_;
   PlayTracker play_;
   Leftovers leftovers_;
-  std::optional<ThingTracker> exact_{std::in_place, /*loose=*/false, options_.learns};
-  ThingTracker loose_{/*loose=*/true, options_.learns};
+  std::optional<ThingTracker> exact_{std::in_place, Judging::kExact, options_.learns};
+  ThingTracker loose_{options_.noise.empty() ? Judging::kLoose : Judging::kLooseAndNoisy,
+                      options_.learns};
+  ThingTracker tears_{Judging::kTears, options_.learns};
   std::vector<std::unique_ptr<Follower>> followers_;
   Size size_;
   bool reshaped_ = false;

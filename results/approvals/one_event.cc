@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "detect/events/event_tracker.h"
 #include "results/report/baseline_use.h"
 
 namespace glitchwatch {
@@ -50,7 +51,9 @@ void JoinWithBaseline(const Coverage& coverage, InputSummary& input) {
       kept.push_back(std::move(event));
       continue;
     }
-    const FrameRange range = {event.first_frame - kModelLagFrames, event.last_frame};
+    const bool lags =
+        event.inspector == kRegularityInspector || event.inspector == kModelFitInspector;
+    const FrameRange range = {event.first_frame - (lags ? kModelLagFrames : 0), event.last_frame};
     int64_t unsure = 0;
     for (const FrameRange& other : coverage.unsure) unsure += Overlap(range, other);
     bool absorbed = false;
@@ -60,8 +63,10 @@ void JoinWithBaseline(const Coverage& coverage, InputSummary& input) {
       absorbed |= shared > 0;
       unsure -= shared;
     }
-    // A long event is not kept for a stray frame or two.
-    const int64_t stray = (event.last_frame - event.first_frame) / 50;
+    // A long event is not kept for a stray frame or two. Where one run stands still and the other
+    // does not, most frames differ.
+    const int64_t stray =
+        (event.last_frame - event.first_frame) / (event.inspector.ends_with("frozen") ? 2 : 50);
     if (unsure > stray + (absorbed ? 2 * kModelLagFrames : 0)) kept.push_back(std::move(event));
   }
   input.events = std::move(changes);

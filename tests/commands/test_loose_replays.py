@@ -5,7 +5,7 @@ import random
 from pathlib import Path
 
 import pytest
-from conftest import by_input, clip, ffmpeg, glitchwatch, results, scan
+from conftest import by_input, clip, edit, ffmpeg, glitchwatch, results, scan
 
 BAR = "drawbox=12:208:90:12:red:fill,drawbox=42:208:3:12:black:fill,drawbox=72:208:3:12:black:fill"
 LABEL = "drawbox=240:10:60:3:yellow:fill,drawbox=240:18:40:3:yellow:fill"
@@ -148,3 +148,42 @@ def test_a_regression_that_grows_a_little_each_night_is_not_learned(world):
         fly(world, "tonight/fly.mp4", seed, f"drawbox=400:30:{side}:{side}:white:fill")
         events = night(status=None)
     assert events and all('"one"' not in file.read_text() for file in Path("kept").rglob("*noise*"))
+
+
+def test_a_view_that_moves_only_beside_a_window_and_only_now_and_then_is_loose(world):
+    def play(to, late):
+        bursts = f"7*(6*floor(n/22)+clip(mod(n,22)-16+{late},0,6))"
+        window = "drawbox=0:0:284:240:0x907850:fill,drawgrid=w=40:h=30:c=black"
+        filters = f"format=yuv444p,crop=320:240:'{bursts}':10,{window},format=yuv420p"
+        ffmpeg("-loop", 1, "-r", 15, "-i", world, "-frames:v", 110, "-vf", filters, "-crf", 18, to)
+
+    play("approved/fly.mp4", 0)
+    play("tonight/fly.mp4", 0.5)
+    assert scan("tonight", "--baseline", "approved", status=0) == []
+    assert results()["inputs"][0]["baseline"]["loose"]
+
+
+def test_a_tear_is_not_warped_away(world):
+    fly(world, "approved/fly.mp4", 0)
+    stale = "[b]tpad=1:start_mode=clone[stale]"
+    below = "between(N,40,60)*gt(Y/H,0.35+0.25*mod(N,3))"
+    tear = f"split[a][b];{stale};[a][stale]blend=all_expr='if({below},B,A)':shortest=1"
+    edit(fly(world, "whole.mp4", 1), tear, "tonight/fly.mp4")
+    (event,) = scan("tonight", "--baseline", "approved", status=1)
+    assert event["look"].startswith("torn, ") and results()["inputs"][0]["baseline"]["loose"]
+    assert 38 <= event["first_frame"] < event["last_frame"] <= 61
+
+
+def test_a_sprite_that_rests_here_and_there_is_one_bug(world):
+    def play(to, colour):
+        ship = f"color={colour}:28x28:15,drawbox=8:8:12:12:white:fill[ship]"
+        stops = "30+80*floor(n/45)+80*clip(mod(n,45)-30,0,15)/15"
+        scene = f"{ship};[0]crop=320:240:'3*n':10[view];[view][ship]overlay='{stops}':100"
+        source = "-loop", 1, "-r", 15, "-i", world, "-frames:v", 135
+        ffmpeg(*source, "-filter_complex", f"{scene},format=yuv420p", "-crf", 18, to)
+
+    play("approved/fly.mp4", "blue")
+    play("tonight/fly.mp4", "yellow")
+    events = scan("tonight", "--baseline", "approved", status=1)
+    assert len({event["bug"] for event in events}) == 1
+    assert not any("fixed to the screen" in event["look"] for event in events)

@@ -135,6 +135,9 @@ bool Aligner::StillAt(int64_t frame) {
 }
 
 bool Aligner::Relocate(double unsure_seconds) {
+  // The last few frames of a run are too few to tell one visit to a place from another.
+  if (frame(size() - 1).time - frame(0).time < kQuerySeconds / 2 && popped_.has_value())
+    return false;
   const int64_t here = Path().front();
   const double now = run_.At(here).time;
   const float current = DistanceAt(now);

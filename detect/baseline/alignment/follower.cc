@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "detect/baseline/measure/tear.h"
 #include "opencv2/imgproc.hpp"
 
 namespace glitchwatch {
@@ -193,6 +194,14 @@ std::shared_ptr<const Sketch> Follower::Beside(const Match& match) {
   return best != nullptr ? best : run_->SketchOf(match.approved_frame + 1);
 }
 
+bool Follower::ShowsATear(const Match& match) {
+  const std::shared_ptr<const Sketch> before = run_->SketchOf(match.approved_frame - 1);
+  const std::shared_ptr<const Sketch> after = run_->SketchOf(match.approved_frame + 1);
+  return !previous_.empty() && before != nullptr && after != nullptr &&
+         IsTorn({*previous_.back().sketch, *match.tonight.sketch}, {*before, *match.approved},
+                {*match.approved, *after});
+}
+
 Match Follower::Take() {
   path_ = aligner_.Path();
   run_->Pass(path_.front());
@@ -223,6 +232,7 @@ Match Follower::Take() {
   match.exact = time - last_slip_time_ > kExactSeconds && !held &&
                 std::ranges::adjacent_find(path_, uneven) == path_.end();
   if (match.change.Any()) match.beside = Beside(match);
+  match.torn = match.change.Any() && ShowsATear(match);
   match.approved_time = run_->At(place).time;
   match.out_of_phase = between_share_ > kOutOfPhaseShare;
   match.seconds = seconds;

@@ -34,6 +34,7 @@ class Follower {
   void CheckStall(Match& match);
   bool SlipsWithin(size_t frames) const;
   bool SlipsNearby(int64_t frame);
+  bool ShowsATear(const Match& match);
   std::shared_ptr<const Sketch> Beside(const Match& match);
   ToneCurve ToneFor(const Sketch& approved);
 

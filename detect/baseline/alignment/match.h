@@ -38,6 +38,7 @@ struct Match {
   bool lost = false;          // The view moves, and not as the approved run's does.
   bool still = false;         // The view as a whole does not move in the second to come,
   bool calm = false;          // or has not since the frame before.
+  bool torn = false;
   bool relocated = false;
   bool resting = false;  // It is stalled where the approved run stood still too.
 

@@ -33,7 +33,7 @@ Shift& Shift::operator+=(const Shift& other) {
 
 double Shift::Likeness(const Shift& other) const {
   const auto scale = [](const Shift& one) {
-    return std::max({cv::norm(one.sum_), one.lengths_ / 2, 1.0});
+    return std::max({cv::norm(one.sum_), one.lengths_ / 4, 1.0});
   };
   return sum_.dot(other.sum_) / (scale(*this) * scale(other));
 }

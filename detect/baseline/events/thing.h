@@ -38,7 +38,7 @@ struct Thing {
   std::optional<SpotInPictures> best;                         // Its greatest spot,
   std::shared_ptr<const Sketch> best_tonight, best_approved;  // whose pixels these keep alive.
   int64_t best_frame = 0;
-  bool moved = false;
+  std::optional<Verb> known_verb;  // That no one frame could tell.
 
   void Absorb(Thing other);
   Verb verb() const;
@@ -47,6 +47,10 @@ struct Thing {
 // Joins the things that turn out to be one: those that changed in the same way, a part of the HUD
 // and what was seen of it before the view moved, and a thing's old place and its new one.
 void JoinThings(std::vector<Thing>& things);
+
+// Keeps what was seen of `tears` while nothing else was wrong, since a fault that hides what moves
+// stands still too.
+void AddTears(std::vector<Thing> tears, std::vector<Thing>& things);
 
 }  // namespace glitchwatch
 

@@ -64,10 +64,13 @@ Event EventFor(const Glimpse& one) {
 
 }  // namespace
 
-void ReportThings(std::vector<Thing> things, const PlayTracker& play, const FindingCallback& emit) {
+void ReportThings(std::vector<Thing> things, std::vector<Thing> tears, const PlayTracker& play,
+                  const FindingCallback& emit) {
   for (Thing& thing : things) KeepSamePlay(play, thing);
   std::erase_if(things, [](const Thing& thing) { return thing.glimpses.empty(); });
   JoinThings(things);
+  for (Thing& tear : tears) KeepSamePlay(play, tear);
+  AddTears(std::move(tears), things);
   std::vector<std::pair<Event, Pictures>> events;
   for (Thing& thing : things) {
     std::vector<Glimpse> glimpses = OneAtATime(std::move(thing.glimpses));

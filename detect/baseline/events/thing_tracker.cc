@@ -14,16 +14,18 @@
 namespace glitchwatch {
 namespace {
 
-// In a loose test a small thing may pop in a second late, so a difference must cover this share of
+// In a loose test a small thing may pop in a moment late, so a difference must cover this share of
 // the picture for a second, or more for less. Whatever its size, the time is within these bounds.
-constexpr double kLooseShareSeconds = 0.012;
+constexpr double kLooseShareSeconds = 0.006;
 constexpr double kLeastLooseSeconds = 0.25;
-constexpr double kMostLooseSeconds = 2;
+constexpr double kMostLooseSeconds = 1;
+// A few runs show only some of the places that a test's noise can be in.
+constexpr double kTimesLongerIfNoisy = 2;
 constexpr double kLeastLooseFrames = 3;
 // Its things leave the view and come back, and a warp may hide a small one for a moment.
 constexpr double kLooseQuietSeconds = 2;
-// A fault may flicker.
-constexpr double kExactFading = 0.93;
+// A fault may flicker, and a tear shows only in some frames.
+constexpr double kFlickerFading = 0.93;
 constexpr double kLooseFading = 0.85;
 
 constexpr size_t kMostThings = 12;
@@ -39,10 +41,11 @@ double ExactEvidenceOf(const Match& match) {
   return match.exact ? 1 : 0.34;
 }
 
-double LooseEvidenceOf(const Match& match, const Spot& spot) {
+double LooseEvidenceOf(const Match& match, const Spot& spot, bool noisy) {
   const double share = spot.area / static_cast<double>(match.tonight.sketch->blocks.total());
   const double needed =
-      std::clamp(kLooseShareSeconds / share, kLeastLooseSeconds, kMostLooseSeconds);
+      std::max(kLeastLooseSeconds, std::min(kLooseShareSeconds / share, kMostLooseSeconds) *
+                                       (noisy ? kTimesLongerIfNoisy : 1));
   return std::min(match.seconds / needed, 1 / kLeastLooseFrames);
 }
 
@@ -54,8 +57,16 @@ Spot SpotIn(const cv::Mat& excess, const cv::Rect& box) {
 
 }  // namespace
 
-ThingTracker::ThingTracker(bool loose, bool learns)
-    : loose_(loose), learns_(learns), persistence_(loose ? kLooseFading : kExactFading) {}
+ThingTracker::ThingTracker(Judging judging, bool learns)
+    : judging_(judging),
+      learns_(learns),
+      persistence_(IsLoose() && judging != Judging::kTears ? kLooseFading : kFlickerFading) {}
+
+double ThingTracker::EvidenceOf(const Match& match, const Spot& spot) const {
+  if (judging_ == Judging::kTears) return 1 / kLeastLooseFrames;
+  return IsLoose() ? LooseEvidenceOf(match, spot, judging_ == Judging::kLooseAndNoisy)
+                   : ExactEvidenceOf(match);
+}
 
 size_t ThingTracker::NewOrLikest(const Shift& shift) {
   if (things_.size() < kMostThings) {
@@ -174,20 +185,18 @@ void ThingTracker::End(Followed& followed) {
 
 void ThingTracker::Add(const Match& match, const Leftover* left, bool astray) {
   recent_.push_back({match.tonight.index, match.tonight.time});
-  while (recent_.front().time < match.tonight.time - kMostLooseSeconds) recent_.pop_front();
+  while (recent_.front().time < match.tonight.time - kLooseQuietSeconds) recent_.pop_front();
   lead_in_.Roll(match);
   for (Followed& followed : things_) {
     if (!followed.open.has_value()) continue;
     followed.open->reel.Add(match);
     const double quiet = match.tonight.time - followed.open->glimpse.last.time;
-    if (quiet >= (loose_ ? kLooseQuietSeconds : kQuietSeconds) && ended_ < kMostGlimpses)
+    if (quiet >= (IsLoose() ? kLooseQuietSeconds : kQuietSeconds) && ended_ < kMostGlimpses)
       End(followed);
   }
-  const auto evidence = [&](const Spot& spot) {
-    return loose_ ? LooseEvidenceOf(match, spot) : ExactEvidenceOf(match);
-  };
+  const auto evidence = [&](const Spot& spot) { return EvidenceOf(match, spot); };
   Persistence::Lasting lasting =
-      persistence_.Add(left == nullptr ? cv::Mat() : (loose_ ? left->if_loose : left->if_exact),
+      persistence_.Add(left == nullptr ? cv::Mat() : (IsLoose() ? left->if_loose : left->if_exact),
                        evidence, match.tonight.index);
   if (left == nullptr) return;
   if (things_.empty() && !match.lost) seen_.Learn(left->PairOf(match), lasting.nearly);

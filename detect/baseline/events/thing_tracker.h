@@ -12,12 +12,19 @@
 
 namespace glitchwatch {
 
-// Follows each thing that differs from the approved run and lasts, through one run. It takes the
-// test for exact or for loose. Its memory is bounded.
+// Follows each thing that differs from the approved run and lasts, through one run. Its memory is
+// bounded.
 class ThingTracker {
  public:
+  enum class Judging : uint8_t {
+    kExact,
+    kLoose,
+    kLooseAndNoisy,  // The test is known to differ from itself.
+    kTears,          // Of a loose test.
+  };
+
   // If it only `learns`, it finds no things, and all that would be one is noise.
-  ThingTracker(bool loose, bool learns);
+  ThingTracker(Judging judging, bool learns);
 
   // Call with every frame. `left` is null for one that is not judged. While `astray`, play may have
   // gone another way, so nothing is learned of what a thing looks like.
@@ -48,6 +55,8 @@ class ThingTracker {
     Shift shift;
   };
 
+  bool IsLoose() const { return judging_ != Judging::kExact; }
+  double EvidenceOf(const Match& match, const Spot& spot) const;
   size_t PinnedThing(const cv::Rect& box, const Shift& shift);
   size_t ThingInTheScene(const Spot& spot, const Shift& shift, bool astray);
   size_t NewOrLikest(const Shift& shift);
@@ -57,7 +66,7 @@ class ThingTracker {
                        const Spot& greatest);
   void End(Followed& followed);
 
-  const bool loose_;
+  const Judging judging_;
   const bool learns_;
   Persistence persistence_;
   ComparisonReel lead_in_;

@@ -152,7 +152,8 @@ std::optional<cv::Rect> MovedTo(const SpotInPictures& seen) {
 
 std::string ChangeInWords(Verb verb, const Region& region, bool pinned) {
   constexpr std::array<std::string_view, kVerbCount> kWords = {
-      "different", "gone", "new", "moved", "recoloured", "darker", "brighter", "blurred", "flat"};
+      "different", "gone",     "new",     "moved", "recoloured",
+      "darker",    "brighter", "blurred", "flat",  "torn"};
   return absl::StrCat(kWords[static_cast<size_t>(verb)], ", ", PlaceName(region),
                       pinned ? kPinnedWords : "");
 }

@@ -19,8 +19,9 @@ enum class Verb : uint8_t {
   kBrighter,
   kBlurred,
   kFlat,
+  kTorn,
 };
-inline constexpr size_t kVerbCount = static_cast<size_t>(Verb::kFlat) + 1;
+inline constexpr size_t kVerbCount = static_cast<size_t>(Verb::kTorn) + 1;
 
 // Two RGB pictures of one size, and a spot in them on a map that is `scale` times coarser.
 struct SpotInPictures {
@@ -30,7 +31,7 @@ struct SpotInPictures {
   int scale = 1;
 };
 
-// Never kMoved, which takes a search.
+// Never kMoved, which takes a search, nor kTorn.
 Verb VerbOf(const SpotInPictures& seen);
 
 // If what the approved picture shows at the spot is somewhere else tonight: where, on the spot's

@@ -116,19 +116,19 @@ void AddWarped(const Sketch& approved, const cv::Mat& flow, Warped& warped) {
 }
 
 // A fault elsewhere in the picture does not matter to this.
-CameraPlace PlaceOfCamera(const Sketch& tonight, const Sketch& approved, const Sketch& beside,
-                          const Sketch& warped, float out) {
+Timing TimingOfCamera(const Sketch& tonight, const Sketch& approved, const Sketch& beside,
+                      const Sketch& warped, float out) {
   constexpr int kNoiseLevels = 2;
   const cv::Mat before = BlockMeans(Distance(tonight.luma, approved.luma));
   const cv::Mat after = BlockMeans(Distance(tonight.luma, warped.luma));
   const cv::Mat detailed = cv::min(tonight.texture, approved.texture) > 2 * kNoiseLevels;
   const cv::Mat better = before > 1.5 * after + kNoiseLevels;
   if (out <= kLeastOut || 8 * cv::countNonZero(better) < cv::countNonZero(detailed))
-    return CameraPlace::kSame;
+    return Timing::kSame;
   // Each part of a torn frame is one of the two approved ones as it stands, and needs no warp.
   const cv::Mat unwarped = cv::min(before, BlockMeans(Distance(tonight.luma, beside.luma)));
   const int need_the_warp = cv::countNonZero(unwarped > 1.5 * after + kNoiseLevels);
-  return 3 * need_the_warp < cv::countNonZero(better) ? CameraPlace::kTorn : CameraPlace::kOut;
+  return 3 * need_the_warp < cv::countNonZero(better) ? Timing::kTorn : Timing::kOut;
 }
 
 }  // namespace
@@ -144,9 +144,8 @@ Warped WarpOnto(const Sketch& tonight, const Sketch& approved, const Sketch* bes
 
   Warped warped;
   AddWarped(approved, Limited(flow, camera, own, camera_step), warped);
-  warped.camera = PlaceOfCamera(tonight, approved, beside != nullptr ? *beside : approved,
-                                warped.sketches.front(), MeanLength(camera));
-  warped.camera_moves = camera_step > kLeeway;
+  warped.camera = TimingOfCamera(tonight, approved, beside != nullptr ? *beside : approved,
+                                 warped.sketches.front(), MeanLength(camera));
   if (beside != nullptr)
     AddWarped(*beside, Limited(other_flow, other_view, own, camera_step), warped);
   return warped;

@@ -7,19 +7,18 @@
 
 namespace glitchwatch {
 
-// Of the camera as a whole.
-enum class CameraPlace : uint8_t {
+// Of a frame, against the approved one.
+enum class Timing : uint8_t {
   kSame,
   kTorn,  // A part of the picture is of one moment, and a part of the next.
-  kOut,
+  kOut,   // It is a part of a frame early or late.
 };
 
 // Approved frames, moved to where tonight's frame shows the same things.
 struct Warped {
   std::vector<Sketch> sketches;  // The nearest first.
   std::vector<cv::Mat> unknown;  // For each, 255 in the blocks that lie outside the approved frame.
-  CameraPlace camera = CameraPlace::kSame;
-  bool camera_moves = false;  // From the one approved frame to the other.
+  Timing camera = Timing::kSame;
 };
 
 // Warps by optical flow, and no further than a tick of the game explains: the camera may be out by
