@@ -7,6 +7,7 @@
 #include "project/play/local_scoring.h"
 #include "results/report/judged/judged.h"
 #include "results/report/judged/verdict.h"
+#include "results/report/places.h"
 #include "results/report/stored_scan.h"
 #include "results/report/wording.h"
 #include "scan/still_inputs.h"
@@ -16,7 +17,7 @@ namespace {
 
 constexpr size_t kMostEventsPrinted = 20;
 constexpr size_t kMostErrorsPrinted = 3;
-constexpr int kRemoteJobs = 8;
+constexpr int kMostJobs = 8;
 
 absl::StatusOr<StreamOpener> MakeOpener(const Scanning& scanning, ScanOptions& options,
                                         Console& console) {
@@ -105,6 +106,7 @@ ExitStatus PrintVerdict(const Summary& summary, const std::filesystem::path& fol
       summary.CountEvents() > 0) {
     console.Print(Verdict(summary));
     console.Print(absl::StrCat(DescribeMethod(summary), speed));
+    if (KnowsItsPlaces(summary)) console.Print(DescribePlaces(summary));
     console.Print("Report: " + (folder / "report.html").string());
   }
   const Judgement judgement = JudgementOf(summary);
@@ -132,7 +134,9 @@ absl::StatusOr<ExitStatus> Scanning::Run(const Job& job, size_t inputs, Console&
   GW_ASSIGN_OR_RETURN(all.policy, policy.Load());
   all.judging = JudgingArguments(*this);
   GW_ASSIGN_OR_RETURN(const Compute chosen, ChooseCompute(compute));
-  all.jobs = jobs.value_or(remote.address.empty() ? 1 : kRemoteJobs);
+  // A model keeps every core busy by itself. Without one, each recording takes a single core.
+  const int local_jobs = model.empty() ? std::min(chosen.threads, kMostJobs) : 1;
+  all.jobs = jobs.value_or(remote.address.empty() ? local_jobs : kMostJobs);
   all.reading.threads =
       std::max(1, chosen.threads / std::clamp(static_cast<int>(inputs), 1, all.jobs));
   all.reading.reconnect_seconds = remote.stream.reconnect_seconds;

@@ -105,6 +105,8 @@ class RemoteStream final : public FrameStream {
     for (const auto& [source, normal] : opened.normal_lines())
       model_.normal_lines[source].insert(normal.lines().begin(), normal.lines().end());
     for (const v1::Region& mask : opened.masks()) model_.server_masks.push_back(FromProto(mask));
+    if (opened.place_jpegs_size() == std::ssize(model_.places))
+      std::ranges::copy(opened.place_jpegs(), model_.places.begin());
     thresholds_ = FromProto(opened.thresholds());
     journal_.SetModel(model_);
     shrink_ = options_.shrink && model_.shrink_version == kShrinkVersion &&

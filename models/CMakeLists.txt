@@ -1,7 +1,7 @@
 glitchwatch_library(models EXCLUDE backends/cuda/cuda_queue.cc
   PUBLIC glitchwatch::frame absl::any_invocable absl::function_ref
   PRIVATE glitchwatch::media torch hwy::hwy nlohmann_json::nlohmann_json)
-glitchwatch_vectorise(appearance/palette.cc scoring/row_jump.cc
+glitchwatch_vectorise(appearance/palette.cc appearance/places.cc scoring/row_jump.cc
   networks/colour/colour_planes.cc backends/cpu/map_ops.cc backends/cpu/quantise.cc
   backends/cpu/v1_cpu_network.cc networks/v1/input_planes.cc networks/v1/motion.cc)
 set_source_files_properties(backends/cpu/kernels.cc

@@ -81,6 +81,7 @@ v1::Model ToProto(const ModelInfo& model) {
   message.set_step(model.step);
   message.set_history(model.history);
   message.set_colour_block(model.colour_block);
+  message.set_places(static_cast<int>(model.places.size()));
   return message;
 }
 
@@ -95,7 +96,8 @@ ModelInfo FromProto(const v1::Model& model) {
           .frame_rate = model.frame_rate(),
           .window = model.window(),
           .step = model.step(),
-          .history = model.history()};
+          .history = model.history(),
+          .places = std::vector<std::string>(std::clamp<int>(model.places(), 0, kMostPlaces))};
 }
 
 v1::Thresholds ToProto(const Thresholds& thresholds) {
@@ -120,6 +122,7 @@ v1::Score ToProto(const Score& score) {
   message.set_warming_up(score.warming_up);
   message.set_ignored(score.ignored);
   message.set_gray_only(score.gray_only);
+  if (score.place.has_value()) message.set_place(*score.place);
   message.set_frame_seconds(score.frame_seconds);
   message.set_reconstruction_error(score.reconstruction_error);
   WriteView(score, message);
@@ -136,7 +139,8 @@ Score FromProto(const v1::Score& score) {
           .frame_seconds = score.frame_seconds(),
           .heat_map = ReadHeatMap(score.heat_map()),
           .embedding = {score.embedding().begin(), score.embedding().end()},
-          .gray_only = score.gray_only()};
+          .gray_only = score.gray_only(),
+          .place = score.has_place() ? std::optional(score.place()) : std::nullopt};
 }
 
 v1::Region ToProto(const Region& region) {

@@ -71,10 +71,11 @@ absl::StatusOr<Message> ReadShot(v1::Shot& shot) {
   return ShotMessage{shot.name(), {*image, received}};
 }
 
-void WriteNormalLines(const ModelInfo& model, v1::Opened& opened) {
+void WriteWhatAReportNeeds(const ModelInfo& model, v1::Opened& opened) {
   for (const auto& [source, lines] : model.normal_lines)
     (*opened.mutable_normal_lines())[source].mutable_lines()->Assign(lines.begin(), lines.end());
   for (const Region& mask : model.server_masks) *opened.add_masks() = ToProto(mask);
+  opened.mutable_place_jpegs()->Assign(model.places.begin(), model.places.end());
 }
 
 }  // namespace
@@ -144,7 +145,7 @@ v1::WatchResponse Translator::Write(const Reply& reply) {
   if (const auto* opened = std::get_if<Opened>(&reply.content)) {
     *response.mutable_opened()->mutable_model() = ToProto(opened->model);
     *response.mutable_opened()->mutable_thresholds() = ToProto(opened->thresholds);
-    if (opened->with_normal_lines) WriteNormalLines(opened->model, *response.mutable_opened());
+    if (opened->for_a_report) WriteWhatAReportNeeds(opened->model, *response.mutable_opened());
     model_id_ = opened->model.hash.substr(0, kModelIdDigits);
   } else if (const auto* shot = std::get_if<ShotKept>(&reply.content)) {
     response.mutable_shot_kept()->set_name(shot->name);

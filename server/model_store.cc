@@ -176,7 +176,7 @@ std::vector<ModelInfo> ModelStore::List() const {
   const std::scoped_lock lock(mutex_);
   std::vector<ModelInfo> models;
   models.reserve(served_.size());
-  for (const auto& [name, versions] : served_) models.push_back(versions.current->model().Info());
+  for (const auto& [name, versions] : served_) models.push_back(versions.current->Info());
   return models;
 }
 

@@ -86,7 +86,8 @@ void AddScan(Parser& parser) {
   app->add_flag("--stills", command.scanning.options.stills,
                 "Compare each image with the baseline's screenshot of its name");
   app->add_option("--jobs", command.scanning.jobs,
-                  "Recordings scanned at once; 8 with a server, or else 1")
+                  "Recordings scanned at once; 1 with a model, 8 with a server, or else one for "
+                  "each core up to 8")
       ->check(CLI::Range(1, 128).description(""));
   AddImageRate(*app, command.scanning.options.reading.image_rate);
   app->add_option("--sound-track", command.scanning.options.reading.sound_track,

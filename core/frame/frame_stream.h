@@ -39,11 +39,13 @@ struct Frame {
   std::optional<ImageView> unshadowed;  // The same frame, drawn without shadows.
   std::shared_ptr<const Context> context;
   std::vector<std::string> log;  // What the game logged since the frame before. For a server.
-  std::optional<ImageView>
-      colours;  // With these, the frame is a SplitPicture, and `image` its gray part.
+  // With these, the frame is a SplitPicture, and `image` its gray part.
+  std::optional<ImageView> colours;
   // If set, it keeps the pixels of both valid, so that a stream need not copy them.
   std::shared_ptr<const void> owner;
 };
+
+inline constexpr size_t kMostPlaces = 64;
 
 // What a stream's user may need to know about its model.
 struct ModelInfo {
@@ -60,6 +62,8 @@ struct ModelInfo {
   int history = 0;           // How many earlier frames, at `frame_rate`, can affect a score.
   NormalLines normal_lines;  // Of its clean play. A server gives them only to a stream that asks,
   Masks server_masks;        // and with them the masks of its configuration.
+  // A small JPEG file of each place that it knows, or an empty one if its pictures are not at hand.
+  std::vector<std::string> places;
 };
 
 inline constexpr double kDefaultFalseAlarmsPerHour = 2;

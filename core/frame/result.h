@@ -63,6 +63,7 @@ struct Score {
   bool gray_only = false;
   // What the comparator found, if it could judge. Not sent over the network.
   std::shared_ptr<const Evidence> evidence;
+  std::optional<int> place;  // Which of the model's places it shows, if any.
 };
 
 // A box in shares of the picture's width and height, from the top left.

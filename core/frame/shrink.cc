@@ -155,11 +155,16 @@ void HalveGray(const uint8_t* __restrict above, const uint8_t* __restrict below,
 
 }  // namespace
 
+uint8_t* CopyRows(const ImageView& image, uint8_t* to) {
+  for (int y = 0; y < image.size.height; ++y) to = std::copy_n(image.Row(y), image.RowBytes(), to);
+  return to;
+}
+
 Image Shrink(const ImageView& source, Size size, int channels) {
   Image result = Image::Black(size, channels);
   uint8_t* out = result.pixels.data();
   if (source.size == size && source.format == result.View().format) {
-    for (int y = 0; y < size.height; ++y) out = std::copy_n(source.Row(y), source.RowBytes(), out);
+    CopyRows(source, out);
     return result;
   }
   if (source.format == PixelFormat::kGray && channels == 1 &&

@@ -24,6 +24,9 @@ constexpr Size InBlocks(Size size) {
 // form comes out unchanged, so a client may shrink frames before sending them.
 Image Shrink(const ImageView& source, Size size, int channels);
 
+// Top row first, with no padding. Returns the end of what it wrote.
+uint8_t* CopyRows(const ImageView& image, uint8_t* to);
+
 }  // namespace glitchwatch
 
 #endif  // GLITCHWATCH_FRAME_SHRINK_H_

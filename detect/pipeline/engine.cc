@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 #include "models/file/model_file.h"
+#include "models/scoring/evidence.h"
 
 namespace glitchwatch {
 
@@ -36,10 +37,24 @@ Engine::Engine(Model model, const Compute& compute, Config config, ChosenScorer 
       compute_(compute),
       config_(std::move(config)),
       warning_(std::move(chosen.warning)),
+      places_(model_.appearance != nullptr ? Places::Of(*model_.appearance) : Places()),
+      compares_every_frame_(chosen.scorer != nullptr && chosen.scorer->compares_every_frame()),
       frames_in_flight_(std::min(
           256,
           (chosen.scorer != nullptr ? chosen.scorer->largest_batch() : 1) * (compute.threads + 2))),
       batcher_(std::move(chosen.scorer), compute) {}
+
+ModelInfo Engine::Info() const {
+  ModelInfo info = model_.Info();
+  info.places = places_.jpegs;
+  return info;
+}
+
+std::optional<int> Engine::PlaceOf(const Evidence* evidence) const {
+  if (evidence == nullptr || !evidence->nearest_view.has_value() || evidence->IsOfAnUnknownPlace())
+    return std::nullopt;
+  return places_.of_views.at(*evidence->nearest_view);
+}
 
 int Engine::FramesInFlightForEach() const {
   constexpr int kFewest = 4;

@@ -12,6 +12,7 @@
 #include "detect/clustering/features.h"
 #include "detect/clustering/namer.h"
 #include "detect/inspectors/config.h"
+#include "models/appearance/places.h"
 #include "models/compute.h"
 #include "models/model.h"
 #include "models/scoring/batcher.h"
@@ -38,6 +39,10 @@ class Engine {
   const std::string& warning() const { return warning_; }
 
   const Model& model() const { return model_; }
+  ModelInfo Info() const;
+  // Of a frame that has this evidence.
+  std::optional<int> PlaceOf(const Evidence* evidence) const;
+  bool compares_every_frame() const { return compares_every_frame_; }
   const Compute& compute() const { return compute_; }
   Batcher& batcher() { return batcher_; }
   // What events are named after. Not thread-safe: set it while no stream is open.
@@ -60,6 +65,8 @@ class Engine {
   const Compute compute_;
   const Config config_;
   const std::string warning_;
+  const Places places_;
+  const bool compares_every_frame_;
   const int frames_in_flight_;
   std::vector<NamedPoint> examples_;
   float reach_ = 0;

@@ -14,7 +14,7 @@ class LocalStream final : public FrameStream {
  public:
   LocalStream(Engine& engine, const Thresholds& thresholds, const Context& tags,
               ResultCallback on_result)
-      : model_(engine.model().Info()),
+      : model_(engine.Info()),
         thresholds_(thresholds),
         on_result_(std::move(on_result)),
         room_(engine.frames_in_flight()),

@@ -105,7 +105,8 @@ absl::Status Pipeline::Push(const Frame& frame) {
           RowJump(*pick.window.end()[-2]->previous, *picked.previous, *picture, ignored_cells_);
     }
     if (colour == nullptr || !window_started_) had_new_colours_.reset();
-    picked.due = colour != nullptr && IsDue(frame.index, picked);
+    picked.due =
+        colour != nullptr && (engine_.compares_every_frame() || IsDue(frame.index, picked));
   }
   window_started_ = true;
   Batcher::Window window(pick.window.begin(), pick.window.end());
@@ -130,6 +131,7 @@ void Pipeline::Deliver(Position position, const WindowPicker::Pick& pick, const 
   last_score_.frame = position.index;
   last_score_.time = position.time;
   last_score_.frame_seconds = position.frame_seconds;
+  last_score_.place = engine_.PlaceOf(last_score_.evidence.get());
   describer_.Add(last_score_, shrunk);
   if (position.index > last_scored_before_) return inspectors_.Add(last_score_, frame, emit_);
   inspectors_.NotePrevious(frame);

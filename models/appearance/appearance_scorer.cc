@@ -31,6 +31,7 @@ class ComparatorScorer final : public Scorer {
   }
 
   int largest_batch() const override { return motion_->largest_batch(); }
+  bool compares_every_frame() const override { return on_device_.has_value(); }
 
   absl::Status Encode(std::span<CachedFrame* const> frames) const override {
     return motion_->Encode(frames);

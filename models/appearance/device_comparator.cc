@@ -18,11 +18,6 @@ int64_t LargestBatchFor(Size patches) {
       std::bit_floor(std::clamp<size_t>(fitting, 1, kLargestAtTheUsualSize)));
 }
 
-uint8_t* CopyRows(const ImageView& image, uint8_t* to) {
-  for (int y = 0; y < image.size.height; ++y) to = std::copy_n(image.Row(y), image.RowBytes(), to);
-  return to;
-}
-
 }  // namespace
 
 DeviceComparator::DeviceComparator(const Model& model, const Comparer& comparer, const Heads& heads,

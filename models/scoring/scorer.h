@@ -63,6 +63,8 @@ class Scorer {
 
   // More at once than this cost memory and gain no speed.
   virtual int largest_batch() const = 0;
+  // If so, each frame in colour is due.
+  virtual bool compares_every_frame() const { return false; }
 
   // Each takes at least one and at most largest_batch().
   virtual absl::Status Encode(std::span<CachedFrame* const> frames) const = 0;

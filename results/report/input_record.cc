@@ -10,6 +10,7 @@
 #include "detect/events/unfit_time.h"
 #include "results/report/evidence/describe_pictures.h"
 #include "results/report/formats/evidence_json.h"
+#include "results/report/places.h"
 #include "results/report/test_name.h"
 
 namespace glitchwatch {
@@ -52,6 +53,11 @@ void InputRecord::AddScore(const Score& score) {
   summary_.end_time = std::max(summary_.frames == 0 ? -HUGE_VAL : summary_.end_time, score.time);
   ++summary_.frames;
   if (score.ignored) ++summary_.ignored_frames;
+  if (score.place.has_value() && !score.ignored && summary_.frames > 1) {
+    double& seconds = seconds_in_places_[*score.place];
+    seconds += std::clamp(score.time - last_score_.time, 0.0, kSecondsOfAVisit / 2);
+    if (seconds >= kSecondsOfAVisit) summary_.places.insert(*score.place);
+  }
   gap_log_.Add(score, skipped_(score.time));
   last_score_ = {score.frame, score.time, score.regularity};
 

@@ -92,6 +92,7 @@ class InputRecord {
   GapLog gap_log_;
   double release_ = 0;
   Score last_score_;
+  std::map<int, double> seconds_in_places_;
   std::map<std::string, Event> open_events_;  // By inspector.
 };
 

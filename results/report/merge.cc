@@ -27,6 +27,7 @@ void AddScan(StoredScan scan, const Context& tags, Summary& summary) {
     input.folder = scan.folder;
     input.tags.insert(tags.begin(), tags.end());
     if (scan.summary.model.hash != summary.model.hash) {
+      input.places.clear();
       input.notes.push_back(scan.summary.HasModel()
                                 ? "was scanned with another model, " + scan.summary.model.name
                                 : "was scanned with no model");

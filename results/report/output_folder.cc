@@ -71,7 +71,7 @@ absl::Status OutputFolder::Append(InputRecord& record) {
 
 absl::StatusOr<AtomicFile> OutputFolder::WriteFeatures() const {
   GW_ASSIGN_OR_RETURN(AtomicFile features, AtomicFile::Create(folder_ / "features.jsonl"));
-  features.Write(EvidenceHeader(summary_.model));
+  features.Write(FeaturesHeader(summary_.model));
   for (const InputSummary& input : summary_.inputs) features.Write(FeatureLines(input));
   return features;
 }

@@ -145,6 +145,7 @@ void ReadSummary(const OrderedJson& json, const fs::path& folder, Summary& summa
     ReadBaselineFields(about, folder, input);
     ReadGaps(json, about, input);
     ReadLoggedErrors(about, input);
+    input.places = about.value("places", input.places);
     input.command = about.value("command", "");
     if (about.contains("second_play")) {
       input.second_play =
@@ -178,6 +179,9 @@ absl::Status ReadFeatures(std::istream& file, StoredScan& scan) {
   const OrderedJson header = OrderedJson::parse(text);
   GW_RETURN_IF_ERROR(CheckFormat(header, kEvidenceFormat));
   if (header.at("model").at("hash") != scan.summary.model.hash) return OutOfStep();
+  for (const std::string& jpeg : header.value("place_jpegs", std::vector<std::string>())) {
+    if (!absl::Base64Unescape(jpeg, &scan.summary.model.places.emplace_back())) return OutOfStep();
+  }
   auto stored = scan.events.begin();
   size_t inputs = 0;
   while (std::getline(file, text)) {

@@ -2,6 +2,7 @@
 #define GLITCHWATCH_RESULTS_REPORT_SUMMARY_H_
 
 #include <filesystem>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -94,6 +95,7 @@ struct InputSummary {
   std::string command;                   // The shell's line that judges it again. May be empty.
   std::vector<std::string> log_sources;  // Where errors were looked for.
   std::vector<ListedError> logged_errors;
+  std::set<int> places;  // Of the model's: those that it visited.
   SecondPlay second_play = SecondPlay::kNone;
   bool may_be_flaky = false;  // It passes if its second play did.
 

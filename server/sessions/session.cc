@@ -77,7 +77,7 @@ absl::Status Session::Handle(Message& message) {
 absl::Status Session::Open(const OpenMessage& open) {
   GW_ASSIGN_OR_RETURN(const std::shared_ptr<Engine> engine,
                       services_.models.Find(open.model, open.model_hash));
-  ModelInfo model = engine->model().Info();
+  ModelInfo model = engine->Info();
   model.server_masks = engine->config().masks;
   GW_ASSIGN_OR_RETURN(
       const Thresholds thresholds,
@@ -124,6 +124,7 @@ absl::Status Session::Open(const OpenMessage& open) {
                                                                              std::move(change));
                                                 }});
   }
+  if (!engine->model().shares_pictures) std::ranges::fill(model.places, "");
   unsent_.push_back({Opened{model, thresholds, open.judges_log_and_text}});
   return absl::OkStatus();
 }

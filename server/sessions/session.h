@@ -48,7 +48,7 @@ using Message = std::variant<OpenMessage, FrameMessage, CutMessage, ShotMessage>
 struct Opened {
   ModelInfo model;
   Thresholds thresholds;
-  bool with_normal_lines = false;  // And the masks.
+  bool for_a_report = false;  // With the normal lines, the masks and the pictures of places.
 };
 struct ShotKept {
   std::string name;

@@ -48,6 +48,29 @@ def test_a_fault_that_is_always_there_is_one_bug_with_its_place_and_what_was_exp
     assert again["ticket"] == "ART-1"
 
 
+def test_a_scan_says_which_known_places_it_did_not_visit_and_a_merge_adds_them_up():
+    def places(folder):
+        return set(results(folder)["inputs"][0]["places"]), results(folder)["places"]
+
+    edit(clip("clean"), "trim=0:3", "start.mp4")
+    edit(clip("clean"), "trim=6:10,setpts=PTS-STARTPTS", "end.mp4")
+    said = glitchwatch("scan", "start.mp4", "-m", DEMO_MODEL, "-o", "start").stdout
+    first, alone = places("start")
+    assert first and sorted([*first, *alone["not_visited"]]) == list(range(alone["known"]))
+    line = f"Visited {len(first)} of the {alone['known']} places that the model knows."
+    assert line in said and line in Path("start/summary.md").read_text()
+
+    with server(model=DEMO_MODEL) as (address, _):
+        scan("end.mp4", "--server", address, status=0, folder="end")
+    last, _ = places("end")
+    assert last - first and "<figcaption>Place" not in Path("end/report.html").read_text()
+
+    glitchwatch("merge", "start", "end", "-o", "both")
+    left = sorted(set(alone["not_visited"]) - last)
+    assert left and results("both")["places"]["not_visited"] == left
+    assert Path("both/report.html").read_text().count("<figcaption>Place") == len(left)
+
+
 def test_a_model_and_its_server_give_away_no_picture_unless_asked_to():
     def holds_pictures(file):
         return any(mark in Path(file).read_bytes() for mark in (b"JFIF", b"x264"))

@@ -22,6 +22,7 @@ class InstantScorer final : public Scorer {
   explicit InstantScorer(std::vector<RawScore> scores) : scores_(std::move(scores)) {}
 
   int largest_batch() const override { return 64; }
+  bool compares_every_frame() const override { return true; }
 
   absl::Status Encode(std::span<CachedFrame* const> frames) const override {
     for (CachedFrame* frame : frames) frame->encoding = frame->image;

@@ -11,6 +11,7 @@
 #include "results/report/formats/json.h"
 #include "results/report/judged/judged.h"
 #include "results/report/judged/verdict.h"
+#include "results/report/places.h"
 
 namespace glitchwatch {
 namespace {
@@ -94,6 +95,7 @@ OrderedJson InputJson(const InputSummary& input, const std::filesystem::path& fo
   if (!input.command.empty()) json["command"] = input.command;
   if (input.second_play != SecondPlay::kNone)
     json["second_play"] = input.second_play == SecondPlay::kPassed ? "passed" : "failed";
+  if (!input.places.empty()) json["places"] = input.places;
   if (input.still) json["still"] = true;
   if (const std::optional<BaselineUse>& use = input.baseline) {
     json["baseline"] = {{"folder", use->folder},
@@ -147,11 +149,14 @@ std::string EventsJson(const Summary& summary, const std::filesystem::path& fold
                                   {"open", levels.open},
                                   {"release", levels.release},
                                   {"extrapolated", levels.extrapolated}};
+  const OrderedJson places = {{"known", summary.model.places.size()},
+                              {"not_visited", PlacesNotVisited(summary)}};
   return JsonText({{"format", kEventsFormat},
                    {"verdict", Verdict(summary)},
                    {"outcome", JudgementName(JudgementOf(summary))},
                    {"model", summary.HasModel() ? model : OrderedJson()},
                    {"thresholds", summary.HasModel() ? thresholds : OrderedJson()},
+                   {"places", KnowsItsPlaces(summary) ? places : OrderedJson()},
                    {"inputs", inputs},
                    {"left_out", summary.left_out},
                    {"notes", summary.notes},

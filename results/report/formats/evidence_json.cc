@@ -1,12 +1,24 @@
 #include "results/report/formats/evidence_json.h"
 
+#include "absl/strings/escaping.h"
 #include "results/report/formats/json.h"
 
 namespace glitchwatch {
+namespace {
 
-std::string EvidenceHeader(const ModelInfo& model) {
-  return JsonText(
-      {{"format", kEvidenceFormat}, {"model", {{"name", model.name}, {"hash", model.hash}}}});
+OrderedJson HeaderJson(const ModelInfo& model) {
+  return {{"format", kEvidenceFormat}, {"model", {{"name", model.name}, {"hash", model.hash}}}};
+}
+
+}  // namespace
+
+std::string EvidenceHeader(const ModelInfo& model) { return JsonText(HeaderJson(model)); }
+
+std::string FeaturesHeader(const ModelInfo& model) {
+  OrderedJson header = HeaderJson(model);
+  for (const std::string& jpeg : model.places)
+    header["place_jpegs"].push_back(absl::Base64Escape(jpeg));
+  return JsonText(header);
 }
 
 std::string EvidenceLine(std::string_view input, const Event& event, const Pictures& pictures) {

@@ -14,6 +14,8 @@ namespace glitchwatch {
 inline constexpr int kEvidenceFormat = 1;
 
 std::string EvidenceHeader(const ModelInfo& model);
+// That of features.jsonl, which has the pictures of the model's places too.
+std::string FeaturesHeader(const ModelInfo& model);
 std::string EvidenceLine(std::string_view input, const Event& event, const Pictures& pictures);
 
 // From the evidence.jsonl of a scan's folder, or from such a file.

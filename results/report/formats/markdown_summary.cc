@@ -4,6 +4,7 @@
 #include "base/text/text.h"
 #include "results/report/formats/quoting.h"
 #include "results/report/judged/verdict.h"
+#include "results/report/places.h"
 #include "results/report/wording.h"
 
 namespace glitchwatch {
@@ -47,6 +48,7 @@ std::string MarkdownSummary(const Summary& summary) {
     absl::StrAppend(&list, "- Not judged: ", EscapeMarkdown(line), "\n");
   for (const std::string& note : summary.notes)
     absl::StrAppend(&list, "- Note: ", EscapeMarkdown(note), "\n");
+  if (KnowsItsPlaces(summary)) absl::StrAppend(&list, "- ", DescribePlaces(summary), "\n");
   for (const TicketSummary& ticket : summary.tickets)
     absl::StrAppend(&list, "- Known bug ", EscapeMarkdown(ticket.ticket), ": ", Describe(ticket),
                     "\n");

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_format.h"
 #include "base/files/atomic_file.h"
 #include "base/status.h"
@@ -17,6 +18,8 @@
 #include "results/report/pages/approval_panel.h"
 #include "results/report/pages/event_media.h"
 #include "results/report/pages/html_page.h"
+#include "results/report/places.h"
+#include "results/report/wording.h"
 
 namespace glitchwatch {
 namespace {
@@ -28,7 +31,6 @@ constexpr size_t kMostErrorsShown = 100;
 
 constexpr std::string_view kScript =
 #include "report_js.inc"
-#include "results/report/wording.h"
     ;
 
 // A project's bugs are decided on in its review page, so its report has no marks.
@@ -187,6 +189,22 @@ std::string Tickets(const Summary& summary) {
   return html + "</table>\n";
 }
 
+std::string PlacesSection(const Summary& summary) {
+  if (!KnowsItsPlaces(summary)) return "";
+  std::string figures;
+  for (const int place : PlacesNotVisited(summary)) {
+    const std::string& jpeg = summary.model.places[place];
+    if (jpeg.empty()) continue;
+    absl::StrAppendFormat(
+        &figures,
+        R"(<figure class="picture"><img alt="" src="data:image/jpeg;base64,%s"><figcaption>Place %d</figcaption></figure>)",
+        absl::Base64Escape(jpeg), place);
+  }
+  return absl::StrCat(R"(<h2 id="places">Places</h2><p>)", DescribePlaces(summary),
+                      figures.empty() ? "" : " A bug in one of these would not have been seen:",
+                      R"(</p><div class="group">)", figures, "</div>\n");
+}
+
 // The script draws it, from numbers alone.
 std::string Plot(const InputSummary& input) {
   std::string points;
@@ -253,6 +271,7 @@ absl::Status WriteHtmlReport(const Summary& summary, const std::filesystem::path
   GW_RETURN_IF_ERROR(WriteEvents(summary, evidence, page));
   if (!summary.numbered_by_history) page.Write(ApprovalPanel(summary, folder));
   page.Write(Tickets(summary));
+  page.Write(PlacesSection(summary));
   page.Write(absl::StrCat(
       R"(<h2 id="recordings">Recordings</h2><p class="soft">)",
       summary.HasModel() ? "Regularity is near 1 in normal play, and the network reports a bug "
