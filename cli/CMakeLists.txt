@@ -3,7 +3,7 @@ add_executable(glitchwatch ${sources})
 # Flags are parsed once, and CLI11 takes three times as long to compile when optimised.
 target_compile_options(glitchwatch PRIVATE -O0)
 target_compile_definitions(glitchwatch PRIVATE GLITCHWATCH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(glitchwatch PRIVATE
+target_link_libraries(glitchwatch PRIVATE ${ALLOCATOR}
   glitchwatch::timing glitchwatch::categories glitchwatch::eval glitchwatch::scan glitchwatch::server
   glitchwatch::capture glitchwatch::history glitchwatch::review
   CLI11::CLI11 absl::log_globals absl::log_initialize)

@@ -9,7 +9,6 @@
 
 #include "absl/log/globals.h"
 #include "absl/log/initialize.h"
-#include "base/allocator.h"
 #include "base/status.h"
 #include "cli/console.h"
 #include "cli/flags/flags.h"
@@ -62,7 +61,6 @@ ExitStatus Main(int argc, const char* const* argv) {
   HandleSignals();
   AllowManyFiles();
   QuietenGrpc();
-  KeepFreedMemory();
   Console console(stop_requested);
   const absl::StatusOr<ExitStatus> outcome = Catching(
       absl::StatusCode::kInternal, [&] { return ParseFlags(argc, argv, console)(console); });

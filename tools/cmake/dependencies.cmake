@@ -18,6 +18,9 @@ pkg_check_modules(FFmpeg REQUIRED IMPORTED_TARGET libavformat libavcodec libavfi
 pkg_check_modules(Curl REQUIRED IMPORTED_TARGET libcurl)
 pkg_check_modules(SQLite REQUIRED IMPORTED_TARGET sqlite3>=3.35)
 pkg_check_modules(Pictures REQUIRED IMPORTED_TARGET libpng libturbojpeg>=3)
+# Frames are made on one thread and freed on another, for which glibc's allocator takes locks that all
+# streams share. It also maps each large tensor afresh.
+find_library(ALLOCATOR tcmalloc_minimal REQUIRED)
 find_path(TESSERACT_HEADERS tesseract/baseapi.h REQUIRED)
 find_library(TESSERACT_LIBRARY tesseract REQUIRED)
 find_path(TESSERACT_DATA eng.traineddata PATH_SUFFIXES share/tessdata share/tesseract-ocr/5/tessdata REQUIRED)

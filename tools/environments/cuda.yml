@@ -22,6 +22,7 @@ dependencies:
   - libnghttp2-static=1.68
   - mbedtls=3.6
   - libhwy=1.4
+  - gperftools=2.18
   - libarchive=3.8
   - libjpeg-turbo=3
   - libpng=1.6

@@ -23,7 +23,8 @@ HEADERS = "absl", "curl", "gmock", "gtest", "hwy", "nlohmann", "opencv4/opencv2"
 NEEDED = re.compile(
     r"lib(absl_.*|address_sorting|avcodec|avformat|avutil|cares|civetweb.*|crypto|gcc_s|gmock|gpr"
     r"|grpc.*|gtest.*|hwy|icuuc|jpeg|opencv_(core|imgcodecs|imgproc)|png16|prometheus.*|protobuf"
-    r"|re2|ssl|stdc\+\+|swresample|swscale|turbojpeg|upb.*|utf8_.*|x264|z)\.so"
+    r"|re2|ssl|stdc\+\+|swresample|swscale|tcmalloc_minimal|turbojpeg|upb.*|utf8_.*"
+    r"|x264|z)\.so"
 )
 # FFmpeg and OpenCV ask these, whichever codec they are to use. Their stand-ins answer with 0.
 PROBED = re.compile(r"lib(aom|avif|OpenEXR|vpx|x265)\.so")

@@ -6,7 +6,6 @@
 #include <ctime>
 #include <iostream>
 
-#include "base/allocator.h"
 #include "base/status.h"
 #include "detect/pipeline/shrunk_frame.h"
 #include "media/recording.h"
@@ -66,7 +65,6 @@ absl::StatusOr<ChosenScorer> ScoreOnce(const std::filesystem::path& clip, const 
 
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
-  glitchwatch::KeepFreedMemory();
   const auto server =
       glitchwatch::Server::Start({.models = argv[1],
                                   .compute = {.device = "cpu"},
