@@ -12,8 +12,6 @@ namespace {
 
 // A warp is in vain if it takes less than this of the difference away.
 constexpr double kLeastGain = 0.2;
-// Two frames that were both warped well are within so many levels of each other.
-constexpr int kFollowedLevels = 24;
 
 cv::Mat OutsideSurroundings(const Sketch& tonight, const Sketch& approved) {
   return cv::max(Surroundings(tonight.luma).Outside(approved.luma),
@@ -37,6 +35,18 @@ cv::Mat WithoutLines(const cv::Mat& excess) {
   cv::erode(excess > 0, solid, cv::Mat::ones(2, 2, CV_8U), {0, 0});
   cv::dilate(solid, solid, cv::Mat::ones(2, 2, CV_8U), {1, 1});
   return excess & solid;
+}
+
+// When much of the picture moves too fast to follow, as a door does that slides past the camera,
+// the two warped frames disagree. Then a block that is no further from them than that proves
+// nothing.
+cv::Mat Unfollowed(const Sketch& tonight, const Sketch& first, const Sketch& second) {
+  constexpr int kFollowedLevels = 24;
+  const cv::Mat apart = Distance(first.blocks, second.blocks);
+  if (4 * cv::countNonZero(apart > kFollowedLevels) < apart.size().area())
+    return cv::Mat::zeros(apart.size(), CV_8U);
+  return cv::min(Distance(tonight.blocks, first.blocks), Distance(tonight.blocks, second.blocks)) <
+         Grown(apart, 1);
 }
 
 // Whether the frame falls between two approved ones, by what moves in it, however little that is.
@@ -85,13 +95,8 @@ Leftovers::Warp Leftovers::WarpAway(const Match& match, Leftover& left) {
     if (warped.camera == Timing::kOut && match.Differs()) left.if_exact = WithoutLines(least);
   }
   left.if_loose = least;
-  // Where the two warps disagree, the picture moves too fast for them to follow.
   if (warped.sketches.size() == 2) {
-    const auto& [first, second] = std::tie(warped.sketches[0], warped.sketches[1]);
-    const cv::Mat doubt = Grown(Distance(first.blocks, second.blocks), 1);
-    const cv::Mat apart =
-        cv::min(Distance(tonight.blocks, first.blocks), Distance(tonight.blocks, second.blocks));
-    const cv::Mat unsure = (doubt > kFollowedLevels) & (apart < doubt);
+    const cv::Mat unsure = Unfollowed(tonight, warped.sketches[0], warped.sketches[1]);
     left.if_loose.setTo(0, unsure);
     broad.setTo(0, unsure);
   }

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from conftest import compile_c, ffmpeg, glitchwatch, need, results
+from conftest import FAST, compile_c, ffmpeg, glitchwatch, need, results
 from watching import CALM, DRAWING, frame_hashes, logged, notes, unseen, watch
 
 # A busy machine must not be taken for a bug. The rules of stillness stay on.
@@ -101,6 +101,19 @@ def test_a_crash_is_reported_with_a_shorter_replay_that_shows_it_again(rooms):
     shortest = Path("out/shortest/bug-1.replay").rename("shortest.replay")
     assert watch("--headless", "--replay", shortest, *game, status=1)[0][0] == "crash"
     assert results()["events"][0]["last_frame"] < crashed_at
+
+
+def test_with_a_model_of_its_own_play_it_finds_a_stain_and_the_way_there(rooms):
+    play = *script(START), "--keys", "right,left", "--seconds", 20
+    explore(*play, "--", rooms["sdl"], status=0, folder="clean")
+    quickly = "--steps", 60, "--size", "64x48", "-c", "steady.ini", *FAST
+    glitchwatch("train", "clean/recordings", "-o", "rooms.gwm", *quickly)
+    game = "-m", "rooms.gwm", "--", rooms["sdl"], "stain"
+    explore(*play, "--hunt-seconds", 20, *game, status=1)
+    assert {inspector for inspector, _ in found()} == {"regularity"}
+    shortest = Path("out/shortest/bug-1.replay").rename("shortest.replay")
+    assert watch("--headless", "--replay", shortest, *game, status=1)[0][0] == "regularity"
+    assert "room 2" in logged()
 
 
 def test_a_picture_that_no_key_moves_has_frozen(rooms):

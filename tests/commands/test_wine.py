@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from conftest import FFMPEG, ROOT, need, run, server
 from sending import CALM, CONSUMER, SYSTEM, build, certify, check, write_play
-from watching import corner_colours, logged, notes, watch
+from watching import DRAWING, corner_colours, logged, notes, watch
 
 CC = "x86_64-w64-mingw32-gcc-posix"
 SOURCES = Path(os.environ.get("GLITCHWATCH_CLIENT_SOURCES", ROOT / ".envs/client_sources"))
@@ -90,3 +90,17 @@ def test_a_windows_game_is_given_input(wine):
     game = "--headless", "--capture", "hooks", "--", "wine", "game.exe", "9", 1000
     assert watch("--script", "play.txt", *game, status=0, **wine) == []
     assert "text a;text B;click 30 40;" in logged()
+
+
+def test_what_a_person_gives_a_windows_game_is_recorded_and_played_again(wine):
+    need("Xvfb", "xdotool")
+    libraries = "-ld3d9", "-ld3d11", "-lgdi32"
+    run(CC, ROOT / "tests/programs/direct3d.c", *libraries, "-o", "game.exe", env=SYSTEM)
+    hooks, game = ("--headless", "--capture", "hooks"), "wine game.exe 9 120"
+    keys = "mousemove 100 100 click 1 sleep 0.3 key a sleep 0.2 key b"
+    player = f"({DRAWING}; xdotool {keys}) & exec {game}"
+    watch(*hooks, "--record-input", "play.replay", "--", "sh", "-c", player, status=0, **wine)
+    assert "text a;text b;" in logged()
+    run("wineserver", "--kill", env=wine, status=None)
+    watch(*hooks, "--replay", "play.replay", "--", *game.split(), status=0, **wine)
+    assert "text a;text b;" in logged()

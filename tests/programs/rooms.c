@@ -1,7 +1,8 @@
-// rooms [crash|freeze|glitch|capture]: a game of nine rooms behind a menu, which prints what
+// rooms [crash|freeze|glitch|stain|capture]: a game of nine rooms behind a menu, which prints what
 // happens. The arrows walk, Return chooses, and Q quits. A pit kills. In the far room it may crash,
-// freeze or go black. With `capture` it keeps the pointer in the middle, as a game with a camera
-// does. It draws through SDL 2 with -DSDL, through GLX with -DGLX, and otherwise with Xlib alone.
+// freeze, go black or have a stain. With `capture` it keeps the pointer in the middle, as a game
+// with a camera does. It draws through SDL 2 with -DSDL, through GLX with -DGLX, and otherwise with
+// Xlib alone.
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -90,6 +91,7 @@ static void step(void) {
     if (faulty_frames > 0 && strcmp(fault, "freeze") == 0) return;
     draw_room(room);
     if (faulty_frames / 5 == 1 && strcmp(fault, "glitch") == 0) fill(0, 0, kWidth, kHeight, 0);
+    if (room == 2 && strcmp(fault, "stain") == 0) fill(50, 20, 60, 40, 0xFF00FF);
     return;
   }
   fill(0, 0, kWidth, kHeight, screen == kDead ? 0x602020 : 0x203060);

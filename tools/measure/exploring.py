@@ -19,7 +19,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "eval"))
 
-from benchmark.game import PROGRAM, RATE, SANDBOX, Scene
+from benchmark.data_set import SEEDS_PER_SET
+from benchmark.game import PROGRAM, RATE, SANDBOX, Scene, load_game
 from benchmark.games import flare, freedoom, minetest, openarena, supertux
 from benchmark.stage import SYSTEM, UNUSED_INSPECTORS
 
@@ -28,6 +29,7 @@ from benchmark.stage import SYSTEM, UNUSED_INSPECTORS
 KEYS = [(code, 1 << 30 | code) for code in (79, 80, 81, 82, 224)] + [(44, 32)]
 KEYS += [(ord(letter) - ord("a") + 4, ord(letter)) for letter in "wasdexz"]
 TURN_SPEED = 30
+FOOTAGE_SCENES = 6
 LOADING_SECONDS = 2  # Neither player presses anything, and the time does not count.
 
 VALLEY = """dofile(minetest.get_modpath("valley") .. "/land.lua")("meadow")
@@ -115,34 +117,14 @@ def random_replay(seconds: float, seed: int, first_frame: int) -> str:
     return "\n".join([*lines, f"{end} end", ""])
 
 
-def play(game: str, player: str, seconds: float, seed: int, work: Path) -> int:
-    folder = work / f"{game}-{player}-{seconds:g}-{seed}"
-    home = folder / "home"
-    shutil.rmtree(folder, ignore_errors=True)
-    home.mkdir(parents=True)
-    setup = GAMES[game](home)
-    if player == "explore":
-        way = ["explore", "--seconds", str(seconds), "--seed", str(seed), "--hunt-seconds", "0"]
-        (folder / "script").write_text(f"wait {LOADING_SECONDS}\n")
-        way += ["--fps", str(RATE), "--script", str(folder / "script")]
-    else:
-        (folder / "random.replay").write_text(
-            random_replay(seconds, seed, first_frame=LOADING_SECONDS * RATE)
-        )
-        way = ["watch", "--replay", str(folder / "random.replay")]
-    settings = setup.environment | {"LD_PRELOAD": str(work / "positions.so")}
-    command = [
-        *SANDBOX,
-        os.environ.get("GLITCHWATCH_PROGRAM", str(PROGRAM)),
-        *way,
-        "--headless",
-        "--capture",
-        "hooks",
-        "--home",
-        str(home),
-    ]
-    command += ["-c", str(work / "quiet.ini"), "-o", str(folder / "out"), "--", "env"]
-    command += [f"{name}={value}" for name, value in settings.items()]
+def run(setup: Setup, way: list[str], folder: Path) -> None:
+    """`folder` has the game's home, and gets the results."""
+    work = folder.parent
+    program = os.environ.get("GLITCHWATCH_PROGRAM", str(PROGRAM))
+    command = [*SANDBOX, program, *way, "--headless", "--capture", "hooks"]
+    command += ["--home", str(folder / "home"), "-c", str(work / "quiet.ini")]
+    command += ["-o", str(folder / "out"), "--", "env"]
+    command += [f"{name}={value}" for name, value in setup.environment.items()]
     command += ["sh", "-c", 'cd && exec "$@"', "sh", *setup.command]
     environment = {
         "LP_NUM_THREADS": "0",
@@ -151,6 +133,30 @@ def play(game: str, player: str, seconds: float, seed: int, work: Path) -> int:
     }
     with (folder / "told").open("w") as told:
         subprocess.run(command, env=SYSTEM | environment, stdout=told, stderr=told, check=False)
+
+
+def new_home(folder: Path) -> Path:
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / "home").mkdir(parents=True)
+    return folder / "home"
+
+
+def exploring(folder: Path, seconds: float, seed: int) -> list[str]:
+    (folder / "script").write_text(f"wait {LOADING_SECONDS}\n")
+    way = ["explore", "--seconds", str(seconds), "--seed", str(seed), "--hunt-seconds", "0"]
+    return [*way, "--fps", str(RATE), "--script", str(folder / "script")]
+
+
+def count_places(game: str, player: str, seconds: float, seed: int, work: Path) -> int:
+    folder = work / f"{game}-{player}-{seconds:g}-{seed}"
+    setup = GAMES[game](new_home(folder))
+    setup.environment["LD_PRELOAD"] = str(work / "positions.so")
+    if player == "explore":
+        run(setup, exploring(folder, seconds, seed), folder)
+    else:
+        replay = folder / "random.replay"
+        replay.write_text(random_replay(seconds, seed, first_frame=LOADING_SECONDS * RATE))
+        run(setup, ["watch", "--replay", str(replay)], folder)
     logs = (log.read_text(errors="replace") for log in folder.glob("out/recordings/*.log"))
     squares = {
         (math.floor(float(x) / setup.square), math.floor(float(y) / setup.square))
@@ -162,6 +168,18 @@ def play(game: str, player: str, seconds: float, seed: int, work: Path) -> int:
     return len(squares)
 
 
+def record_footage(name: str, seconds: float, work: Path) -> None:
+    """Explores from where the benchmark's first training scenes start, for a model to learn from."""
+    game = load_game(name)
+    for seed in range(SEEDS_PER_SET, SEEDS_PER_SET + FOOTAGE_SCENES):
+        folder = work / f"{name}-footage-{seed}"
+        scene = Scene(game.levels[seed % len(game.levels)], seed, 0, clip=False)
+        launch = game.launch(scene, new_home(folder))
+        way = exploring(folder, seconds / FOOTAGE_SCENES, seed)
+        run(Setup(launch.command, 0, launch.environment), way, folder)
+        print(folder / "out/recordings", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="a folder for the recordings")
@@ -169,6 +187,7 @@ def main() -> None:
     parser.add_argument("--players", default="random,explore")
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--footage", action="store_true", help="record play to train on instead")
     options = parser.parse_args()
     work = options.work.resolve()
     work.mkdir(parents=True, exist_ok=True)
@@ -178,8 +197,11 @@ def main() -> None:
     flags = "-O2 -D_GNU_SOURCE -shared -fPIC -lGL -ldl -o".split()
     subprocess.run(["/usr/bin/cc", source, *flags, work / "positions.so"], check=True, env=SYSTEM)
     for game in options.games.split(","):
+        if options.footage:
+            record_footage(game, options.seconds, work)
+            continue
         for player in options.players.split(","):
-            places = play(game, player, options.seconds, options.seed, work)
+            places = count_places(game, player, options.seconds, options.seed, work)
             print(f"{game:10} {player:8} {places:4} places", flush=True)
 
 
