@@ -126,9 +126,11 @@ Region RegionOf(const TextLine& line, const cv::Mat& gray) {
 absl::StatusOr<ScreenText> JudgeLine(const TextLine& line, const cv::Mat& gray,
                                      std::span<const std::string> languages) {
   GW_ASSIGN_OR_RETURN(const std::vector<ReadWord> words, ReadWords(line, languages));
-  const bool plain =
-      line.glyphs.size() >= kJudging.plain_glyphs && line.in_line >= kJudging.plain_in_line &&
-      line.contrast >= kJudging.plain_contrast && line.glyph_height >= kJudging.plain_height;
+  // Even a script that cannot be read yields some letters, where a row of buttons yields none.
+  const bool plain = !words.empty() && line.glyphs.size() >= kJudging.plain_glyphs &&
+                     line.in_line >= kJudging.plain_in_line &&
+                     line.contrast >= kJudging.plain_contrast &&
+                     line.glyph_height >= kJudging.plain_height;
   ScreenText text = {.region = RegionOf(line, gray),
                      .words = JoinWords(words),
                      .fault = FaultOf(line, gray, words, plain)};

@@ -17,6 +17,7 @@ struct ReadingBudget {
   double each_second = 20;
   double most_saved = 600;  // About a screen full.
   double each_line = 2;
+  double fewest_glyphs = 1.9;  // That are clear. Scenery would otherwise take most of the time.
   // A counter is read again after this long for each time that it has changed, up to a limit.
   double pause_seconds = 0.25;
   double longest_pause_seconds = 3;
@@ -26,6 +27,11 @@ constexpr ReadingBudget kBudget;
 
 double CostOf(const TextLine& line) {
   return kBudget.each_line + static_cast<double>(line.padded.width) / line.padded.height;
+}
+
+// How much it is like text: its glyphs, less what is out of line and what is lost in clutter.
+double ClearGlyphs(const TextLine& line) {
+  return line.in_line * (1 - 2 * line.clutter) * static_cast<double>(line.glyphs.size());
 }
 
 cv::Mat InkInBox(const TextLine& line) { return line.ink(line.box - line.padded.tl()); }
@@ -85,7 +91,8 @@ absl::StatusOr<std::vector<ScreenText>> TextTracker::Add(std::shared_ptr<const I
   std::vector<ScreenText> texts;
   std::vector<std::pair<int, const TextLine*>> unread;  // With the changes in its place.
   for (const TextLine& line : lines) {
-    if (masks_.HideMiddleOf(RegionOf(line, gray))) continue;
+    if (ClearGlyphs(line) < kBudget.fewest_glyphs || masks_.HideMiddleOf(RegionOf(line, gray)))
+      continue;
     const auto same = std::ranges::find_if(
         known_, [&line](const Known& known) { return IsSameLine(line, known.box, known.ink); });
     if (same != known_.end()) {
@@ -101,9 +108,7 @@ absl::StatusOr<std::vector<ScreenText>> TextTracker::Add(std::shared_ptr<const I
   }
   // What is most like text first, in case there is not time for all.
   std::ranges::stable_sort(unread, std::greater(), [](const auto& one) {
-    const TextLine& line = *one.second;
-    return line.in_line * (1 - 2 * line.clutter) * static_cast<double>(line.glyphs.size()) /
-           (1 + one.first);
+    return ClearGlyphs(*one.second) / (1 + one.first);
   });
   for (const auto& [changes, line] : unread) {
     if (allowance_ <= 0) break;

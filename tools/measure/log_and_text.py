@@ -93,7 +93,7 @@ def measure_cost(game: Path, work: Path) -> None:
         (work / "qa.ini").write_text(f"[text]\nenabled = {enabled}\n")
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         model = ROOT / "examples/demo/arena.gwm"
-        scan(work, *clean_play(game, "twins")[:2], "-m", model, "-c", work / "qa.ini")
+        scan(work, *clean_play(game, "train")[:1], "-m", model, "-c", work / "qa.ini")
         seconds.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
     print(f"  text adds {seconds[1] / seconds[0] - 1:.0%} to {seconds[0]:.1f} s of processor time")
 
