@@ -52,16 +52,23 @@ cv::Mat Unfollowed(const Sketch& tonight, const Sketch& first, const Sketch& sec
 // Whether the frame falls between two approved ones, by what moves in it, however little that is.
 // It differs from both of them, where they differ from each other, and in nothing but position.
 bool IsBetweenFrames(const Match& match, const cv::Mat& unexplained) {
-  if (2 * cv::sum(unexplained)[0] > cv::sum(match.excess)[0]) return false;
+  if (3 * cv::sum(unexplained)[0] > cv::sum(match.excess)[0]) return false;
   const cv::Mat differs = match.excess > 0;
   const int differing = cv::countNonZero(differs);
   const auto differing_near = [&](const cv::Mat& excess) {
     return cv::countNonZero(differs & Grown(excess > 0, 1));
   };
   const cv::Mat moves = FrameDifference(*match.beside, *match.approved, {}).Excess();
+  const auto apart = [changing = cv::Mat(differs | moves)](const Sketch& a, const Sketch& b) {
+    return cv::mean(BlockMeans(Distance(a.luma, b.luma)), changing)[0];
+  };
+  // Another texture on what moves brings the frame no nearer to the next one.
+  const Sketch& tonight = *match.tonight.sketch;
+  if (apart(tonight, *match.beside) >
+      std::max(0.95 * apart(*match.approved, *match.beside), 1.1 * apart(tonight, *match.approved)))
+    return false;
   return 4 * differing_near(moves) >= 3 * differing && 3 * differing >= cv::countNonZero(moves) &&
-         2 * differing_near(
-                 FrameDifference(*match.tonight.sketch, *match.beside, match.tone).Excess()) >
+         2 * differing_near(FrameDifference(tonight, *match.beside, match.tone).Excess()) >
              differing;
 }
 
@@ -114,11 +121,12 @@ Leftover Leftovers::Of(const Match& match) {
   if (!left.if_loose.empty())
     left.if_loose = left.if_loose & Unexplained(*match.tonight.sketch, *left.approved);
   if (may_be_out && timing == Timing::kSame && match.beside != nullptr &&
-      !looseness_.IsSurelyLoose() && IsBetweenFrames(match, WithoutLines(left.if_loose))) {
+      !looseness_.IsSurelyLoose() &&
+      IsBetweenFrames(match, WithoutLines(Greater(left.if_loose, broad)))) {
     timing = Timing::kOut;
   }
-  // A tear is reported in a test of either kind, and says nothing of which this is.
-  looseness_.Add(match, match.torn ? Timing::kSame : timing);
+  // A part of a torn frame is out in a test of either kind.
+  looseness_.Add(match, match.torn && timing == Timing::kOut ? Timing::kSame : timing);
   FineDifference::Found fine =
       fine_.Add(*match.tonight.sketch, *match.approved, match.tone, match.tonight.time);
   // A level horizon stands still too, and is in its place once the camera is.

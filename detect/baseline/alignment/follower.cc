@@ -197,9 +197,10 @@ std::shared_ptr<const Sketch> Follower::Beside(const Match& match) {
 bool Follower::ShowsATear(const Match& match) {
   const std::shared_ptr<const Sketch> before = run_->SketchOf(match.approved_frame - 1);
   const std::shared_ptr<const Sketch> after = run_->SketchOf(match.approved_frame + 1);
-  return !previous_.empty() && before != nullptr && after != nullptr &&
-         IsTorn({*previous_.back().sketch, *match.tonight.sketch}, {*before, *match.approved},
-                {*match.approved, *after});
+  if (previous_.size() < 2 || waiting() < 2 || before == nullptr || after == nullptr) return false;
+  return IsTorn({previous_.end()[-2].sketch.get(), previous_.back().sketch.get(),
+                 match.tonight.sketch.get(), aligner_.frame(1).sketch.get()},
+                {before.get(), match.approved.get(), after.get()});
 }
 
 Match Follower::Take() {

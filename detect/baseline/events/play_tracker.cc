@@ -121,6 +121,11 @@ void PlayTracker::ReportOutside(const Match& first, const Match& last, bool earl
   } else if (early && last.tonight.time > kLeastSlipSeconds) {
     coverage_.unseen = {absl::StrFormat(
         "frames 0-%d, before the approved run's start, were not compared", last.tonight.index)};
+  } else if (seconds > kLeastSlipSeconds && seconds <= skipped_seconds_ + kLeastSlipSeconds) {
+    // A replay has one length, so what is saved in loading is played at the end.
+    coverage_.notes.push_back(absl::StrFormat(
+        "had time for frames %d-%d after the approved run's end, which were not compared",
+        first.tonight.index, last.tonight.index));
   } else if (seconds > kLeastSlipSeconds) {
     coverage_.unseen.push_back(
         absl::StrFormat("frames %d-%d, after the approved run's end, were not compared",

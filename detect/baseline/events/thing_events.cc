@@ -16,7 +16,7 @@ void KeepSamePlay(const PlayTracker& play, Thing& thing) {
   const auto [first, last] = play.same_play();
   std::erase_if(thing.glimpses, [&](const Glimpse& one) {
     return one.last.frame < first || one.first.frame > last ||
-           (IsMostly(one.waiting, one.frames) && play.SlippedOver(one.first.time, one.last.time));
+           (2 * one.waiting > one.frames && play.SlippedOver(one.first.time, one.last.time));
   });
   for (Glimpse& one : thing.glimpses) {
     const double seconds_each =

@@ -14,11 +14,11 @@
 namespace glitchwatch {
 namespace {
 
-// In a loose test a small thing may pop in a moment late, so a difference must cover this share of
+// In a loose test a small thing may pop in a second late, so a difference must cover this share of
 // the picture for a second, or more for less. Whatever its size, the time is within these bounds.
 constexpr double kLooseShareSeconds = 0.006;
 constexpr double kLeastLooseSeconds = 0.25;
-constexpr double kMostLooseSeconds = 1;
+constexpr double kMostLooseSeconds = 2;
 // A few runs show only some of the places that a test's noise can be in.
 constexpr double kTimesLongerIfNoisy = 2;
 constexpr double kLeastLooseFrames = 3;
@@ -43,9 +43,8 @@ double ExactEvidenceOf(const Match& match) {
 
 double LooseEvidenceOf(const Match& match, const Spot& spot, bool noisy) {
   const double share = spot.area / static_cast<double>(match.tonight.sketch->blocks.total());
-  const double needed =
-      std::max(kLeastLooseSeconds, std::min(kLooseShareSeconds / share, kMostLooseSeconds) *
-                                       (noisy ? kTimesLongerIfNoisy : 1));
+  const double needed = std::clamp((noisy ? kTimesLongerIfNoisy : 1) * kLooseShareSeconds / share,
+                                   kLeastLooseSeconds, kMostLooseSeconds);
   return std::min(match.seconds / needed, 1 / kLeastLooseFrames);
 }
 
@@ -160,7 +159,7 @@ void ThingTracker::Extend(Followed& followed, const Match& match, const Leftover
   ++glimpse.frames;
   const bool stalled = match.kind == Match::Kind::kStalled;
   if (stalled) ++glimpse.stalled;
-  if (stalled || (match.calm && match.change.share < kMostLoadingShare)) ++glimpse.waiting;
+  if (stalled || (match.calm && shown.change.share < kMostLoadingShare)) ++glimpse.waiting;
   if (astray && glimpse.frames > 1) return;
 
   if (thing.heat.empty()) thing.heat = cv::Mat::zeros(since.size(), CV_32F);
@@ -185,7 +184,7 @@ void ThingTracker::End(Followed& followed) {
 
 void ThingTracker::Add(const Match& match, const Leftover* left, bool astray) {
   recent_.push_back({match.tonight.index, match.tonight.time});
-  while (recent_.front().time < match.tonight.time - kLooseQuietSeconds) recent_.pop_front();
+  while (recent_.front().time < match.tonight.time - kMostLooseSeconds) recent_.pop_front();
   lead_in_.Roll(match);
   for (Followed& followed : things_) {
     if (!followed.open.has_value()) continue;
