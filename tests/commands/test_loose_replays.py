@@ -187,3 +187,10 @@ def test_a_sprite_that_rests_here_and_there_is_one_bug(world):
     events = scan("tonight", "--baseline", "approved", status=1)
     assert len({event["bug"] for event in events}) == 1
     assert not any("fixed to the screen" in event["look"] for event in events)
+
+
+def test_a_replay_that_loads_sooner_and_so_gets_further_passes(world):
+    for to, wait in ("approved", 40), ("tonight", 12):
+        edit(fly(world, "whole.mp4", 0, wait=wait), "trim=end_frame=100", f"{to}/fly.mp4")
+    assert scan("tonight", "--baseline", "approved", status=0) == []
+    assert "after the approved run's end" in "".join(results()["inputs"][0]["notes"])
