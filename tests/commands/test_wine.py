@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import FFMPEG, ROOT, need, run, server
+from conftest import FFMPEG, ROOT, glitchwatch, need, run, server
 from sending import CALM, CONSUMER, SYSTEM, build, certify, check, write_play
-from watching import DRAWING, corner_colours, logged, notes, watch
+from watching import DRAWING, corner_colours, logged, notes, replay, watch
 
 CC = "x86_64-w64-mingw32-gcc-posix"
 SOURCES = Path(os.environ.get("GLITCHWATCH_CLIENT_SOURCES", ROOT / ".envs/client_sources"))
@@ -41,6 +41,11 @@ def build_sender(*options):
     return "wine", "dll/send.exe"
 
 
+def build_game():
+    libraries = "-ld3d9", "-ld3d11", "-ld3dcompiler", "-lgdi32"
+    run(CC, ROOT / "tests/programs/direct3d.c", *libraries, "-o", "game.exe", env=SYSTEM)
+
+
 def test_the_dll_with_its_libraries_speaks_tls_and_brings_nothing_along(wine):
     if not SOURCES.exists():
         pytest.skip("tools/client_sources.sh has not been run; .ci/run runs it")
@@ -69,8 +74,7 @@ def test_the_dll_with_its_libraries_speaks_tls_and_brings_nothing_along(wine):
 @pytest.mark.parametrize("api, renderer", [("9", "gl"), ("11", "vulkan"), ("gdi", "gl")])
 def test_a_windows_game_is_watched(wine, api, renderer):
     need("Xvfb", "vkcube")
-    libraries = "-ld3d9", "-ld3d11", "-lgdi32"
-    run(CC, ROOT / "tests/programs/direct3d.c", *libraries, "-o", "game.exe", env=SYSTEM)
+    build_game()
     way = "window" if api == "gdi" else "hooks"
     game = "--headless", "--capture", way, "--", "wine", "game.exe", api, 40
     if api == "9":
@@ -82,10 +86,21 @@ def test_a_windows_game_is_watched(wine, api, renderer):
     assert pytest.approx((255, 128, 35), abs=6) in corner_colours()
 
 
+def test_a_windows_game_is_broken_on_purpose(wine):
+    need("Xvfb", "vkcube")
+    build_game()
+    play = "--seconds", 4, "--headless", "--replay", replay("play.replay", 60, "fps 15")
+    game = "--", "wine", "game.exe", "11", 1000
+    glitchwatch(
+        "mutate", "-o", "faults", *play, *game, env=wine | {"WINE_D3D_CONFIG": "renderer=vulkan"}
+    )
+    kinds = Path("faults/stills/faults.txt").read_text().split()
+    assert {"texture_missing", "mesh_missing"} <= set(kinds)
+
+
 def test_a_windows_game_is_given_input(wine):
     need("Xvfb")
-    libraries = "-ld3d9", "-ld3d11", "-lgdi32"
-    run(CC, ROOT / "tests/programs/direct3d.c", *libraries, "-o", "game.exe", env=SYSTEM)
+    build_game()
     Path("play.txt").write_text("wait 1\ntype aB\nclick 30 40\nwait 1\n")
     game = "--headless", "--capture", "hooks", "--", "wine", "game.exe", "9", 1000
     assert watch("--script", "play.txt", *game, status=0, **wine) == []
@@ -94,8 +109,7 @@ def test_a_windows_game_is_given_input(wine):
 
 def test_what_a_person_gives_a_windows_game_is_recorded_and_played_again(wine):
     need("Xvfb", "xdotool")
-    libraries = "-ld3d9", "-ld3d11", "-lgdi32"
-    run(CC, ROOT / "tests/programs/direct3d.c", *libraries, "-o", "game.exe", env=SYSTEM)
+    build_game()
     hooks, game = ("--headless", "--capture", "hooks"), "wine game.exe 9 120"
     keys = "mousemove 100 100 click 1 sleep 0.3 key a sleep 0.2 key b"
     player = f"({DRAWING}; xdotool {keys}) & exec {game}"

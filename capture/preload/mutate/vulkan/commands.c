@@ -144,6 +144,7 @@ static int choose_variant(const struct GwVariants* variants, Arguments* argument
   // Descriptor sets change from frame to frame, so a mesh stands for its textures.
   bool broken = variants->samples && gw_meet(kGwTexture, mesh);
   broken |= gw_meet(kGwMaterial, variants->number);
+  broken |= variants->reads_uniforms && gw_meet(kGwUniform, variants->number);
   if (dropped || (broken && kind == kGwDrawsDropped)) return kGwMostVariants;
   if (broken && kind == kGwVerticesBent && arguments->indexCount > 3) {
     ++arguments->firstIndex;

@@ -59,33 +59,45 @@ static struct GwShader code_of(struct GwMutatedDevice* device,
               : (struct GwShader){0};
 }
 
-static void add_texture_variants(struct GwMutatedDevice* device,
-                                 VkGraphicsPipelineCreateInfo wanted, struct GwPipeline* pipeline) {
-  static const enum GwMutationKind kKinds[] = {kGwTextureMissing, kGwTextureBlurred,
-                                               kGwTextureTinted, kGwTextureOpaque};
+static bool add_shader_variant(struct GwMutatedDevice* device, VkGraphicsPipelineCreateInfo wanted,
+                               VkShaderStageFlagBits which, enum GwMutationKind kind,
+                               struct GwPipeline* pipeline) {
   VkPipelineShaderStageCreateInfo stages[kMostStages];
-  VkPipelineShaderStageCreateInfo* fragment = NULL;
-  if (wanted.stageCount > kMostStages) return;
+  VkPipelineShaderStageCreateInfo* stage = NULL;
+  if (wanted.stageCount > kMostStages) return false;
   for (uint32_t i = 0; i < wanted.stageCount; ++i) {
     stages[i] = wanted.pStages[i];
-    if (stages[i].stage == VK_SHADER_STAGE_FRAGMENT_BIT) fragment = &stages[i];
+    if (stages[i].stage == which) stage = &stages[i];
   }
-  if (!fragment) return;
+  if (!stage) return false;
   wanted.pStages = stages;
-  const struct GwShader code = code_of(device, fragment);
-  fragment->pNext = NULL;
+  const struct GwShader broken =
+      gw_break_shader(code_of(device, stage), kind, pipeline->variants.number);
+  const VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                           .codeSize = broken.count * sizeof *broken.words,
+                                           .pCode = broken.words};
+  stage->pNext = NULL;
   VkDevice handle = device->device->handle;
-  for (size_t i = 0; i < sizeof kKinds / sizeof *kKinds; ++i) {
-    const struct GwShader broken = gw_break_samples(code, kKinds[i]);
-    const VkShaderModuleCreateInfo module = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                             .codeSize = broken.count * sizeof *broken.words,
-                                             .pCode = broken.words};
-    if (broken.words && !device->CreateShaderModule(handle, &module, NULL, &fragment->module)) {
-      pipeline->variants.samples |= add_variant(device, &wanted, kKinds[i], pipeline);
-      device->DestroyShaderModule(handle, fragment->module, NULL);
-    }
-    free(broken.words);
+  bool added = false;
+  if (broken.words && !device->CreateShaderModule(handle, &module, NULL, &stage->module)) {
+    added = add_variant(device, &wanted, kind, pipeline);
+    device->DestroyShaderModule(handle, stage->module, NULL);
   }
+  free(broken.words);
+  return added;
+}
+
+static void add_shader_variants(struct GwMutatedDevice* device, VkGraphicsPipelineCreateInfo wanted,
+                                struct GwPipeline* pipeline) {
+  static const enum GwMutationKind kOfTextures[] = {
+      kGwTextureMissing, kGwTextureBlurred, kGwTextureRescaled, kGwTextureTinted, kGwTextureOpaque};
+  struct GwVariants* variants = &pipeline->variants;
+  for (size_t i = 0; i < sizeof kOfTextures / sizeof *kOfTextures; ++i)
+    variants->samples |=
+        add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kOfTextures[i], pipeline);
+  variants->reads_uniforms =
+      add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kGwUniformLost, pipeline) ||
+      add_shader_variant(device, wanted, VK_SHADER_STAGE_VERTEX_BIT, kGwUniformLost, pipeline);
 }
 
 // Not every format can be blended, so only blending that is there is made wrong.
@@ -126,7 +138,7 @@ static void add_variants(struct GwMutatedDevice* device, VkGraphicsPipelineCreat
     add_variant(device, &variant, kGwDepthWrong, pipeline);
   }
   add_blending_variant(device, wanted, pipeline);
-  add_texture_variants(device, wanted, pipeline);
+  add_shader_variants(device, wanted, pipeline);
 }
 
 VkResult gw_create_pipelines(VkDevice handle, VkPipelineCache cache, uint32_t count,

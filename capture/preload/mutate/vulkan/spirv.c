@@ -11,23 +11,47 @@ enum {
   kOpTypeVector = 23,
   kOpConstant = 43,
   kOpConstantComposite = 44,
+  kOpVariable = 59,
+  kOpLoad = 61,
+  kOpAccessChain = 65,
+  kOpInBoundsAccessChain = 66,
   kOpVectorShuffle = 79,
   kOpImageSampleImplicitLod = 87,
+  kOpFAdd = 129,
+  kOpFSub = 131,
 };
+enum { kUniformStorage = 2, kPushConstantStorage = 9 };
 enum { kBiasOperand = 1, kPlainSampleWords = 5, kShuffleWords = 9 };
 enum { kOneBits = 0x3F800000, kSixBits = 0x40C00000 };
 
+// What is known of one of the shader's ids.
+struct Id {
+  bool is_of_floats;  // It is the type of a float, or of a vector of them.
+  uint32_t type;      // If it is a value of such a type.
+  bool points_at_uniform;
+};
+
 struct Rewriter {
   struct GwShader out;
-  uint32_t next_id;
+  enum GwMutationKind kind;
+  struct Id* ids;
+  uint32_t id_count, next_id;
   uint32_t float_type, colour_type;
   uint32_t magenta, bias;
+  uint32_t readings, lost_reading;  // Of uniforms.
   bool changed;
 };
 
-static void emit(struct Rewriter* rewriter, const uint32_t* words, size_t count) {
-  memcpy(rewriter->out.words + rewriter->out.count, words, count * sizeof *words);
+// The first stands for any that is out of range, and is no id of a valid shader.
+static struct Id* about(const struct Rewriter* rewriter, uint32_t id) {
+  return &rewriter->ids[id < rewriter->id_count ? id : 0];
+}
+
+// Returns the copy.
+static uint32_t* emit(struct Rewriter* rewriter, const uint32_t* words, size_t count) {
+  uint32_t* copy = rewriter->out.words + rewriter->out.count;
   rewriter->out.count += count;
+  return memcpy(copy, words, count * sizeof *words);
 }
 
 static uint32_t head(uint32_t length, uint32_t opcode) { return length << 16 | opcode; }
@@ -50,62 +74,126 @@ static void emit_constants(struct Rewriter* rewriter) {
 }
 
 // A sample is its head, its type, its result, the image, the coordinate, and any other operands.
-static void emit_sample(struct Rewriter* rewriter, const uint32_t* sample, uint32_t length,
-                        enum GwMutationKind kind) {
+static void emit_recoloured(struct Rewriter* rewriter, const uint32_t* sample, uint32_t length) {
   // Which parts the result takes: 0 to 3 are the sample's, and 4 to 7 magenta's.
   static const uint32_t kParts[kGwMutationKinds][4] = {[kGwTextureMissing] = {4, 5, 6, 3},
                                                        [kGwTextureTinted] = {2, 0, 1, 3},
                                                        [kGwTextureOpaque] = {0, 1, 2, 7}};
-  uint32_t* copy = rewriter->out.words + rewriter->out.count;
-  emit(rewriter, sample, length);
-  if (kind != kGwTextureBlurred) {
-    copy[2] = rewriter->next_id++;
-    emit(rewriter,
-         (uint32_t[]){head(kShuffleWords, kOpVectorShuffle), sample[1], sample[2], copy[2],
-                      rewriter->magenta},
-         5);
-    emit(rewriter, kParts[kind], 4);
-    rewriter->changed = true;
-  } else if (length == kPlainSampleWords) {
-    copy[0] = head(length + 2, kOpImageSampleImplicitLod);
-    emit(rewriter, (uint32_t[]){kBiasOperand, rewriter->bias}, 2);
-    rewriter->changed = true;
-  }
+  const uint32_t colour = emit(rewriter, sample, length)[2] = rewriter->next_id++;
+  emit(rewriter,
+       (uint32_t[]){head(kShuffleWords, kOpVectorShuffle), sample[1], sample[2], colour,
+                    rewriter->magenta},
+       5);
+  emit(rewriter, kParts[rewriter->kind], 4);
 }
 
-static void rewrite(struct Rewriter* rewriter, const uint32_t* words, uint32_t length,
-                    enum GwMutationKind kind) {
+static void emit_blurred(struct Rewriter* rewriter, const uint32_t* sample) {
+  emit(rewriter, sample, kPlainSampleWords)[0] =
+      head(kPlainSampleWords + 2, kOpImageSampleImplicitLod);
+  emit(rewriter, (uint32_t[]){kBiasOperand, rewriter->bias}, 2);
+}
+
+static void emit_rescaled(struct Rewriter* rewriter, const uint32_t* sample, uint32_t length) {
+  const uint32_t doubled = rewriter->next_id++;
+  emit(rewriter,
+       (uint32_t[]){head(5, kOpFAdd), about(rewriter, sample[4])->type, doubled, sample[4],
+                    sample[4]},
+       5);
+  emit(rewriter, sample, length)[4] = doubled;
+}
+
+// Each of these two emits a broken form of the instruction, or else nothing.
+static bool break_sample(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
+  if ((words[0] & 0xFFFF) != kOpImageSampleImplicitLod || length < kPlainSampleWords ||
+      words[1] != rewriter->colour_type)
+    return false;
+  if (rewriter->kind == kGwTextureBlurred) {
+    if (length != kPlainSampleWords) return false;
+    emit_blurred(rewriter, words);
+  } else if (rewriter->kind == kGwTextureRescaled) {
+    if (!about(rewriter, words[4])->type) return false;
+    emit_rescaled(rewriter, words, length);
+  } else {
+    emit_recoloured(rewriter, words, length);
+  }
+  return true;
+}
+
+// A load is its head, its type, its result, and the pointer. Matrices are left alone: without one,
+// the thing is merely gone.
+static bool break_reading(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
+  if ((words[0] & 0xFFFF) != kOpLoad || length < 4 || !about(rewriter, words[1])->is_of_floats ||
+      !about(rewriter, words[3])->points_at_uniform ||
+      rewriter->readings++ != rewriter->lost_reading)
+    return false;
+  const uint32_t value = emit(rewriter, words, length)[2] = rewriter->next_id++;
+  emit(rewriter, (uint32_t[]){head(5, kOpFSub), words[1], words[2], value, value}, 5);
+  return true;
+}
+
+// Once a type is declared, it comes first only in an instruction whose result is of that type.
+static void note_ids(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
   const uint32_t opcode = words[0] & 0xFFFF;
-  if (opcode == kOpImageSampleImplicitLod && length >= kPlainSampleWords &&
-      words[1] == rewriter->colour_type) {
-    emit_sample(rewriter, words, length, kind);
-    return;
+  if (length >= 3 && about(rewriter, words[1])->is_of_floats)
+    about(rewriter, words[2])->type = words[1];
+  if (opcode == kOpTypeFloat && length == 3 && words[2] == 32) {
+    rewriter->float_type = words[1];
+    about(rewriter, words[1])->is_of_floats = true;
   }
-  emit(rewriter, words, length);
-  if (opcode == kOpTypeFloat && length == 3 && words[2] == 32) rewriter->float_type = words[1];
-  if (opcode == kOpTypeVector && length == 4 && words[2] == rewriter->float_type && words[3] == 4 &&
-      !rewriter->colour_type) {
-    rewriter->colour_type = words[1];
-    emit_constants(rewriter);
+  if (length < 4) return;
+  if (opcode == kOpTypeVector && words[2] == rewriter->float_type) {
+    about(rewriter, words[1])->is_of_floats = true;
+    if (words[3] == 4 && !rewriter->colour_type) {
+      rewriter->colour_type = words[1];
+      emit_constants(rewriter);
+    }
   }
+  if (opcode == kOpVariable)
+    about(rewriter, words[2])->points_at_uniform =
+        words[3] == kUniformStorage || words[3] == kPushConstantStorage;
+  if (opcode == kOpAccessChain || opcode == kOpInBoundsAccessChain)
+    about(rewriter, words[2])->points_at_uniform = about(rewriter, words[3])->points_at_uniform;
 }
 
-struct GwShader gw_break_samples(struct GwShader shader, enum GwMutationKind kind) {
-  enum { kWordsOfConstants = 19 };
-  if (shader.count <= kHeaderWords) return (struct GwShader){0};
-  // No instruction grows to more than three times its length.
-  struct Rewriter rewriter = {{malloc((3 * shader.count + kWordsOfConstants) * sizeof(uint32_t))},
-                              shader.words[kBoundWord]};
-  if (!rewriter.out.words) return rewriter.out;
-  emit(&rewriter, shader.words, kHeaderWords);
+static void rewrite(struct Rewriter* rewriter, struct GwShader shader) {
+  emit(rewriter, shader.words, kHeaderWords);
   size_t at = kHeaderWords;
   for (uint32_t length; at < shader.count; at += length) {
-    length = shader.words[at] >> 16;
+    const uint32_t* words = shader.words + at;
+    length = words[0] >> 16;
     if (length == 0 || at + length > shader.count) break;
-    rewrite(&rewriter, shader.words + at, length, kind);
+    const bool broken =
+        (rewriter->kind == kGwUniformLost ? break_reading : break_sample)(rewriter, words, length);
+    if (!broken) emit(rewriter, words, length);
+    rewriter->changed |= broken;
+    note_ids(rewriter, words, length);
   }
-  rewriter.out.words[kBoundWord] = rewriter.next_id;
-  if (rewriter.changed && at == shader.count) return rewriter.out;
+  rewriter->out.words[kBoundWord] = rewriter->next_id;
+  rewriter->changed &= at == shader.count;
+}
+
+// Its words are null unless it has changed.
+static struct Rewriter rewritten(struct GwShader shader, enum GwMutationKind kind,
+                                 uint32_t lost_reading) {
+  enum { kWordsOfConstants = 19 };
+  const uint32_t bound = shader.words[kBoundWord];
+  // No instruction grows to more than three times its length.
+  struct Rewriter rewriter = {{malloc((3 * shader.count + kWordsOfConstants) * sizeof(uint32_t))},
+                              kind,
+                              calloc((size_t)bound + 1, sizeof(struct Id)),
+                              bound,
+                              bound,
+                              .lost_reading = lost_reading};
+  if (rewriter.out.words && rewriter.ids) rewrite(&rewriter, shader);
+  free(rewriter.ids);
+  if (rewriter.changed) return (struct Rewriter){rewriter.out};
   free(rewriter.out.words);
-  return (struct GwShader){0};
+  return (struct Rewriter){.readings = rewriter.readings};
+}
+
+struct GwShader gw_break_shader(struct GwShader shader, enum GwMutationKind kind, uint32_t choice) {
+  if (shader.count <= kHeaderWords) return (struct GwShader){0};
+  // With no reading to lose, it only counts them.
+  const struct Rewriter first = rewritten(shader, kind, UINT32_MAX);
+  return first.readings ? rewritten(shader, kind, choice % first.readings).out : first.out;
 }
