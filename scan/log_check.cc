@@ -69,6 +69,11 @@ absl::Status CheckLog(const std::filesystem::path& recording, const std::string&
             approved_assets.has_value() ? ChangedAssets(log.assets(), *approved_assets)
                                         : std::vector<std::string>(),
             input);
+  // The log may go on after a recording that was trimmed.
+  for (LoggedError& error : fresh) {
+    if (input.frames > 0 && error.first.has_value() && error.first->time > input.end_time)
+      error.first = {input.frames - 1, input.end_time};
+  }
   for (Event& event : EventsOfErrors(fresh)) {
     event.context = input.tags;
     event.curve.resize(kEventCurveLength);
