@@ -30,6 +30,23 @@ std::vector<Accumulator::Reading> Gather(std::span<const JudgedFrame> frames, do
   return readings;
 }
 
+// Networks find what they were trained on less strange than later play. The frames that were held
+// out are too few to count events in, but enough to tell by how much, and that is added.
+void UndoFlattery(std::span<const JudgedFrame> frames, std::vector<float>& values) {
+  std::vector<float> learned;
+  std::vector<float> held_out;
+  for (size_t i = 0; i < frames.size(); ++i)
+    (frames[i].learned ? learned : held_out).push_back(values[i]);
+  if (learned.empty() || held_out.empty()) return;
+  const auto top_tenth = [](std::vector<float>& some) {
+    const auto place = some.begin() + std::ssize(some) * 9 / 10;
+    std::ranges::nth_element(some, place);
+    return *place;
+  };
+  const float flattery = std::max(0.F, top_tenth(held_out) - top_tenth(learned));
+  for (size_t i = 0; i < frames.size(); ++i) values[i] += frames[i].learned ? flattery : 0;
+}
+
 absl::StatusOr<std::vector<JudgedFrame>> JudgeClips(Model model, const Compute& compute,
                                                     std::span<const Clip> clips) {
   // The pipeline needs scales. Only the evidence is kept, so any will do.
@@ -85,16 +102,16 @@ Calibration CalibrateEvidence(std::span<const JudgedFrame> frames, double interv
     scale_of(span) = {.center = FitSpanScale(values).center, .gain = 1};
   }
   const std::vector<Accumulator::Reading> unscaled = Gather(frames, interval, calibration);
+  std::vector<double> curve(frames.size(), -HUGE_VAL);
   for (size_t span = 0; span < kSpans.size(); ++span) {
     std::ranges::transform(unscaled, values.begin(), [&](const Accumulator::Reading& reading) {
       return static_cast<float>(reading.strangeness[span] + scale_of(span).center);
     });
-    scale_of(span) = FitSpanScale(values);
+    UndoFlattery(frames, values);
+    const SignalScale& scale = scale_of(span) = FitSpanScale(values);
+    for (size_t i = 0; i < curve.size(); ++i)
+      curve[i] = std::max(curve[i], scale.Scaled(values[i]));
   }
-
-  std::vector<double> curve(frames.size());
-  std::ranges::transform(Gather(frames, interval, calibration), curve.begin(),
-                         &Accumulator::Reading::Highest);
   AddPeaks(curve, std::llround(kEventSeconds / interval), calibration.peaks);
   calibration.blank = PlainFaultStrangeness(calibration);
   return calibration;

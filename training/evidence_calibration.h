@@ -13,11 +13,12 @@ namespace glitchwatch {
 struct JudgedFrame {
   Score score;  // With its evidence and its signals.
   bool after_cut = false;
+  bool learned = false;  // The networks were trained on it.
 };
 
-// Runs clean play through the accumulator that streams use: once for each span's scale, and once
-// for the heights of the events that it would raise. The frames are `interval` seconds apart, and
-// there is at least one.
+// Runs clean play through the accumulator that streams use, for each span's scale and the heights
+// of the events that it would raise. The frames are `interval` seconds apart, and there is at least
+// one.
 Calibration CalibrateEvidence(std::span<const JudgedFrame> frames, double interval,
                               const Calibration& gray);
 

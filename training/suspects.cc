@@ -57,7 +57,8 @@ std::vector<std::pair<int, int>> CleanPieces(std::span<const Suspect> suspects,
 }
 
 Clip TakePiece(Clip& clip, int first, int end, const ModelSpec& spec) {
-  Clip piece = {{}, clip.source, clip.start + first * spec.Interval(), {}, clip.colour_step};
+  Clip piece = {{}, clip.source,      clip.start + first * spec.Interval(),
+                {}, clip.colour_step, clip.first + first};
   for (int t = first; t < end; ++t) {
     piece.push_back(std::move(clip[t]));
     if (t % clip.colour_step == 0 && !clip.colour.empty())

@@ -7,8 +7,6 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "detect/description/likeness.h"
-#include "detect/pipeline/abrupt_change.h"
-#include "models/appearance/palette.h"
 #include "models/scoring/row_jump.h"
 
 namespace glitchwatch {
@@ -35,7 +33,7 @@ Pipeline::Pipeline(Engine& engine, const Thresholds& thresholds, Callbacks callb
       on_pushers_thread_(start.on_pushers_thread),
       picker_(engine.model().spec),
       ignored_cells_(engine.model().IgnoredCells()),
-      ignored_patches_(engine.model().IgnoredPatches()),
+      looks_(engine.model()),
       event_may_be_open_(start.last_scored >= 0),
       judge_(engine.model()),
       inspectors_(engine.config(), engine.model().allowances, thresholds, start.state,
@@ -66,16 +64,6 @@ absl::Status Pipeline::CheckFrame(const Frame& frame) const {
   return absl::OkStatus();
 }
 
-bool Pipeline::IsDue(int64_t index, const PickedFrame& frame) {
-  const Model& model = engine_.model();
-  const bool new_colours =
-      std::ranges::max(
-          NewColours(frame.colour->colours, model.appearance->palette, ignored_patches_)) > 0;
-  return std::exchange(had_new_colours_, new_colours) != new_colours ||
-         index / model.spec.step % model.appearance->step == 0 ||
-         IsAbrupt(*frame.image, *frame.previous);
-}
-
 absl::Status Pipeline::Push(const Frame& frame) {
   GW_RETURN_IF_ERROR(Check(frame));
   // A game's clock runs backwards when a level is loaded again.
@@ -104,9 +92,10 @@ absl::Status Pipeline::Push(const Frame& frame) {
       picked.row_jump =
           RowJump(*pick.window.end()[-2]->previous, *picked.previous, *picture, ignored_cells_);
     }
-    if (colour == nullptr || !window_started_) had_new_colours_.reset();
-    picked.due =
-        colour != nullptr && (engine_.compares_every_frame() || IsDue(frame.index, picked));
+    if (colour == nullptr || !window_started_) looks_.Restart();
+    picked.due = colour != nullptr &&
+                 (engine_.compares_every_frame() ||
+                  looks_.IsDue(frame.index / spec.step, *colour, *picked.image, *picked.previous));
   }
   window_started_ = true;
   Batcher::Window window(pick.window.begin(), pick.window.end());

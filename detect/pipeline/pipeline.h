@@ -11,6 +11,7 @@
 #include "detect/pipeline/engine.h"
 #include "detect/pipeline/event_describer.h"
 #include "detect/pipeline/frame_judge.h"
+#include "detect/pipeline/look_schedule.h"
 #include "detect/pipeline/window_picker.h"
 #include "frame/frame_stream.h"
 
@@ -64,8 +65,6 @@ class Pipeline {
   };
 
   absl::Status CheckFrame(const Frame& frame) const;
-  // Whether it is the turn of this frame, which is in colour, to be compared with the views.
-  bool IsDue(int64_t index, const PickedFrame& frame);
   void Deliver(Position position, const WindowPicker::Pick& pick, const Observation& frame,
                const ShrunkFrame& shrunk, absl::StatusOr<RawScore> raw);
   // Gives events their descriptions, categories and tags on their way out.
@@ -86,11 +85,9 @@ class Pipeline {
   // Used by the pusher.
   WindowPicker picker_;
   const std::vector<uint8_t> ignored_cells_;
-  const std::vector<uint8_t> ignored_patches_;
+  LookSchedule looks_;
   std::optional<Position> last_pushed_;
   bool window_started_ = false;
-  // Whether the last picked frame had colours that training never showed. Nothing if it was gray.
-  std::optional<bool> had_new_colours_;
   bool event_may_be_open_;
 
   // Used by the workers, one at a time.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "detect/inspectors/picture_facts.h"
+#include "frame/shrink.h"
 #include "models/file/model_file.h"
 #include "models/scoring/detectors.h"
 #include "models/scoring/evidence.h"
@@ -15,6 +16,7 @@
 #include "tests/support/process.h"
 #include "training/footage/footage.h"
 #include "training/footage/kept_footage.h"
+#include "training/footage/second_reading.h"
 #include "training/loop/checkpoint.h"
 #include "training/loop/trainer.h"
 #include "training/suspects.h"
@@ -269,6 +271,33 @@ TEST(Footage, LeavesOutSkippedRangesAndMostOfAStillStretch) {
   EXPECT_TRUE(play.rule_moments.empty());
 }
 
+TEST(SecondReading, GivesTheFramesThatTheClipsWereMadeOf) {
+  const TempFolder folder;
+  const auto record = [&](const char* name, const char* how) {
+    Ffmpeg({"-y", "-f", "lavfi", "-i", absl::StrCat("testsrc=size=64x64:", how), folder / name});
+  };
+  record("fast.mkv", "rate=75:duration=12");
+  record("usual.mkv", "rate=30:duration=8");
+  const ModelSpec spec = {.size = {32, 32}};
+  FootageLimits limits = {.colour_size = Size{64, 64}};
+  limits.config.skips = {{"*.mkv", 1.01, 2.51}};
+  const Footage footage = Must(
+      ReadFootage(Must(SurveyRecordings(std::vector{folder.path()}, 30)), spec, 1, limits, {}));
+  SecondReading again(footage.reading, spec.Interval());
+  Random random(1);
+  for (int trial = 0; trial < 30; ++trial) {
+    const Clip& clip = footage.training[random.Bits() % footage.training.size()];
+    const auto number = static_cast<int>(random.Bits() % clip.size());
+    const Image picture = Must(again.Picture(clip, number));
+    EXPECT_EQ(Shrink(picture.View(), spec.size, 1).pixels, clip[number].pixels);
+  }
+
+  record("usual.mkv", "rate=30:duration=1");
+  const Clip late = {{}, folder / "usual.mkv", 5, {}, 1, 150};
+  EXPECT_TRUE(Fails(SecondReading(footage.reading, spec.Interval()).Picture(late, 0),
+                    "usual.mkv: it is shorter"));
+}
+
 TEST(KeptFootage, GivesBackNearlyTheFramesThatItWasGiven) {
   for (const int channels : {1, 3}) {
     const ModelSpec spec = {.size = {65, 47}, .channels = channels};
@@ -291,7 +320,7 @@ TEST(Suspects, AreCutOutOfEveryClipThatShowsThemAndExcuseNothing) {
     // Each picture holds its frame's number.
     Footage footage;
     for (int first = 0; first < 20 * kClipFrames; first += kClipFrames) {
-      Clip clip = {{}, "play.mp4", first / 30.0, {}, 6};
+      Clip clip = {{}, "play.mp4", first / 30.0, {}, 6, first};
       for (int t = first; t < first + kClipFrames; ++t) {
         clip.push_back({{t, 0}});
         if (t % 6 == 0) clip.colour.push_back({{t, 0}});
@@ -313,6 +342,7 @@ TEST(Suspects, AreCutOutOfEveryClipThatShowsThemAndExcuseNothing) {
       const int first = piece.front().size.width;
       EXPECT_TRUE(piece.back().size.width < bug - spec.Depth() || first >= bug + 40);
       EXPECT_DOUBLE_EQ(piece.start, first / 30.0);
+      EXPECT_EQ(piece.first, first);
       EXPECT_EQ(piece.colour.front().size.width, first);
     }
     ASSERT_EQ(footage.rule_moments.size(), 1);

@@ -17,6 +17,7 @@ struct Clip : std::vector<Image> {
   // Every `colour_step`th frame at the size of the model's Appearance, if it has one.
   std::vector<Image> colour;
   int colour_step = 1;
+  int64_t first = 0;  // How many frames of its recording, thinned as these are, come before it.
 };
 
 inline constexpr int kClipFrames = 150;

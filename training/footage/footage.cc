@@ -13,14 +13,12 @@
 #include "frame/shrink.h"
 #include "training/footage/clean_lines.h"
 #include "training/footage/reservoir.h"
+#include "training/footage/thinner.h"
 
 namespace glitchwatch {
 namespace {
 
 constexpr int kHeldOutOneIn = 5;
-
-// Clips for learning keep a colour picture of one frame in so many, or fewer if memory is short.
-constexpr int kUsualColourStep = 6;
 
 // Hardly any pixel ever changes, as in a menu with a blinking cursor.
 bool IsStillClip(const Clip& clip) {
@@ -42,16 +40,14 @@ class Reader {
         rules_(limits.config),
         tickets_(seed),
         progress_(progress),
-        training_(limits.bytes / 16 * (limits.colour_size.has_value() ? 13 : 11), kUsualColourStep),
-        held_out_(limits.bytes / 16 * (limits.colour_size.has_value() ? 9 : 4), 1),
-        still_(limits.bytes / 16 * (limits.colour_size.has_value() ? 2 : 1), kUsualColourStep) {
+        training_(limits.bytes / 16 * (limits.colour_size.has_value() ? 13 : 11)),
+        held_out_(limits.bytes / 16 * 4),
+        still_(limits.bytes / 16 * (limits.colour_size.has_value() ? 2 : 1)) {
     KeepRulesForMoments(rules_);
   }
 
   absl::Status Read(Recording& recording, const std::string& name, int number) {
-    // Faster footage is thinned to the model's interval, give or take half a frame.
-    const double least_gap = spec_.Interval() - 0.5 / recording.frame_rate() - 1e-6;
-    std::optional<double> last_time;
+    Thinner thinner(spec_.Interval(), recording.frame_rate());
     Clip clip;
     int clips = 0;
     const auto end_clip = [&] {
@@ -65,9 +61,7 @@ class Reader {
       GW_ASSIGN_OR_RETURN(const std::optional<DecodedFrame> frame, NextFrame(recording));
       if (!frame.has_value()) break;
       lines.Add(*frame, play);
-      const bool slow_enough = recording.frame_rate() * spec_.Interval() < 1.1;
-      if (!slow_enough && last_time.has_value() && frame->time - *last_time < least_gap) continue;
-      last_time = frame->time;
+      if (!thinner.Keeps(frame->time)) continue;
       progress_.update({absl::StrFormat("Reading %s, frame %d", name, frame->index)});
       std::optional<Image> colour;
       if (limits_.colour_size.has_value())
@@ -77,7 +71,7 @@ class Reader {
       play = Inspect(*frame, picture, name, inspectors, moments);
       if (!play || frame->after_cut) end_clip();
       if (!play) continue;
-      if (clip.empty()) clip = {{}, name, frame->time};
+      if (clip.empty()) clip = {{}, name, frame->time, {}, 1, thinner.kept() - 1};
       clip.push_back(*picture);
       if (colour.has_value()) clip.colour.push_back(*std::move(colour));
       if (clip.size() < kClipFrames) continue;
@@ -94,9 +88,9 @@ class Reader {
     return lines.Finish(name, normal_lines_);
   }
 
-  absl::StatusOr<Footage> Take() {
+  absl::StatusOr<Footage> Take(const ReadOptions& reading) {
     Footage footage = {training_.Take(), held_out_.Take(), std::move(rule_moments_),
-                       std::move(normal_lines_)};
+                       std::move(normal_lines_), reading};
     AddStillClips(footage);
     if (known_clips_ > 0)
       progress_.note(absl::StrCat("Left out ", Counted(known_clips_, "clip"),
@@ -113,8 +107,8 @@ class Reader {
     for (auto [to, from] : {std::pair(&footage.held_out, &footage.training),
                             std::pair(&footage.training, &footage.held_out)}) {
       if (!to->empty()) continue;
-      const auto shortest = std::ranges::min_element(
-          *from, {}, [](const Clip& clip) { return std::pair(clip.colour_step, clip.size()); });
+      const auto shortest =
+          std::ranges::min_element(*from, {}, [](const Clip& clip) { return clip.size(); });
       to->push_back(std::move(*shortest));
       from->erase(shortest);
     }
@@ -206,15 +200,17 @@ class Reader {
 absl::StatusOr<Footage> ReadFootage(const Survey& survey, const ModelSpec& spec, uint64_t seed,
                                     const FootageLimits& limits, const Progress& progress) {
   Reader reader(spec, seed, limits, progress);
-  ReadOptions reading = ReadOptions{survey.image_rate}.For(limits.colour_size.value_or(spec.size));
-  reading.details = limits.config.text.enabled;
+  const ReadOptions reading =
+      ReadOptions{survey.image_rate}.For(limits.colour_size.value_or(spec.size));
+  ReadOptions with_text = reading;
+  with_text.details = limits.config.text.enabled;
   const int count = static_cast<int>(survey.recordings.size());
   for (int i = 0; i < count; ++i) {
     GW_ASSIGN_OR_RETURN(const std::unique_ptr<Recording> recording,
-                        Recording::Open(survey.recordings[i], reading));
+                        Recording::Open(survey.recordings[i], with_text));
     GW_RETURN_IF_ERROR(reader.Read(*recording, survey.recordings[i].string(), i));
   }
-  absl::StatusOr<Footage> footage = reader.Take();
+  absl::StatusOr<Footage> footage = reader.Take(reading);
   if (footage.ok()) return footage;
   return About(absl::StrCat(survey.recordings.front().string(), count > 1 ? " and the others" : ""),
                footage.status());

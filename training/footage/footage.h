@@ -21,10 +21,11 @@ struct Footage {
   std::vector<Clip> held_out;  // About a fifth, for calibration.
   std::vector<RuleMoment> rule_moments;
   NormalLines normal_lines;
+  ReadOptions reading;  // With which its recordings give the same frames again.
 };
 
 struct FootageLimits {
-  // Past this, a seeded random sample of the clips is kept. Colour pictures get half as much again.
+  // Past this, a seeded random sample of the clips is kept. Colour pictures get a fifth more.
   size_t bytes = size_t{1} << 30;
   std::optional<Size> colour_size;
   // Reading fails once it has taken this long.

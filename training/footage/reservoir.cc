@@ -24,11 +24,10 @@ void ThinColour(Clip& clip, int step) {
 }  // namespace
 
 void Reservoir::Offer(uint64_t ticket, Clip clip) {
-  // One of the first may have to serve for calibration.
-  if (clips_.size() >= 2) ThinColour(clip, colour_step_);
+  ThinColour(clip, colour_step_);
   room_ -= BytesOf(clip);
   clips_.emplace(ticket, std::move(clip));
-  while (room_ < 0 && colour_step_ > 1 && colour_step_ < kLongestColourStep) {
+  while (room_ < 0 && colour_step_ < kLongestColourStep) {
     colour_step_ *= 2;
     for (auto& [number, kept] : clips_) {
       room_ += BytesOf(kept);

@@ -9,19 +9,17 @@
 namespace glitchwatch {
 
 // Keeps the clips with the lowest random tickets, so the sample is even however many are offered.
-// With a `colour_step` above 1 it thins their colour pictures, and does so further before it drops
-// a clip.
+// It thins their colour pictures, and does so further before it drops a clip.
 class Reservoir {
  public:
-  Reservoir(size_t bytes, int colour_step)
-      : room_(static_cast<int64_t>(bytes)), colour_step_(colour_step) {}
+  explicit Reservoir(size_t bytes) : room_(static_cast<int64_t>(bytes)) {}
 
   void Offer(uint64_t ticket, Clip clip);
   std::vector<Clip> Take();
 
  private:
   int64_t room_;
-  int colour_step_;
+  int colour_step_ = 6;
   std::multimap<uint64_t, Clip> clips_;
 };
 

@@ -4,9 +4,11 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "base/status.h"
+#include "detect/pipeline/look_schedule.h"
 #include "media/pictures/jpeg.h"
 #include "models/appearance/appearance_scorer.h"
 #include "models/appearance/heads.h"
@@ -14,13 +16,13 @@
 #include "models/file/view_pictures.h"
 #include "training/calibrate.h"
 #include "training/evidence_calibration.h"
+#include "training/footage/second_reading.h"
 #include "training/heads/head_fitting.h"
 #include "training/heads/replay.h"
 
 namespace glitchwatch {
 namespace {
 
-constexpr int kLeastStillStep = 6;
 constexpr int kViewQuality = 85;
 // The footage is cut into stretches of this length, or at least so many. A moment is judged without
 // the views that are within one stretch of it, and by the head that learned from every other one.
@@ -52,7 +54,7 @@ class ComparatorCourse {
             kLongestStretchSeconds,
             static_cast<double>(frames_.size()) * model.spec.Interval() / kFewestStretches)) {
     for (size_t i = 0; i < frames_.size(); ++i) {
-      if (frames_[i].number % std::max(frames_[i].colour_step, kLeastStillStep) != 0) continue;
+      if (frames_[i].number % frames_[i].clip->colour_step != 0) continue;
       stills_.push_back(frames_[i].still);
       folds_.push_back(FoldOf(i));
     }
@@ -62,14 +64,14 @@ class ComparatorCourse {
     }
   }
 
-  absl::Status Run() {
+  absl::Status Run(const Footage& footage) {
     progress_.update({"Memorising how the game looks"});
     GW_RETURN_IF_ERROR(MemoriseViews());
     const Comparer comparer(model_, scoring_);
     progress_.update({"Learning what broken assets would look like"});
     GW_RETURN_IF_ERROR(TuneHeads(comparer));
     progress_.update({"Counting what clean play would raise"});
-    GW_ASSIGN_OR_RETURN(const std::vector<JudgedFrame> judged, JudgeAsUnseen(comparer));
+    GW_ASSIGN_OR_RETURN(const std::vector<JudgedFrame> judged, JudgeAsUnseen(comparer, footage));
     Calibration calibration =
         CalibrateEvidence(judged, model_.spec.Interval(), model_.gray_calibration);
     model_.calibration = earlier_.empty() ? calibration : Lenient(model_.calibration, calibration);
@@ -188,28 +190,49 @@ class ComparatorCourse {
     return absl::OkStatus();
   }
 
-  // As a stream would judge them, as far as the clips have kept their colour pictures.
-  absl::StatusOr<std::vector<JudgedFrame>> JudgeAsUnseen(const Comparer& comparer) const {
+  // Without the views near it in time, and by the head that did not learn from it.
+  Evidence Unseen(size_t frame, const SplitPicture& picture, const Comparer& comparer,
+                  const Heads& heads) const {
+    std::array<float, 1 + kFolds> shares = {kShippedShare};
+    shares[1 + (FoldOf(frame) + 1) % kFolds] = 1 - kShippedShare;
+    return heads.Judge(
+        comparer.Compare(picture, frames_[frame].cues, origins_.HiddenFrom(frames_[frame].still)),
+        shares);
+  }
+
+  // It looks at the very frames that a stream would.
+  absl::StatusOr<std::vector<JudgedFrame>> JudgeAsUnseen(const Comparer& comparer,
+                                                         const Footage& footage) const {
+    constexpr size_t kFramesAtOnce = 256;
     const Heads heads(model_, scoring_);
-    const Appearance& appearance = *model_.appearance;
-    const auto is_due = [&](const ReplayedFrame& frame) {
-      return frame.abrupt || frame.number % std::max(frame.colour_step, appearance.step) == 0;
-    };
+    SecondReading recordings(footage.reading, model_.spec.Interval());
+    LookSchedule looks(model_);
     std::vector<JudgedFrame> judged(frames_.size());
-    GW_RETURN_IF_ERROR(ForEach(frames_.size(), [&](size_t i) {
-      const ReplayedFrame& frame = frames_[i];
-      if (!is_due(frame) && !IsDoubted(frame.signals.fault)) return;
-      std::array<float, 1 + kFolds> shares = {kShippedShare};
-      shares[1 + (FoldOf(i) + 1) % kFolds] = 1 - kShippedShare;
-      judged[i].score.evidence = std::make_shared<Evidence>(heads.Judge(
-          comparer.Compare(*frame.still.picture, frame.cues, origins_.HiddenFrom(frame.still)),
-          shares));
-    }));
+    std::vector<bool> due(frames_.size());
+    for (size_t first = 0; first < frames_.size(); first += kFramesAtOnce) {
+      std::vector<std::pair<size_t, SplitPicture>> compared;
+      for (size_t i = first; i < std::min(first + kFramesAtOnce, frames_.size()); ++i) {
+        const ReplayedFrame& frame = frames_[i];
+        GW_ASSIGN_OR_RETURN(const Image rgb, recordings.Picture(*frame.clip, frame.number));
+        SplitPicture picture = SplitPicture::Of(rgb.View());
+        if (frame.after_cut) looks.Restart();
+        due[i] = looks.IsDue(frame.clip->first + frame.number, picture, frame.Gray(),
+                             frames_[frame.after_cut ? i : i - 1].Gray());
+        if (due[i] || IsDoubted(frame.signals.fault)) compared.emplace_back(i, std::move(picture));
+      }
+      GW_RETURN_IF_ERROR(ForEach(compared.size(), [&](size_t n) {
+        const auto& [i, picture] = compared[n];
+        judged[i].score.evidence = std::make_shared<Evidence>(Unseen(i, picture, comparer, heads));
+      }));
+    }
+    std::set<const Clip*> learned;
+    for (const Clip& clip : footage.training) learned.insert(&clip);
     std::shared_ptr<const Evidence> held;
     for (size_t i = 0; i < frames_.size(); ++i) {
-      if (is_due(frames_[i])) held = judged[i].score.evidence;
+      if (due[i]) held = judged[i].score.evidence;
       if (judged[i].score.evidence == nullptr) judged[i].score.evidence = held;
       judged[i].after_cut = frames_[i].after_cut;
+      judged[i].learned = learned.contains(frames_[i].clip);
       judged[i].score.signals = frames_[i].signals;
       judged[i].score.warming_up = frames_[i].warming_up;
     }
@@ -245,7 +268,7 @@ absl::Status CompleteComparator(const Footage& footage, const ComparatorOptions&
   return CatchingTorch(absl::StatusCode::kInternal, [&] {
     return ComparatorCourse(std::move(frames), std::move(earlier), options, compute, progress,
                             model)
-        .Run();
+        .Run(footage);
   });
 }
 

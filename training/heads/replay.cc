@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/status.h"
-#include "detect/pipeline/abrupt_change.h"
 #include "detect/pipeline/local_stream.h"
 #include "models/appearance/comparer.h"
 #include "training/calibrate.h"
@@ -21,19 +20,15 @@ absl::StatusOr<std::vector<ReplayedFrame>> ReplayInGray(const Model& model, cons
   });
   const double interval = model.spec.Interval();
   std::vector<ReplayedFrame> frames;
-  std::vector<const Image*> gray;
   for (const Clip* clip : clips) {
     const bool follows = !frames.empty() && frames.back().still.source == clip->source &&
                          std::abs(clip->start - frames.back().still.time) < 3 * interval;
     for (int t = 0; t < std::ssize(*clip); ++t) {
       frames.push_back(
           {{&clip->colour[t / clip->colour_step], clip->source, clip->start + t * interval},
+           clip,
            t,
-           clip->colour_step,
            t == 0 && !follows});
-      frames.back().abrupt =
-          t > 0 && t % clip->colour_step == 0 && IsAbrupt((*clip)[t], (*clip)[t - 1]);
-      gray.push_back(&(*clip)[t]);
     }
   }
 
@@ -51,7 +46,8 @@ absl::StatusOr<std::vector<ReplayedFrame>> ReplayInGray(const Model& model, cons
   for (int64_t i = 0; i < std::ssize(frames); ++i) {
     if (progress.StopRequested()) return absl::CancelledError("stopped");
     if (frames[i].after_cut) GW_RETURN_IF_ERROR(stream->Cut());
-    GW_RETURN_IF_ERROR(stream->Push({i, static_cast<double>(i) * interval, gray[i]->View()}));
+    GW_RETURN_IF_ERROR(
+        stream->Push({i, static_cast<double>(i) * interval, frames[i].Gray().View()}));
   }
   GW_RETURN_IF_ERROR(stream->Finish());
   return frames;

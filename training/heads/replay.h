@@ -14,13 +14,14 @@ namespace glitchwatch {
 struct ReplayedFrame {
   // Its picture is the frame's own or, if the clip kept none, the last before it.
   Still still;
-  int number = 0;       // In its clip.
-  int colour_step = 1;  // Its clip's.
+  const Clip* clip = nullptr;
+  int number = 0;  // In its clip.
   bool after_cut = false;
-  bool abrupt = false;  // It differs that much from the frame before, and has its own picture.
   bool warming_up = false;
   Signals signals;
   MotionCues cues;
+
+  const Image& Gray() const { return (*clip)[number]; }
 };
 
 // Scores the clips that have colour pictures by their gray frames, in the order of play. The model

@@ -207,24 +207,27 @@ TEST_F(ModelInspectors, WhatIsFoundInAPlaceThatMayBeUnknownNeverPasses) {
 }
 
 TEST(CalibrateEvidence, GivesAboutTheRateThatIsAskedForOnFurtherPlay) {
-  const auto play = [](int minutes, uint64_t seed) {
+  // The networks take the first minutes, which they were trained on, for cleaner than they are.
+  const auto play = [](int minutes, int learned_minutes, uint64_t seed) {
     Random random(seed);
     std::vector<JudgedFrame> frames;
     while (std::ssize(frames) < minutes * 300L) {
-      Evidence evidence = {{2, 2}, std::vector(4, kCleanOdds)};
+      const bool learned = std::ssize(frames) < learned_minutes * 300L;
+      Evidence evidence = {{2, 2}, std::vector(4, kCleanOdds - (learned ? 2.F : 0.F))};
       evidence.log_odds[random.Int(0, 3)] -= std::log(1 - random.Uniform(0, 1));
-      frames.insert(frames.end(), random.Int(1, 5),
-                    {{.evidence = std::make_shared<Evidence>(evidence)}});
+      frames.insert(
+          frames.end(), random.Int(1, 5),
+          {.score = {.evidence = std::make_shared<Evidence>(evidence)}, .learned = learned});
     }
     return frames;
   };
-  const Calibration calibration = CalibrateEvidence(play(40, 1), 0.2, {});
+  const Calibration calibration = CalibrateEvidence(play(40, 32, 1), 0.2, {});
   const Thresholds thresholds = *ChooseThresholds(calibration, 60);
   Accumulator accumulator(calibration, thresholds);
   int events = 0;
   double time = 0;
   double last = -HUGE_VAL;
-  for (const JudgedFrame& frame : play(60, 2)) {
+  for (const JudgedFrame& frame : play(60, 0, 2)) {
     time += 0.2;
     if (Regularity(accumulator.Add({.time = time, .evidence = frame.score.evidence})->Highest()) >=
         thresholds.open)
