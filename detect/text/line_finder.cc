@@ -164,11 +164,10 @@ std::optional<TextLine> AsLine(const Row& row, const Layers& layers, bool bright
                       std::max(row.box.br().y + room.y, under_underscores));
   line.padded = cv::Rect(row.box.tl() - room, end) & cv::Rect({}, layers.now.size());
   const int tone = MedianOf(row.marks, [](const Mark& mark) { return mark.tone; });
-  if (line.in_line < kLine.least_in_line ||
-      tone - ToneAround(layers.steady, line.padded) < kLine.least_standing_out ||
+  const int around = ToneAround(layers.steady, line.padded);
+  if (line.in_line < kLine.least_in_line || tone - around < kLine.least_standing_out ||
       !HasSettled(line, tone, layers))
     return std::nullopt;
-  for (const Mark& mark : row.marks) line.glyphs.push_back(mark.box);
   for (const int y : {line.padded.y, line.padded.br().y - 1}) {
     const cv::Mat beside = layers.strokes(cv::Rect(line.padded.x, y, line.padded.width, 1));
     line.clutter +=
@@ -176,9 +175,20 @@ std::optional<TextLine> AsLine(const Row& row, const Layers& layers, bool bright
   }
   if (line.clutter > kLine.most_clutter) return std::nullopt;
   // Ink has the line's tone, which the scenery behind it mostly lacks.
-  const cv::Mat of_tone = layers.steady(line.padded) - (tone - line.contrast);
-  cv::Mat(cv::min(layers.strokes(line.padded), of_tone))
-      .convertTo(line.ink, CV_8U, 255.0 / line.contrast);
+  const auto ink_over = [&](int ground) {
+    cv::Mat ink =
+        cv::min(layers.strokes(line.padded), cv::Mat(layers.steady(line.padded) - ground));
+    ink.convertTo(ink, CV_8U, 255.0 / (tone - ground));
+    return ink;
+  };
+  line.ink = ink_over(tone - line.contrast);
+  line.letters = ink_over(std::max(tone - line.contrast, around));
+  for (const Mark& mark : row.marks) {
+    const cv::Rect inked =
+        cv::boundingRect(line.letters(mark.box - line.padded.tl()) > 255 / kLine.faint_ink);
+    if (!inked.empty()) line.glyphs.push_back(inked + mark.box.tl());
+  }
+  if (line.glyphs.empty()) return std::nullopt;
   return line;
 }
 

@@ -15,7 +15,9 @@ struct TextLine {
   bool bright = true;            // Than what lies behind it.
   cv::Rect padded;               // With room for accents and punctuation, within the picture.
   cv::Mat ink;                   // Over `padded`: 0 for none, and 255 for a whole stroke.
-  int contrast = 0;              // The gray levels that 255 stands for.
+  // The same, without what shows between the letters' shadows. That stands out as a stroke does.
+  cv::Mat letters;
+  int contrast = 0;    // The gray levels that 255 stands for.
   double in_line = 0;  // The share of its glyphs that stand on one line, or hang from one.
   double clutter = 0;  // The share of pixels just above and below it that could pass for faint ink.
 };

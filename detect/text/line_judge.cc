@@ -40,7 +40,7 @@ absl::StatusOr<std::vector<ReadWord>> ReadWords(const TextLine& line,
   const int height = kJudging.reading_height;
   const double scale = static_cast<double>(height) / line.ink.rows;
   cv::Mat page;
-  cv::resize(~line.ink, page, {}, scale, scale, scale > 1 ? cv::INTER_CUBIC : cv::INTER_AREA);
+  cv::resize(~line.letters, page, {}, scale, scale, scale > 1 ? cv::INTER_CUBIC : cv::INTER_AREA);
   const int margin = height / 2;
   cv::copyMakeBorder(page, page, margin / 2, margin / 2, margin, margin, cv::BORDER_CONSTANT, 255);
   GW_ASSIGN_OR_RETURN(std::vector<ReadWord> words, ReadLine(ToImage(page), languages));

@@ -72,7 +72,14 @@ def test_only_a_new_error_is_an_event_however_the_log_was_saved(footage, approve
 
     late = {"frame": 9000, "time": 300}
     error = {"source": "log", "line": BRICK, "first": late, "last": late}
-    seen = {"kind": "log", "format": 1, "sources": ["log"], "errors": [error], "assets": [], "cut_short": False}
+    seen = {
+        "kind": "log",
+        "format": 1,
+        "sources": ["log"],
+        "errors": [error],
+        "assets": [],
+        "cut_short": False,
+    }
     Path("night/level.log.json").write_text(json.dumps(seen))
     (event,) = scan(night, *approved, status=1)
     assert event["last_frame"] == results()["inputs"][0]["frames"] - 1

@@ -62,6 +62,17 @@ def test_faults_are_found_with_no_baseline_and_good_text_is_not():
     )
 
 
+@pytest.mark.parametrize("sky", ["0x78a8d8", "0x90b8e0"])
+def test_the_sky_between_the_shadows_of_letters_is_no_ink(sky):
+    def at_the_edge(to, text):
+        shadowed = words(text, 0, "w-tw-6", ":shadowx=1:shadowy=1:fontsize=14")
+        return footage(to, f"drawbox=0:0:iw:ih/2:{sky}:fill", shadowed)
+
+    assert scan(at_the_edge("good.mp4", "Quest: find the miller"), status=0) == []
+    events = scan(at_the_edge("bad.mp4", "@QUEST_MILLER"), status=1)
+    assert found(events) == ['raw key "@QUEST_MILLER"']
+
+
 def test_text_that_never_settles_or_is_masked_skipped_or_ignored_is_no_fault():
     assert scan(footage("moves.mp4", words("MENU_START", 0, "40+200*t")), status=0) == []
     footage("key.mp4", words("MENU_START", 0))
