@@ -134,7 +134,7 @@ class Learning {
     GW_RETURN_IF_ERROR(TakeWeights());
     GW_RETURN_IF_ERROR(MeasureSignals(model_, compute_, sample, std::nullopt, {}).status());
     // Memorising and scoring in colour take longer again.
-    return stopwatch.Seconds() * (course_ != nullptr ? 9 : 1.2) *
+    return stopwatch.Seconds() * (course_ != nullptr ? 12 : 1.2) *
            static_cast<double>(CountFrames(footage_.held_out) + CountFrames(footage_.training)) /
            static_cast<double>(CountFrames(sample));
   }
