@@ -173,6 +173,7 @@ Calibration Lenient(const Calibration& earlier, Calibration later) {
   later.seconds += earlier.seconds;
   later.blank = std::min(later.blank, earlier.blank);
   later.warm_up = std::max(later.warm_up, earlier.warm_up);
+  later.tail = std::max(later.tail, earlier.tail);
   return later;
 }
 

@@ -15,6 +15,10 @@ namespace {
 
 // Peaks that are nearer than this belong to one event.
 constexpr double kEventSeconds = 3;
+// The tail that further play had on three games, after at least so long a training. One that is
+// fitted to a model's own dozen peaks errs by more than games differ.
+constexpr double kUsualTail = 0.26;
+constexpr double kSecondsForTheUsualTail = 240;
 
 std::vector<Accumulator::Reading> Gather(std::span<const JudgedFrame> frames, double interval,
                                          const Calibration& calibration) {
@@ -113,6 +117,7 @@ Calibration CalibrateEvidence(std::span<const JudgedFrame> frames, double interv
       curve[i] = std::max(curve[i], scale.Scaled(values[i]));
   }
   AddPeaks(curve, std::llround(kEventSeconds / interval), calibration.peaks);
+  if (calibration.seconds >= kSecondsForTheUsualTail) calibration.tail = kUsualTail;
   calibration.blank = PlainFaultStrangeness(calibration);
   return calibration;
 }

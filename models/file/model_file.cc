@@ -49,7 +49,7 @@ void from_json(const nlohmann::json& json, Excuse& excuse) {
 }
 // NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Calibration, seconds, peaks, blank, warm_up)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Calibration, seconds, peaks, blank, warm_up, tail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TrainingRecord, seed, steps, frames, preset)
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Allowances, longest_seconds, excuses, normal_lines)

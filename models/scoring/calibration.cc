@@ -46,8 +46,10 @@ double LevelExceeded(const Calibration& calibration, double count) {
     return peaks[std::min(static_cast<size_t>(count), peaks.size() - 1)];
   const double base = peaks[std::min(fitted, peaks.size() - 1)];
   const double rarity = std::log(static_cast<double>(fitted) / count);
-  const double scale = std::max(TailScale(std::span(peaks).first(fitted), base),
-                                with_colour ? kThinnestTailWithColour : kThinnestTail);
+  const double scale = calibration.tail > 0
+                           ? calibration.tail
+                           : std::max(TailScale(std::span(peaks).first(fitted), base),
+                                      with_colour ? kThinnestTailWithColour : kThinnestTail);
   const double level = base + scale * rarity * (1 + kWidening * rarity);
   // Never so low that the footage itself would have had more alarms than were asked for. The
   // comparator is judged on all of it, where one more is well within chance.

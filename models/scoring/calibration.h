@@ -37,6 +37,9 @@ struct Calibration {
   // How much stranger that play was for warming up. It is taken off such frames.
   double warm_up = 0;
 
+  // The scale of the exponential tail that stands in for rarer peaks. With 0, it is fitted to them.
+  double tail = 0;
+
   bool operator==(const Calibration&) const = default;
 };
 

@@ -41,6 +41,15 @@ TEST(Thresholds, ReachRatesBeyondTheFootage) {
   EXPECT_NEAR(mean_miss, 0, 0.03);
 }
 
+TEST(Thresholds, WithAGivenTailDoNotRiseForAStrayBugInTheFootage) {
+  Calibration calibration = {.seconds = 360, .tail = 0.26};
+  for (int i = 1; i <= 60; ++i) calibration.peaks.push_back(2 - 0.26 * std::log(i));
+  const double level = AlarmLevel(calibration, 2);
+  EXPECT_NEAR(level, 2 + 0.26 * std::log(5), 0.3);
+  calibration.peaks[0] = 9;
+  EXPECT_EQ(AlarmLevel(calibration, 2), level);
+}
+
 TEST(Thresholds, StopShortOfABlackFrameUnlessCleanPlayHasOne) {
   Calibration brief = {.seconds = 2, .peaks = {1, 0.2}};
   const double unbounded = Must(ChooseThresholds(brief, 2)).open;
