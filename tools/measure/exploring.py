@@ -169,7 +169,7 @@ def count_places(game: str, player: str, seconds: float, seed: int, work: Path) 
 
 
 def record_footage(name: str, seconds: float, work: Path) -> None:
-    """Explores from where the benchmark's first training scenes start, for a model to learn from."""
+    """Explores from the starts of the benchmark's first training scenes, as footage."""
     game = load_game(name)
     for seed in range(SEEDS_PER_SET, SEEDS_PER_SET + FOOTAGE_SCENES):
         folder = work / f"{name}-footage-{seed}"
