@@ -42,7 +42,7 @@ TEST(Thresholds, ReachRatesBeyondTheFootage) {
 }
 
 TEST(Thresholds, WithAGivenTailDoNotRiseForAStrayBugInTheFootage) {
-  Calibration calibration = {.seconds = 360, .tail = 0.26};
+  Calibration calibration = {.scales = {{"frame", {}}}, .seconds = 360, .tail = 0.26};
   for (int i = 1; i <= 60; ++i) calibration.peaks.push_back(2 - 0.26 * std::log(i));
   const double level = AlarmLevel(calibration, 2);
   EXPECT_NEAR(level, 2 + 0.26 * std::log(5), 0.3);
