@@ -106,7 +106,7 @@ def test_a_vulkan_program_is_broken_with_the_validation_layer_silent():
     said = Path("said").read_text()
     assert "VK_LAYER_KHRONOS_validation" in said and "Validation Error" not in said
     kinds = "texture_missing", "texture_rescaled", "mesh_missing", "culling_wrong", "uniform_lost"
-    assert set(kinds) <= set(still_kinds())
+    assert {*kinds, "uniform_wrong"} <= set(still_kinds())
     assert list(Path("faults/test").glob("lasting_*/*.csv"))
 
 

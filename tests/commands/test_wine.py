@@ -95,7 +95,7 @@ def test_a_windows_game_is_broken_on_purpose(wine):
         "mutate", "-o", "faults", *play, *game, env=wine | {"WINE_D3D_CONFIG": "renderer=vulkan"}
     )
     kinds = Path("faults/stills/faults.txt").read_text().split()
-    assert {"texture_missing", "mesh_missing"} <= set(kinds)
+    assert {"texture_missing", "mesh_missing", "hud_moved"} <= set(kinds)
 
 
 def test_a_windows_game_is_given_input(wine):

@@ -73,6 +73,10 @@ static void set_up_triangle(ID3D11Device* device, ID3D11DeviceContext* context) 
   ID3D11DeviceContext_VSSetShader(context, placer, NULL, 0);
   ID3D11DeviceContext_PSSetShader(context, painter, NULL, 0);
   ID3D11DeviceContext_PSSetShaderResources(context, 0, 1, &view);
+  ID3D11DepthStencilState* as_a_hud;
+  const D3D11_DEPTH_STENCIL_DESC no_test = {.DepthEnable = FALSE};
+  ID3D11Device_CreateDepthStencilState(device, &no_test, &as_a_hud);
+  ID3D11DeviceContext_OMSetDepthStencilState(context, as_a_hud, 0);
 }
 
 static int draw_11(HWND window, int blue) {

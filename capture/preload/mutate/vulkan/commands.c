@@ -140,12 +140,13 @@ static int choose_variant(const struct GwVariants* variants, Arguments* argument
   const uint32_t mesh = gw_mix(variants->number, arguments->indexCount);
   bool dropped = gw_meet(kGwMesh, mesh);
   dropped |= gw_meet(kGwPass, variants->number);
-  dropped |= !variants->tests_depth && gw_meet(kGwOverlay, mesh) && kind == kGwHudMissing;
   // Descriptor sets change from frame to frame, so a mesh stands for its textures.
   bool broken = variants->samples && gw_meet(kGwTexture, mesh);
   broken |= gw_meet(kGwMaterial, variants->number);
   broken |= variants->reads_uniforms && gw_meet(kGwUniform, variants->number);
-  if (dropped || (broken && kind == kGwDrawsDropped)) return kGwMostVariants;
+  broken |= !variants->tests_depth && gw_meet(kGwOverlay, mesh);
+  if (dropped || (broken && (kind == kGwDrawsDropped || kind == kGwHudMissing)))
+    return kGwMostVariants;
   if (broken && kind == kGwVerticesBent && arguments->indexCount > 3) {
     ++arguments->firstIndex;
     --arguments->indexCount;

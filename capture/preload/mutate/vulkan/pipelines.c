@@ -95,9 +95,11 @@ static void add_shader_variants(struct GwMutatedDevice* device, VkGraphicsPipeli
   for (size_t i = 0; i < sizeof kOfTextures / sizeof *kOfTextures; ++i)
     variants->samples |=
         add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kOfTextures[i], pipeline);
-  variants->reads_uniforms =
-      add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kGwUniformLost, pipeline) ||
-      add_shader_variant(device, wanted, VK_SHADER_STAGE_VERTEX_BIT, kGwUniformLost, pipeline);
+  for (enum GwMutationKind kind = kGwUniformLost; kind <= kGwUniformWrong; ++kind) {
+    variants->reads_uniforms |=
+        add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kind, pipeline) ||
+        add_shader_variant(device, wanted, VK_SHADER_STAGE_VERTEX_BIT, kind, pipeline);
+  }
 }
 
 // Not every format can be blended, so only blending that is there is made wrong.
@@ -136,6 +138,8 @@ static void add_variants(struct GwMutatedDevice* device, VkGraphicsPipelineCreat
     variant = wanted;
     variant.pDepthStencilState = &depth;
     add_variant(device, &variant, kGwDepthWrong, pipeline);
+  } else {
+    add_shader_variant(device, wanted, VK_SHADER_STAGE_VERTEX_BIT, kGwHudMoved, pipeline);
   }
   add_blending_variant(device, wanted, pipeline);
   add_shader_variants(device, wanted, pipeline);

@@ -5,14 +5,14 @@
 #include "capture/link/mutation_board.h"
 #include "capture/preload/mutate/vulkan/device.h"
 
-enum { kGwMostVariants = 10 };
+enum { kGwMostVariants = 11 };
 
 // The first variant is the game's own pipeline.
 struct GwVariants {
   uint32_t number;  // Among the device's pipelines.
   bool tests_depth;
   bool samples;         // It has a variant with a broken texture,
-  bool reads_uniforms;  // and one with a lost uniform.
+  bool reads_uniforms;  // and one with a broken uniform.
   int count;
   uint8_t kinds[kGwMostVariants];
 };

@@ -9,26 +9,33 @@ enum { kHeaderWords = 5, kBoundWord = 3 };
 enum {
   kOpTypeFloat = 22,
   kOpTypeVector = 23,
+  kOpTypePointer = 32,
   kOpConstant = 43,
   kOpConstantComposite = 44,
   kOpVariable = 59,
   kOpLoad = 61,
+  kOpStore = 62,
+  kOpCopyMemory = 63,
   kOpAccessChain = 65,
   kOpInBoundsAccessChain = 66,
+  kOpDecorate = 71,
   kOpVectorShuffle = 79,
   kOpImageSampleImplicitLod = 87,
   kOpFAdd = 129,
   kOpFSub = 131,
 };
-enum { kUniformStorage = 2, kPushConstantStorage = 9 };
+enum { kUniformStorage = 2, kOutputStorage = 3, kPushConstantStorage = 9 };
+enum { kLocationDecoration = 30 };
 enum { kBiasOperand = 1, kPlainSampleWords = 5, kShuffleWords = 9 };
-enum { kOneBits = 0x3F800000, kSixBits = 0x40C00000 };
+enum { kQuarterBits = 0x3E800000, kOneBits = 0x3F800000, kSixBits = 0x40C00000 };
 
 // What is known of one of the shader's ids.
 struct Id {
   bool is_of_floats;  // It is the type of a float, or of a vector of them.
   uint32_t type;      // If it is a value of such a type.
-  bool points_at_uniform;
+  bool has_location;
+  bool points_at_four;  // It is a pointer to a vector of four floats, or the type of one.
+  enum { kAtOther, kAtUniform, kAtBuiltInOutput } points;
 };
 
 struct Rewriter {
@@ -37,8 +44,8 @@ struct Rewriter {
   struct Id* ids;
   uint32_t id_count, next_id;
   uint32_t float_type, colour_type;
-  uint32_t magenta, bias;
-  uint32_t readings, lost_reading;  // Of uniforms.
+  uint32_t magenta, bias, shift;
+  uint32_t readings, broken_reading;  // Of uniforms.
   bool changed;
 };
 
@@ -62,15 +69,20 @@ static uint32_t emit_float(struct Rewriter* rewriter, uint32_t bits) {
   return id;
 }
 
+static uint32_t emit_vector(struct Rewriter* rewriter, const uint32_t parts[4]) {
+  const uint32_t id = rewriter->next_id++;
+  emit(rewriter, (uint32_t[]){head(7, kOpConstantComposite), rewriter->colour_type, id}, 3);
+  emit(rewriter, parts, 4);
+  return id;
+}
+
 static void emit_constants(struct Rewriter* rewriter) {
   const uint32_t zero = emit_float(rewriter, 0);
+  const uint32_t quarter = emit_float(rewriter, kQuarterBits);
   const uint32_t one = emit_float(rewriter, kOneBits);
   rewriter->bias = emit_float(rewriter, kSixBits);
-  rewriter->magenta = rewriter->next_id++;
-  emit(rewriter,
-       (uint32_t[]){head(7, kOpConstantComposite), rewriter->colour_type, rewriter->magenta, one,
-                    zero, one, one},
-       7);
+  rewriter->magenta = emit_vector(rewriter, (uint32_t[]){one, zero, one, one});
+  rewriter->shift = emit_vector(rewriter, (uint32_t[]){quarter, quarter, zero, zero});
 }
 
 // A sample is its head, its type, its result, the image, the coordinate, and any other operands.
@@ -102,7 +114,7 @@ static void emit_rescaled(struct Rewriter* rewriter, const uint32_t* sample, uin
   emit(rewriter, sample, length)[4] = doubled;
 }
 
-// Each of these two emits a broken form of the instruction, or else nothing.
+// Each of these three emits a broken form of the instruction, or else nothing.
 static bool break_sample(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
   if ((words[0] & 0xFFFF) != kOpImageSampleImplicitLod || length < kPlainSampleWords ||
       words[1] != rewriter->colour_type)
@@ -123,12 +135,55 @@ static bool break_sample(struct Rewriter* rewriter, const uint32_t* words, uint3
 // the thing is merely gone.
 static bool break_reading(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
   if ((words[0] & 0xFFFF) != kOpLoad || length < 4 || !about(rewriter, words[1])->is_of_floats ||
-      !about(rewriter, words[3])->points_at_uniform ||
-      rewriter->readings++ != rewriter->lost_reading)
+      about(rewriter, words[3])->points != kAtUniform ||
+      rewriter->readings++ != rewriter->broken_reading)
     return false;
   const uint32_t value = emit(rewriter, words, length)[2] = rewriter->next_id++;
-  emit(rewriter, (uint32_t[]){head(5, kOpFSub), words[1], words[2], value, value}, 5);
+  const uint32_t opcode = rewriter->kind == kGwUniformLost ? kOpFSub : kOpFAdd;
+  emit(rewriter, (uint32_t[]){head(5, opcode), words[1], words[2], value, value}, 5);
   return true;
+}
+
+// A store or a copy is its head, where it writes, and what. Of what a vertex shader puts out, only
+// the position is a built-in vector of four.
+static bool break_position(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
+  const uint32_t opcode = words[0] & 0xFFFF;
+  if ((opcode != kOpStore && opcode != kOpCopyMemory) || length < 3 ||
+      about(rewriter, words[1])->points != kAtBuiltInOutput ||
+      !about(rewriter, words[1])->points_at_four)
+    return false;
+  const uint32_t type = rewriter->colour_type;
+  const uint32_t position = rewriter->next_id++;
+  const uint32_t moved = rewriter->next_id++;
+  emit(rewriter, words, length);
+  emit(rewriter, (uint32_t[]){head(4, kOpLoad), type, position, words[1]}, 4);
+  emit(rewriter, (uint32_t[]){head(5, kOpFAdd), type, moved, position, rewriter->shift}, 5);
+  emit(rewriter, (uint32_t[]){head(3, kOpStore), words[1], moved}, 3);
+  return true;
+}
+
+static bool break_instruction(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
+  switch (kGwSortOfKind[rewriter->kind]) {
+    case kGwUniform:
+      return break_reading(rewriter, words, length);
+    case kGwOverlay:
+      return break_position(rewriter, words, length);
+    default:
+      return break_sample(rewriter, words, length);
+  }
+}
+
+// A variable is its head, its type, its result and its storage. A chain has its base there.
+static void note_pointer(struct Rewriter* rewriter, const uint32_t* words) {
+  struct Id* pointer = about(rewriter, words[2]);
+  pointer->points_at_four = about(rewriter, words[1])->points_at_four;
+  if ((words[0] & 0xFFFF) != kOpVariable) {
+    pointer->points = about(rewriter, words[3])->points;
+  } else if (words[3] == kUniformStorage || words[3] == kPushConstantStorage) {
+    pointer->points = kAtUniform;
+  } else if (words[3] == kOutputStorage && !pointer->has_location) {
+    pointer->points = kAtBuiltInOutput;
+  }
 }
 
 // Once a type is declared, it comes first only in an instruction whose result is of that type.
@@ -148,11 +203,12 @@ static void note_ids(struct Rewriter* rewriter, const uint32_t* words, uint32_t 
       emit_constants(rewriter);
     }
   }
-  if (opcode == kOpVariable)
-    about(rewriter, words[2])->points_at_uniform =
-        words[3] == kUniformStorage || words[3] == kPushConstantStorage;
-  if (opcode == kOpAccessChain || opcode == kOpInBoundsAccessChain)
-    about(rewriter, words[2])->points_at_uniform = about(rewriter, words[3])->points_at_uniform;
+  if (opcode == kOpDecorate && words[2] == kLocationDecoration)
+    about(rewriter, words[1])->has_location = true;
+  if (opcode == kOpTypePointer)
+    about(rewriter, words[1])->points_at_four = words[3] == rewriter->colour_type;
+  if (opcode == kOpVariable || opcode == kOpAccessChain || opcode == kOpInBoundsAccessChain)
+    note_pointer(rewriter, words);
 }
 
 static void rewrite(struct Rewriter* rewriter, struct GwShader shader) {
@@ -162,8 +218,7 @@ static void rewrite(struct Rewriter* rewriter, struct GwShader shader) {
     const uint32_t* words = shader.words + at;
     length = words[0] >> 16;
     if (length == 0 || at + length > shader.count) break;
-    const bool broken =
-        (rewriter->kind == kGwUniformLost ? break_reading : break_sample)(rewriter, words, length);
+    const bool broken = break_instruction(rewriter, words, length);
     if (!broken) emit(rewriter, words, length);
     rewriter->changed |= broken;
     note_ids(rewriter, words, length);
@@ -174,16 +229,16 @@ static void rewrite(struct Rewriter* rewriter, struct GwShader shader) {
 
 // Its words are null unless it has changed.
 static struct Rewriter rewritten(struct GwShader shader, enum GwMutationKind kind,
-                                 uint32_t lost_reading) {
-  enum { kWordsOfConstants = 19 };
+                                 uint32_t broken_reading) {
+  enum { kWordsOfConstants = 30 };
   const uint32_t bound = shader.words[kBoundWord];
-  // No instruction grows to more than three times its length.
-  struct Rewriter rewriter = {{malloc((3 * shader.count + kWordsOfConstants) * sizeof(uint32_t))},
+  // No instruction grows to more than five times its length.
+  struct Rewriter rewriter = {{malloc((5 * shader.count + kWordsOfConstants) * sizeof(uint32_t))},
                               kind,
                               calloc((size_t)bound + 1, sizeof(struct Id)),
                               bound,
                               bound,
-                              .lost_reading = lost_reading};
+                              .broken_reading = broken_reading};
   if (rewriter.out.words && rewriter.ids) rewrite(&rewriter, shader);
   free(rewriter.ids);
   if (rewriter.changed) return (struct Rewriter){rewriter.out};
@@ -193,7 +248,7 @@ static struct Rewriter rewritten(struct GwShader shader, enum GwMutationKind kin
 
 struct GwShader gw_break_shader(struct GwShader shader, enum GwMutationKind kind, uint32_t choice) {
   if (shader.count <= kHeaderWords) return (struct GwShader){0};
-  // With no reading to lose, it only counts them.
+  // With no reading to break, it only counts them.
   const struct Rewriter first = rewritten(shader, kind, UINT32_MAX);
   return first.readings ? rewritten(shader, kind, choice % first.readings).out : first.out;
 }
