@@ -23,12 +23,10 @@ Persistence::Lasting Persistence::Add(const cv::Mat& excess,
     wrong_before_ = cv::Mat::zeros(excess.size(), CV_8U);
     since_.create(excess.size(), CV_32F);
   }
-  cv::Mat wrong = cv::Mat::zeros(evidence_.size(), CV_8U);
+  const cv::Mat wrong = Painted(spots, evidence_.size());
   cv::Mat more = Grown(evidence_, kFollowedBlocks);
-  for (const Spot& spot : spots) {
-    wrong(spot.box) |= spot.excess;
+  for (const Spot& spot : spots)
     cv::add(more(spot.box), evidence_of(spot), more(spot.box), spot.excess);
-  }
 
   since_.setTo(static_cast<double>(frame), (evidence_ < kFaded) & (wrong_before_ == 0));
   wrong_before_ = wrong;

@@ -137,12 +137,9 @@ void ThingTracker::Extend(Followed& followed, const Match& match, const Leftover
   std::ranges::stable_sort(found.spots, std::greater(), &Spot::weight);
   Match shown = match;
   shown.change = Change::Of(found.spots, since.size());
-  shown.excess = cv::Mat::zeros(since.size(), CV_8U);
+  shown.excess = Painted(found.spots, since.size());
   followed.boxes.clear();
-  for (const Spot& spot : found.spots) {
-    shown.excess(spot.box) |= spot.excess;
-    followed.boxes.push_back(spot.box);
-  }
+  for (const Spot& spot : found.spots) followed.boxes.push_back(spot.box);
   Thing& thing = followed.thing;
   if (!followed.open.has_value()) {
     double began = 0;

@@ -43,9 +43,7 @@ int Quantile(const cv::Mat& levels, const cv::Mat& mask, double share) {
 cv::Mat ExcessOfSpots(const cv::Mat& wrong) {
   const std::vector<Spot> spots = FindSpots(wrong, 2, 255.0 * kLeastPixels);
   if (spots.empty()) return {};
-  cv::Mat pixels = cv::Mat::zeros(wrong.size(), CV_8U);
-  for (const Spot& spot : spots) pixels(spot.box) |= spot.excess;
-  return (BlockMeans(pixels) > 0) & kUnitExcess;
+  return (BlockMeans(Painted(spots, wrong.size())) > 0) & kUnitExcess;
 }
 
 // Flat blocks of another colour, where there is a patch of them.

@@ -53,4 +53,10 @@ cv::Mat Grown(const cv::Mat& pixels, int by) {
   return grown;
 }
 
+cv::Mat Painted(std::span<const Spot> spots, cv::Size size) {
+  cv::Mat map = cv::Mat::zeros(size, CV_8U);
+  for (const Spot& spot : spots) map(spot.box) |= spot.excess;
+  return map;
+}
+
 }  // namespace glitchwatch

@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_DETECT_BASELINE_MEASURE_SPOTS_H_
 #define GLITCHWATCH_DETECT_BASELINE_MEASURE_SPOTS_H_
 
+#include <span>
 #include <vector>
 
 #include "frame/result.h"
@@ -27,6 +28,9 @@ Region RegionOf(const cv::Rect& box, cv::Size within);
 cv::Rect Grown(const cv::Rect& box, int by, cv::Size within);
 // Each pixel becomes the greatest within `by` of it.
 cv::Mat Grown(const cv::Mat& pixels, int by);
+
+// A map of that size with only these spots in it.
+cv::Mat Painted(std::span<const Spot> spots, cv::Size size);
 
 }  // namespace glitchwatch
 
