@@ -23,7 +23,6 @@ std::vector<int> PlacesNotVisited(const Summary& summary) {
 }
 
 std::string DescribePlaces(const Summary& summary) {
-  if (!KnowsItsPlaces(summary)) return "";
   const int64_t known = std::ssize(summary.model.places);
   return absl::StrCat("Visited ", known - std::ssize(PlacesNotVisited(summary)), " of the ",
                       Counted(known, "place"), " that the model knows.");

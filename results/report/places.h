@@ -17,7 +17,7 @@ bool KnowsItsPlaces(const Summary& summary);
 // Of the model's places, in order.
 std::vector<int> PlacesNotVisited(const Summary& summary);
 
-// Such as "Visited 31 of the 40 places that the model knows.". Empty if the scan cannot tell.
+// Such as "Visited 31 of the 40 places that the model knows.", if KnowsItsPlaces.
 std::string DescribePlaces(const Summary& summary);
 
 }  // namespace glitchwatch
