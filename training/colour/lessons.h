@@ -8,7 +8,7 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "models/networks/example.h"
-#include "training/faults/assets/asset_faults.h"
+#include "training/faults/picture_faults.h"
 #include "training/footage/hard_cases.h"
 #include "training/teacher/teacher.h"
 

@@ -63,6 +63,15 @@ cv::Mat ToGray(const cv::Mat& frame) {
   return gray;
 }
 
+cv::Mat ToRgb(const cv::Mat& frame) {
+  if (frame.channels() == 3) return frame;
+  cv::Mat rgb;
+  cv::cvtColor(frame, rgb, cv::COLOR_GRAY2RGB);
+  return rgb;
+}
+
+float Side(cv::Size size) { return std::sqrt(static_cast<float>(size.area())); }
+
 cv::Matx33f Translation(cv::Point2f shift) { return {1, 0, shift.x, 0, 1, shift.y, 0, 0, 1}; }
 
 cv::Matx33f Similarity(cv::Point2f center, float radians, float scale) {
@@ -85,6 +94,7 @@ cv::Point2f RandomDirection(Random& random) {
 void DrawWithoutIpp() { cv::ipp::setUseIPP(false); }
 
 cv::Mat Moved(const cv::Mat& picture, const cv::Matx33f& transform) {
+  if (transform == cv::Matx33f::eye()) return picture.clone();
   // Cubic, because blur from a cheaper filter would give every moved picture away.
   cv::Mat moved;
   cv::warpAffine(picture, moved, transform.get_minor<2, 3>(0, 0), picture.size(), cv::INTER_CUBIC,

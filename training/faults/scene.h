@@ -11,14 +11,11 @@ namespace glitchwatch {
 // One 8-bit picture for each frame of a scene.
 using Layer = std::vector<cv::Mat>;
 
-// Faults are drawn this much larger and then shrunk, so that their edges are as soft as real ones.
-inline constexpr int kOversampling = 2;
-
 // The clean frames that a fault is drawn into.
 struct Scene {
-  Layer frames;     // Gray or RGB.
-  Layer earlier;    // The few frames before those, oldest first.
-  Layer elsewhere;  // As many as `frames`, from another moment.
+  Layer frames;       // Gray or RGB.
+  Layer earlier;      // The few frames before those, oldest first.
+  cv::Mat elsewhere;  // Another moment.
 
   cv::Size size() const { return frames.front().size(); }
 };
@@ -33,6 +30,9 @@ Motion FollowCamera(const Layer& frames, Random& random);
 void DrawWithoutIpp();
 
 cv::Mat ToGray(const cv::Mat& frame);
+cv::Mat ToRgb(const cv::Mat& frame);
+// Of a square of the same area. A fault's measures are shares of this.
+float Side(cv::Size size);
 cv::Matx33f Translation(cv::Point2f shift);
 // Turns and scales about `center`.
 cv::Matx33f Similarity(cv::Point2f center, float radians, float scale);

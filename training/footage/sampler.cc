@@ -8,8 +8,8 @@
 #include "opencv2/core.hpp"
 #include "training/faults/corner_text.h"
 #include "training/faults/effects.h"
-#include "training/faults/motion/motion_faults.h"
 #include "training/faults/overlay.h"
+#include "training/faults/window_faults.h"
 #include "training/loop/trainer.h"
 
 namespace glitchwatch {
@@ -128,7 +128,7 @@ Example Sampler::VariedExample(int64_t run, int length, bool faulty, Random& ran
   const int count = length + 1;
   Example example;
   Layer frames = Frames(run, FramesNeeded(length));
-  Scene scene{.elsewhere = RandomFrames(count, random)};
+  Scene scene{.elsewhere = RandomFrames(1, random).front()};
   if (random.Chance(0.03F)) {  // A cut, as on respawning, is no fault.
     const int cut = random.Int(1, length);
     const Layer after = RandomFrames(count - cut, random);

@@ -6,7 +6,7 @@
 #include "base/random.h"
 #include "models/appearance/comparer.h"
 #include "models/appearance/memorise.h"
-#include "training/faults/assets/asset_faults.h"
+#include "training/faults/picture_faults.h"
 
 namespace glitchwatch {
 

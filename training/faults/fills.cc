@@ -1,4 +1,4 @@
-#include "training/faults/assets/fills.h"
+#include "training/faults/fills.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,18 +7,30 @@
 
 #include "opencv2/core.hpp"
 #include "opencv2/imgproc.hpp"
-#include "training/faults/assets/regions.h"
-#include "training/faults/scene.h"
 
-namespace glitchwatch::asset_faults {
+namespace glitchwatch {
 namespace {
 
-cv::Scalar AnyColour(Random& random) {
-  if (random.Chance(0.3F)) return cv::Scalar::all(random.Chance(0.4F) ? 0 : random.Uniform(0, 255));
-  const auto level = [&] {
-    return random.Chance(0.4F) ? 255.0 * random.Int(0, 1) : random.Uniform(0, 255);
-  };
-  return {level(), level(), level()};
+// One frame that a fault is drawn into, in RGB.
+struct Canvas {
+  cv::Mat picture;
+  cv::Mat elsewhere;
+  cv::Mat region;
+  cv::Matx33f camera;  // What is laid on the first frame moves by this.
+};
+
+// A texture laid over a picture of this size, flat or in perspective. `texel` is in pixels.
+cv::Mat Laid(const cv::Mat& texture, float texel, cv::Size size, Random& random) {
+  const float turn = random.Chance(0.5F) ? random.Signed(std::numbers::pi_v<float>) : 0;
+  const float tilt = random.Chance(0.5F) ? 0.8F / static_cast<float>(size.width + size.height) : 0;
+  const cv::Matx33f slope = {1, 0, 0, 0, 1, 0, random.Signed(tilt), random.Signed(tilt), 1};
+  cv::Mat laid;
+  cv::warpPerspective(
+      texture, laid,
+      Similarity({}, turn, 1 / texel) * slope * Translation(-RandomPoint(size, random)), size,
+      cv::INTER_NEAREST | cv::WARP_INVERSE_MAP, cv::BORDER_WRAP);
+  cv::GaussianBlur(laid, laid, {3, 3}, 0.5);
+  return laid;
 }
 
 // Each channel times a factor between 1 / `most` and `most`.
@@ -63,14 +75,12 @@ cv::Mat Coarse(const cv::Mat& picture, int side) {
 }
 
 // As a 3D game lights whatever it draws. It is often about as bright as what it replaces.
-cv::Mat Shaded(const cv::Mat& surface, const cv::Mat& picture, const cv::Mat& region,
-               Random& random) {
-  cv::Mat light = Coarse(ToGray(picture), 4);
+cv::Mat Shaded(const cv::Mat& surface, const Canvas& canvas, Random& random) {
+  cv::Mat light = Coarse(ToGray(canvas.picture), 4);
   const double gain = random.Chance(0.6F)
                           ? random.LogUniform(0.6F, 2) / (cv::mean(ToGray(surface))[0] + 4)
-                          : 1 / (cv::mean(light, region)[0] + 4);
-  cv::cvtColor(light, light, cv::COLOR_GRAY2RGB);
-  cv::multiply(surface, light, light, gain);
+                          : 1 / (cv::mean(light, canvas.region)[0] + 4);
+  cv::multiply(surface, ToRgb(light), light, gain);
   return light;
 }
 
@@ -79,14 +89,13 @@ cv::Mat Placeholder(AssetFault fault, cv::Size size, Random& random) {
   if (fault == AssetFault::kChecks) {
     cv::Mat checks(2, 2, CV_8UC3, AnyColour(random));
     checks.diag().setTo(AnyColour(random));
-    return Laid(checks, random.LogUniform(2, 20), size, random);
+    return Laid(checks, random.LogUniform(2, 24), size, random);
   }
   const bool coloured = random.Chance(0.4F);
   cv::Mat noise(32, 32, coloured ? CV_8UC3 : CV_8U);
   cv::RNG(random.Bits())
       .fill(noise, cv::RNG::NORMAL, cv::Scalar::all(128), cv::Scalar::all(random.Uniform(15, 70)));
-  if (!coloured) cv::cvtColor(noise, noise, cv::COLOR_GRAY2RGB);
-  noise += AnyColour(random) * 0.5 - cv::Scalar::all(64);
+  noise = ToRgb(noise) + (AnyColour(random) * 0.5 - cv::Scalar::all(64));
   return Laid(noise, random.LogUniform(1, 6), size, random);
 }
 
@@ -102,8 +111,7 @@ cv::Mat FractalTexture(Random& random) {
   }
   cv::exp(sum * (random.LogUniform(0.08F, 0.4F) * kSide / cv::norm(sum)), sum);
   sum.convertTo(sum, CV_8U, random.LogUniform(40, 160));
-  cv::cvtColor(sum, sum, cv::COLOR_GRAY2RGB);
-  return Tinted(sum, 1.4F, random);
+  return Tinted(ToRgb(sum), 1.4F, random);
 }
 
 // A square of the game, mirrored so that it repeats without a seam.
@@ -117,20 +125,20 @@ cv::Mat BorrowedTexture(const cv::Mat& picture, Random& random) {
   return random.Chance(0.5F) ? Tinted(texture, 1.65F, random) : texture;
 }
 
-cv::Mat Retextured(const cv::Mat& picture, const cv::Mat& elsewhere, const cv::Mat& region,
-                   Random& random) {
+cv::Mat Retextured(const Canvas& canvas, Random& random) {
   cv::Mat texture =
-      random.Chance(0.6F) ? BorrowedTexture(elsewhere, random) : FractalTexture(random);
+      random.Chance(0.6F) ? BorrowedTexture(canvas.elsewhere, random) : FractalTexture(random);
   const float across = random.LogUniform(0.8F, 3);
   cv::resize(texture, texture, {}, across, across * random.LogUniform(0.5F, 1.3F));
-  return Shaded(Laid(texture, 1, picture.size(), random), picture, region, random);
+  return Shaded(Moved(Laid(texture, 1, canvas.picture.size(), random), canvas.camera), canvas,
+                random);
 }
 
-// The same colours and light, with detail of another size.
+// The same colours and light, with detail of another size, or drawn out into streaks.
 cv::Mat Rescaled(const cv::Mat& picture, Random& random) {
   const bool larger = random.Chance(0.7F);
   const float times = larger ? random.LogUniform(2, 5) : random.LogUniform(0.3F, 0.5F);
-  cv::Mat detail = Stretched(picture, times, larger ? 3 : 1, random);
+  cv::Mat detail = Stretched(picture, times, larger ? 8 : 1, random);
   cv::divide(detail, Coarse(detail, 8) + cv::Scalar::all(1), detail, 128);
   cv::multiply(detail, Coarse(picture, 4), detail, 1.0 / 128);
   return detail;
@@ -159,7 +167,71 @@ cv::Mat Fogged(const cv::Mat& picture, Random& random) {
   return Blend(picture, Tinted(fog, 1.25F, random), depth);
 }
 
+cv::Mat Fill(AssetFault fault, const Canvas& canvas, Random& random) {
+  const cv::Mat& picture = canvas.picture;
+  const auto other_place = [&] { return Moved(Shifted(canvas.elsewhere, random), canvas.camera); };
+  cv::Mat fill;
+  switch (fault) {
+    case AssetFault::kTint:
+      if (random.Chance(0.4F)) return Swizzled(picture, random);
+      if (random.Chance(0.6F)) return Tinted(picture, 2.7F, random);
+      return picture *
+             (random.Chance(0.5F) ? random.LogUniform(1.8F, 3.5F) : random.LogUniform(0.25F, 0.5F));
+    case AssetFault::kBlur: {
+      const int side = random.Int(4, 12);
+      cv::blur(picture, fill, {side, side});
+      cv::blur(fill, fill, {side, side});
+      return fill;
+    }
+    case AssetFault::kScale:
+      return Rescaled(picture, random);
+    case AssetFault::kMisplaced:
+      return random.Chance(0.6F) ? other_place() : Shifted(picture, random);
+    case AssetFault::kForeign:
+      if (random.Chance(0.25F)) return Swizzled(other_place(), random);
+      [[fallthrough]];
+    case AssetFault::kStripes:
+      return Retextured(canvas, random);
+    case AssetFault::kWarp:
+      return Stretched(picture, random.LogUniform(0.7F, 3), 4, random);
+    case AssetFault::kBlend: {
+      const bool added = random.Chance(0.5F);
+      const double share = added ? 1 : random.Uniform(0.4F, 0.8F);
+      cv::addWeighted(picture, added ? 1 : 1 - share, other_place(), share, 0, fill);
+      return fill;
+    }
+    default:
+      fill = Moved(Placeholder(fault, picture.size(), random), canvas.camera);
+      return random.Chance(0.3F) ? Shaded(fill, canvas, random) : fill;
+  }
+}
+
 }  // namespace
+
+Layer MakeFill(AssetFault fault, const Scene& scene, const Motion& motion, const Layer& region,
+               Random& random) {
+  // Each frame draws the same numbers, and so the same fault, unless its vertices leap about.
+  const bool restless = fault == AssetFault::kWarp && random.Chance(0.4F);
+  uint64_t seed = random.Bits();
+  Layer fill;
+  for (size_t t = 0; t < motion.size(); ++t) {
+    if (restless && random.Chance(0.4F)) seed = random.Bits();
+    Random same(seed);
+    const cv::Mat rgb =
+        Fill(fault, {ToRgb(scene.frames[t]), ToRgb(scene.elsewhere), region[t], motion[t]}, same);
+    fill.push_back(scene.frames[t].channels() == 1 ? ToGray(rgb) : rgb);
+  }
+  return fill;
+}
+
+cv::Scalar AnyColour(Random& random) {
+  if (random.Chance(0.45F))
+    return cv::Scalar::all(random.Chance(0.6F) ? 0 : random.Uniform(0, 255));
+  const auto level = [&] {
+    return random.Chance(0.4F) ? 255.0 * random.Int(0, 1) : random.Uniform(0, 255);
+  };
+  return {level(), level(), level()};
+}
 
 cv::Mat SceneryBeside(const cv::Mat& picture, const cv::Rect& box) {
   const int edge = box.y + box.br().y < picture.rows ? box.br().y : box.y;
@@ -180,49 +252,10 @@ cv::Mat Relit(const cv::Mat& picture, Random& random) {
       const double saturation =
           random.Chance(0.6F) ? random.Uniform(0, 0.3F) : random.Uniform(2, 3);
       cv::Mat shown;
-      cv::cvtColor(ToGray(picture), shown, cv::COLOR_GRAY2RGB);
-      cv::addWeighted(picture, saturation, shown, 1 - saturation, 0, shown);
+      cv::addWeighted(picture, saturation, ToRgb(ToGray(picture)), 1 - saturation, 0, shown);
       return shown;
     }
   }
 }
 
-cv::Mat Fill(AssetFault fault, const cv::Mat& picture, const cv::Mat& elsewhere,
-             const cv::Mat& region, Random& random) {
-  cv::Mat fill;
-  switch (fault) {
-    case AssetFault::kTint:
-      if (random.Chance(0.4F)) return Swizzled(picture, random);
-      if (random.Chance(0.6F)) return Tinted(picture, 2.7F, random);
-      return picture *
-             (random.Chance(0.5F) ? random.LogUniform(1.8F, 3.5F) : random.LogUniform(0.25F, 0.5F));
-    case AssetFault::kBlur: {
-      const int side = random.Int(4, 12);
-      cv::blur(picture, fill, {side, side});
-      cv::blur(fill, fill, {side, side});
-      return fill;
-    }
-    case AssetFault::kScale:
-      return Rescaled(picture, random);
-    case AssetFault::kMisplaced:
-      return Shifted(random.Chance(0.6F) ? elsewhere : picture, random);
-    case AssetFault::kForeign:
-      if (random.Chance(0.25F)) return Swizzled(Shifted(elsewhere, random), random);
-      [[fallthrough]];
-    case AssetFault::kStripes:
-      return Retextured(picture, elsewhere, region, random);
-    case AssetFault::kWarp:
-      return Stretched(picture, random.LogUniform(0.7F, 3), 4, random);
-    case AssetFault::kBlend: {
-      const bool added = random.Chance(0.5F);
-      const double share = added ? 1 : random.Uniform(0.4F, 0.8F);
-      cv::addWeighted(picture, added ? 1 : 1 - share, Shifted(elsewhere, random), share, 0, fill);
-      return fill;
-    }
-    default:
-      fill = Placeholder(fault, picture.size(), random);
-      return random.Chance(0.3F) ? Shaded(fill, picture, region, random) : fill;
-  }
-}
-
-}  // namespace glitchwatch::asset_faults
+}  // namespace glitchwatch

@@ -1,5 +1,5 @@
-#ifndef GLITCHWATCH_TRAINING_FAULTS_MOTION_MOTION_FAULTS_H_
-#define GLITCHWATCH_TRAINING_FAULTS_MOTION_MOTION_FAULTS_H_
+#ifndef GLITCHWATCH_TRAINING_FAULTS_WINDOW_FAULTS_H_
+#define GLITCHWATCH_TRAINING_FAULTS_WINDOW_FAULTS_H_
 
 #include "base/random.h"
 #include "models/networks/example.h"
@@ -20,4 +20,4 @@ Faulty AddFault(Family family, const Scene& scene, const cv::Mat& overlay, Rando
 
 }  // namespace glitchwatch
 
-#endif  // GLITCHWATCH_TRAINING_FAULTS_MOTION_MOTION_FAULTS_H_
+#endif  // GLITCHWATCH_TRAINING_FAULTS_WINDOW_FAULTS_H_

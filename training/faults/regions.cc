@@ -1,4 +1,4 @@
-#include "training/faults/motion/regions.h"
+#include "training/faults/regions.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,7 +14,9 @@ namespace {
 using Polygon = std::vector<cv::Point2f>;
 using Shape = std::vector<Polygon>;
 
-float Side(cv::Size size) { return std::sqrt(static_cast<float>(size.area())); }
+// Shapes are drawn this much larger and then shrunk, so that their edges are as soft as real ones.
+constexpr int kOversampling = 2;
+
 cv::Point2f Across(cv::Point2f direction) { return {-direction.y, direction.x}; }
 
 // The edges of built things are mostly upright or level.
@@ -26,9 +28,9 @@ cv::Point2f EdgeDirection(Random& random) {
 }
 
 // A rectangle seen at an angle, or a triangle.
-Polygon Slab(cv::Size size, float smallest, float largest, Random& random) {
+Polygon Slab(cv::Size size, Random& random) {
   const cv::Point2f center = RandomPoint(size, random);
-  const float radius = Side(size) * random.LogUniform(smallest, largest);
+  const float radius = Side(size) * random.LogUniform(0.04F, 0.4F);
   const float stretch = random.LogUniform(1, 2.5F);
   const cv::Point2f direction = EdgeDirection(random);
   const cv::Point2f along = direction * radius * stretch;
@@ -82,36 +84,11 @@ Shape Shards(cv::Size size, Random& random) {
   return shards;
 }
 
-Shape LikeBrightness(const cv::Mat& frame, Random& random) {
-  cv::Mat smooth;
-  cv::medianBlur(ToGray(frame), smooth, 5);
-  const double tone =
-      smooth.at<uint8_t>(random.Int(0, frame.rows - 1), random.Int(0, frame.cols - 1));
-  const double tolerance = (tone + 8) * random.Uniform(0.08F, 0.3F);
-  cv::Mat alike;
-  cv::inRange(smooth, tone - tolerance, tone + tolerance, alike);
-  cv::morphologyEx(alike, alike, cv::MORPH_OPEN, cv::Mat::ones(5, 5, CV_8U));
-  std::vector<std::vector<cv::Point>> outlines;
-  cv::findContours(alike, outlines, cv::RETR_EXTERNAL, cv::CHAIN_APPROX_SIMPLE);
-  Shape shape;
-  for (const std::vector<cv::Point>& outline : outlines) {
-    if (cv::contourArea(outline) < 0.01 * static_cast<double>(frame.total())) continue;
-    std::vector<cv::Point> corners;
-    cv::approxPolyDP(outline, corners, random.Uniform(1.5F, 5), /*closed=*/true);
-    shape.emplace_back(corners.begin(), corners.end());
-  }
-  return shape;
-}
-
-Shape MakeShape(const cv::Mat& frame, Random& random) {
-  const float choice = random.Uniform(0, 1);
-  if (choice < 0.2F) return {BeyondJaggedLine(frame.size(), random)};
-  if (choice < 0.42F) return Shards(frame.size(), random);
-  Shape shape = choice < 0.72F ? LikeBrightness(frame, random) : Shape();
-  if (!shape.empty()) return shape;
-  shape.resize(random.Int(1, 3));
-  for (Polygon& slab : shape) slab = Slab(frame.size(), 0.06F, 0.4F, random);
-  return shape;
+Shape Surfaces(cv::Size size, Random& random) {
+  if (random.Chance(0.3F)) return {BeyondJaggedLine(size, random)};
+  Shape slabs(random.Int(1, 3));
+  for (Polygon& slab : slabs) slab = Slab(size, random);
+  return slabs;
 }
 
 cv::Mat Draw(const Shape& shape, const cv::Matx33f& transform, cv::Size size) {
@@ -130,10 +107,7 @@ cv::Mat Draw(const Shape& shape, const cv::Matx33f& transform, cv::Size size) {
   return region;
 }
 
-}  // namespace
-
-Layer MakeRegion(const Scene& scene, const Motion& motion, Random& random) {
-  Shape shape = MakeShape(scene.frames.front(), random);
+Layer Followed(Shape shape, const Scene& scene, const Motion& motion, Random& random) {
   const float jump = random.Chance(0.2F) ? Side(scene.size()) * random.Uniform(0.03F, 0.2F) : 0;
   const cv::Point2f parallax = RandomDirection(random) * random.Uniform(0, 1.2F);
   Layer region;
@@ -151,7 +125,8 @@ Layer MakeRegion(const Scene& scene, const Motion& motion, Random& random) {
   return region;
 }
 
-cv::Mat MakeBands(cv::Size size, cv::Point2f direction, float width, Random& random) {
+// Ragged bands, in which one of two coincident surfaces wins.
+cv::Mat Bands(cv::Size size, cv::Point2f direction, float width, Random& random) {
   const float reach = Side(size);
   const cv::Point2f center = cv::Point2f(cv::Size2f(size)) / 2;
   Shape bands;
@@ -166,6 +141,81 @@ cv::Mat MakeBands(cv::Size size, cv::Point2f direction, float width, Random& ran
     at += thickness + width * random.LogUniform(0.3F, 3);
   }
   return Draw(bands, cv::Matx33f::eye(), size);
+}
+
+// Whatever has about the hue of one point, as one material would under any light. Where there is no
+// hue to go by, it is what has about its brightness.
+cv::Mat Material(const cv::Mat& picture, Random& random) {
+  cv::Mat tones;
+  cv::resize(ToRgb(picture), tones, picture.size() / 2, 0, 0, cv::INTER_AREA);
+  cv::blur(tones, tones, {3, 3});
+  tones.convertTo(tones, CV_32F, 1, 12);
+  cv::log(tones, tones);
+  const float light = random.Uniform(0.05F, 0.17F) * (picture.channels() == 1 ? 6.F : 1.F);
+  cv::transform(tones, tones, cv::Matx33f(light, light, light, 1, -1, 0, -0.5F, -0.5F, 1));
+  const int row = random.Int(0, tones.rows - 1);
+  const cv::Scalar tone = tones.at<cv::Vec3f>(row, random.Int(0, tones.cols - 1));
+  cv::absdiff(tones, tone, tones);
+  cv::transform(tones, tones, cv::Matx13f(1, 1, 1));
+  cv::Mat region = tones < random.LogUniform(0.15F, 0.55F);
+  cv::medianBlur(region, region, 5);
+  cv::resize(region, region, picture.size());
+  return region;
+}
+
+// Some of the squares of a grid, within `region`.
+cv::Mat Tiles(const cv::Mat& region, Random& random) {
+  const auto side =
+      static_cast<int>(std::ceil(Side(region.size()) * random.LogUniform(0.03F, 0.14F)));
+  cv::Mat tiles;
+  cv::resize(region, tiles, {region.cols / side + 1, region.rows / side + 1}, 0, 0, cv::INTER_AREA);
+  const float share = random.Uniform(0.2F, 0.7F);
+  for (uint8_t& tile : cv::Mat_<uint8_t>(tiles))
+    tile = tile > 100 && random.Chance(share) ? 255 : 0;
+  cv::resize(tiles, tiles, region.size(), 0, 0, cv::INTER_NEAREST);
+  return tiles;
+}
+
+Layer Carried(const cv::Mat& first, const Motion& motion) {
+  Layer region;
+  for (const cv::Matx33f& camera : motion) region.push_back(Moved(first, camera));
+  return region;
+}
+
+void Stripe(Layer& region, Random& random) {
+  const cv::Point2f direction = EdgeDirection(random);
+  const float width = Side(region.front().size()) * random.LogUniform(0.005F, 0.15F);
+  for (cv::Mat& frame : region) {
+    const cv::Point2f now = random.Chance(0.5F) ? direction : RandomDirection(random);
+    frame = cv::min(frame, Bands(frame.size(), now, width, random));
+  }
+}
+
+}  // namespace
+
+Layer MakeRegion(AssetFault fault, const Scene& scene, const Motion& motion, Random& random) {
+  using enum AssetFault;
+  // Every texture at once.
+  if ((fault <= kGrain || fault == kBlur) && random.Chance(0.08F))
+    return Carried({scene.size(), CV_8U, cv::Scalar(255)}, motion);
+  const bool of_geometry = fault == kFlat || fault == kMisplaced || fault == kWarp;
+  if (of_geometry && random.Chance(0.3F))
+    return Followed(Shards(scene.size(), random), scene, motion, random);
+  const bool of_a_texture =
+      fault == kTint || fault == kBlur || fault == kScale || fault == kForeign;
+  Layer region = random.Chance(of_a_texture ? 0.75F : 0.45F)
+                     ? Carried(Material(scene.frames.front(), random), motion)
+                     : Followed(Surfaces(scene.size(), random), scene, motion, random);
+  if (fault == kStripes) Stripe(region, random);
+  return of_geometry && random.Chance(0.25F) ? Carried(Tiles(region.front(), random), motion)
+                                             : region;
+}
+
+cv::Mat SoftBox(const cv::Rect& box, cv::Size size) {
+  cv::Mat region = cv::Mat::zeros(size, CV_8U);
+  cv::rectangle(region, box.tl(), box.br(), 255, cv::FILLED);
+  cv::blur(region, region, {7, 7});
+  return region;
 }
 
 }  // namespace glitchwatch

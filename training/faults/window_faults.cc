@@ -1,19 +1,19 @@
-#include "training/faults/motion/motion_faults.h"
+#include "training/faults/window_faults.h"
 
 #include <algorithm>
 #include <array>
 
 #include "opencv2/core.hpp"
-#include "training/faults/motion/fills.h"
-#include "training/faults/motion/regions.h"
+#include "training/faults/fills.h"
 #include "training/faults/overlay.h"
+#include "training/faults/regions.h"
 
 namespace glitchwatch {
 namespace {
 
 // In the order of Family.
-constexpr std::array<float, kFamilyCount> kShares = {0.13F, 0.08F, 0.08F, 0.13F, 0.10F, 0.16F,
-                                                     0.17F, 0.03F, 0.07F, 0.02F, 0.03F};
+constexpr std::array<float, kFamilyCount> kFamilyShares = {0.13F, 0.08F, 0.08F, 0.13F, 0.10F, 0.16F,
+                                                           0.17F, 0.03F, 0.07F, 0.02F, 0.03F};
 
 // A fault on every frame, and where in each there is evidence of it.
 struct Drawn {
@@ -21,25 +21,58 @@ struct Drawn {
   Layer region;
 };
 
-cv::Mat Everywhere(const Scene& scene) { return {scene.size(), CV_8U, cv::Scalar(255)}; }
+// Nothing is drawn, so whatever was there stays, and moving edges leave trails.
+Layer Stale(const Scene& scene, const Layer& region, Random& random) {
+  cv::Mat screen = (random.Chance(0.5F) ? scene.elsewhere : scene.earlier.front()).clone();
+  const cv::Point2f speed = RandomDirection(random) * random.LogUniform(1, 6);
+  const cv::Mat drawn = region.front() < 128;
+  for (int age = random.Int(0, 8); age > 0; --age) {
+    const cv::Point shift = speed * age;
+    const cv::Rect whole({}, scene.size());
+    const cv::Rect to = (whole + shift) & whole;
+    if (!to.empty()) scene.earlier.back()(to - shift).copyTo(screen(to), drawn(to - shift));
+  }
+  Layer left = {screen};
+  for (size_t t = 0; t + 1 < region.size(); ++t)
+    left.push_back(Blend(scene.frames[t], left.back(), region[t]));
+  return left;
+}
+
+AssetFault FaultOf(Family family, Random& random) {
+  switch (family) {
+    case Family::kPattern:
+      return random.Chance(0.45F) ? AssetFault::kChecks : AssetFault::kGrain;
+    case Family::kSmear:
+      return AssetFault::kScale;
+    case Family::kPaste:
+      return AssetFault::kMisplaced;
+    case Family::kFlicker:
+      return AssetFault::kStripes;
+    case Family::kWarp:
+      return AssetFault::kWarp;
+    case Family::kLighting:
+      return AssetFault::kTint;
+    default:
+      return AssetFault::kFlat;
+  }
+}
 
 Drawn Regional(Family family, const Scene& scene, const cv::Mat& overlay, Random& random) {
+  const AssetFault fault = FaultOf(family, random);
   const Motion motion = FollowCamera(scene.frames, random);
-  Drawn drawn{.region = MakeRegion(scene, motion, random)};
+  Drawn drawn{.region = MakeRegion(fault, scene, motion, random)};
   // One material often shows in several places.
   while (random.Chance(0.35F)) {
-    const Layer more = MakeRegion(scene, motion, random);
+    const Layer more = MakeRegion(fault, scene, motion, random);
     for (size_t t = 0; t < more.size(); ++t) drawn.region[t] |= more[t];
   }
-  if (family == Family::kFlat && random.Chance(0.1F)) {
-    for (cv::Mat& region : drawn.region) region = Everywhere(scene);
-  }
   Scene bare = scene;
-
-  for (Layer* layer : {&bare.frames, &bare.earlier, &bare.elsewhere}) {
+  bare.elsewhere = WithoutOverlay(scene.elsewhere, overlay);
+  for (Layer* layer : {&bare.frames, &bare.earlier}) {
     for (cv::Mat& frame : *layer) frame = WithoutOverlay(frame, overlay);
   }
-  const Layer fill = MakeFill(family, bare, motion, drawn.region, random);
+  const Layer fill = family == Family::kStale ? Stale(bare, drawn.region, random)
+                                              : MakeFill(fault, bare, motion, drawn.region, random);
   const bool under_overlay = random.Chance(0.85F);
   for (size_t t = 0; t < fill.size(); ++t) {
     if (under_overlay) drawn.region[t] -= overlay;
@@ -71,7 +104,7 @@ Drawn WholeFrame(Family family, const Scene& scene, Random& random) {
   double gain = 0;
   cv::Scalar offset;
   if (family == Family::kBlank) {
-    offset = RandomTone(scene.frames.front().channels(), random);
+    offset = AnyColour(random);
   } else if (random.Chance(0.25F)) {
     gain = -1;
     offset = cv::Scalar::all(255);
@@ -83,7 +116,7 @@ Drawn WholeFrame(Family family, const Scene& scene, Random& random) {
     cv::Mat shown;
     cv::addWeighted(frame, gain, cv::Mat(frame.size(), frame.type(), offset), 1, 0, shown);
     drawn.shown.push_back(shown);
-    drawn.region.push_back(Everywhere(scene));
+    drawn.region.emplace_back(scene.size(), CV_8U, cv::Scalar(255));
   }
   return drawn;
 }
@@ -111,7 +144,7 @@ cv::Mat MarkChanges(const cv::Mat& clean, const cv::Mat& shown, const cv::Mat& r
 Family PickFamily(Random& random) {
   float left = random.Uniform(0, 1);
   for (int family = 0; family < kFamilyCount; ++family) {
-    left -= kShares[family];
+    left -= kFamilyShares[family];
     if (left < 0) return static_cast<Family>(family);
   }
   return Family::kFlat;

@@ -1,4 +1,4 @@
-#include "training/faults/assets/asset_faults.h"
+#include "training/faults/picture_faults.h"
 
 #include <algorithm>
 #include <array>
@@ -7,11 +7,11 @@
 #include "media/mat.h"
 #include "opencv2/core.hpp"
 #include "opencv2/imgproc.hpp"
-#include "training/faults/assets/fills.h"
-#include "training/faults/assets/regions.h"
-#include "training/faults/scene.h"
+#include "training/faults/fills.h"
+#include "training/faults/regions.h"
 
-namespace glitchwatch::asset_faults {
+namespace glitchwatch {
+namespace {
 
 // In the order of AssetFault, in hundredths.
 constexpr std::array<int, kAssetFaultCount> kShares = {7, 5, 4, 11, 10, 8, 10, 17, 8, 8, 6, 6};
@@ -24,21 +24,6 @@ AssetFault Pick(Random& random) {
   size_t fault = 0;
   while (left >= kShares[fault]) left -= kShares[fault++];
   return static_cast<AssetFault>(fault);
-}
-
-cv::Mat PickRegion(AssetFault fault, const cv::Mat& picture, Random& random) {
-  const bool of_a_texture = fault == AssetFault::kTint || fault == AssetFault::kBlur ||
-                            fault == AssetFault::kScale || fault == AssetFault::kForeign;
-  cv::Mat region = random.Chance(of_a_texture ? 0.75F : 0.45F) ? Material(picture, random)
-                                                               : Polygon(picture.size(), random);
-  if (fault == AssetFault::kStripes) return Stripes(region, random);
-  // Every texture at once.
-  if ((fault <= AssetFault::kGrain || fault == AssetFault::kBlur) && random.Chance(0.08F))
-    return region.setTo(255);
-  const bool of_geometry =
-      fault == AssetFault::kFlat || fault == AssetFault::kMisplaced || fault == AssetFault::kWarp;
-  if (!of_geometry || random.Chance(0.5F)) return region;
-  return random.Chance(0.5F) ? Tiles(region, random) : Shards(picture.size(), random);
 }
 
 // For each patch, the share of its pixels that are set.
@@ -63,12 +48,10 @@ std::vector<Mark> MarkPatches(const cv::Mat& clean, const cv::Mat& shown, const 
   return marks;
 }
 
-}  // namespace glitchwatch::asset_faults
-
-namespace glitchwatch {
+}  // namespace
 
 AssetFaultMaker::AssetFaultMaker(std::span<const Image* const> pictures) {
-  pictures = pictures.first(std::min(pictures.size(), asset_faults::kPicturesInTheMean));
+  pictures = pictures.first(std::min(pictures.size(), kPicturesInTheMean));
   cv::Mat mean = cv::Mat::zeros(AsMat(*pictures.front()).size(), CV_32F);
   for (const Image* picture : pictures) cv::accumulate(ToGray(AsMat(*picture)), mean);
   cv::Mat soft;
@@ -93,39 +76,41 @@ ColourExample AssetFaultMaker::AddPlausible(const Image& picture, Random& random
   cv::Mat region(clean.size(), CV_8U, cv::Scalar(255));
   cv::Mat shown;
   if (random.Chance(0.45F)) {
-    shown = asset_faults::Relit(clean, random);
+    shown = Relit(clean, random);
   } else {
     const cv::Rect box = AboutAFixture(clean.size(), 7, random);
-    region = asset_faults::Around(box, clean.size());
-    shown = Blend(clean, asset_faults::SceneryBeside(clean, box), region);
+    region = SoftBox(box, clean.size());
+    shown = Blend(clean, SceneryBeside(clean, box), region);
     if (random.Chance(0.25F)) {
       const cv::Point shift = cv::Point(RandomPoint(clean.size(), random)) - box.tl();
-      const cv::Mat now = asset_faults::Around(box + shift, clean.size());
+      const cv::Mat now = SoftBox(box + shift, clean.size());
       shown = Blend(shown, Moved(clean, Translation(shift)), now);
       region |= now;
     }
   }
-  return {ToImage(shown), asset_faults::MarkPatches(clean, shown, region, 10), AssetFault::kGone};
+  return {ToImage(shown), MarkPatches(clean, shown, region, 10), AssetFault::kGone};
 }
 
 ColourExample AssetFaultMaker::Add(const Image& picture, const Image& elsewhere,
                                    Random& random) const {
   const cv::Mat clean = AsMat(picture);
-  const AssetFault fault = asset_faults::Pick(random);
+  const AssetFault fault = Pick(random);
   cv::Mat region;
   cv::Mat fill;
   if (fault == AssetFault::kGone) {
     const cv::Rect box = AboutAFixture(clean.size(), 12, random);
-    region = asset_faults::Around(box, clean.size());
-    fill = asset_faults::SceneryBeside(clean, box);
+    region = SoftBox(box, clean.size());
+    fill = SceneryBeside(clean, box);
   } else {
-    region = asset_faults::PickRegion(fault, clean, random);
-    fill = asset_faults::Fill(fault, clean, AsMat(elsewhere), region, random);
+    const Scene scene = {.frames = {clean}, .elsewhere = AsMat(elsewhere)};
+    const Motion still = {cv::Matx33f::eye()};
+    region = MakeRegion(fault, scene, still, random).front();
+    fill = MakeFill(fault, scene, still, {region}, random).front();
   }
   const cv::Mat shown = Blend(clean, fill, region);
   const bool of_detail = fault == AssetFault::kBlur || fault == AssetFault::kScale;
   const int least_change = fault == AssetFault::kGone ? 20 : (of_detail ? 2 : 4);
-  return {ToImage(shown), asset_faults::MarkPatches(clean, shown, region, least_change), fault};
+  return {ToImage(shown), MarkPatches(clean, shown, region, least_change), fault};
 }
 
 }  // namespace glitchwatch
