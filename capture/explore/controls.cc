@@ -13,7 +13,7 @@ namespace glitchwatch {
 namespace {
 
 constexpr std::string_view kUsualControls =
-    "up,down,left,right,w,a,s,d,space,return,escape,ctrl,e,x,z,mouse,click";
+    "up,down,left,right,w,a,s,d,space,return,escape,tab,ctrl,e,x,z,mouse,click";
 constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kOpposites = {
     {{"left", "right"}, {"up", "down"}, {"a", "d"}, {"w", "s"}, {"mouse left", "mouse right"}}};
 
@@ -23,7 +23,7 @@ Control::Habit HabitOf(std::string_view name) {
   }
   if (name == "space") return Control::Habit::kJump;
   if (name == "return") return Control::Habit::kConfirm;
-  return name == "escape" ? Control::Habit::kBack : Control::Habit::kAct;
+  return name == "escape" || name == "tab" ? Control::Habit::kBack : Control::Habit::kAct;
 }
 
 }  // namespace

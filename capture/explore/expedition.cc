@@ -29,7 +29,7 @@ constexpr float kPullOfWrongness = 200;
 
 Expedition::Expedition(std::vector<Control> controls, Options options)
     : options_(std::move(options)),
-      explorer_(std::move(controls), options_.seed),
+      explorer_(std::move(controls), options_.seed, options_.one_run),
       random_(Random(options_.seed).Fork(1)) {}
 
 double Expedition::Seconds(size_t steps) const {

@@ -32,6 +32,8 @@ constexpr struct {
   float most_doubt = 0.6F;
   // Escape opens menus as well as closing them, so it waits for so many failures.
   int failures_before_backing_out = 8;
+  int steps_between_glances = 100;
+  int steps_of_a_glance = 3;
   // A stalled leg may go on with another second control, such as a jump or a door's key.
   int most_rescues = 2;
   float chance_of_rescue = 0.5F;
@@ -65,8 +67,11 @@ float ShareAsSecond(Control::Habit habit) {
 
 }  // namespace
 
-Explorer::Explorer(std::vector<Control> controls, uint64_t seed)
-    : controls_(std::move(controls)), random_(seed), lately_(controls_.size()) {}
+Explorer::Explorer(std::vector<Control> controls, uint64_t seed, bool one_run)
+    : controls_(std::move(controls)),
+      glances_(!one_run),
+      random_(seed),
+      lately_(controls_.size()) {}
 
 const PlaceSeen& Explorer::Look(const StepPictures& pictures) {
   const PlaceSeen before = std::exchange(seen_, places_.Look(pictures));
@@ -113,6 +118,7 @@ void Explorer::EndRun(bool game_ended) {
   chosen_.reset();
   leg_.reset();
   journey_.reset();
+  glance_.clear();
   std::ranges::fill(lately_, 0);
   blocked_ = kNoControl;
   failed_legs_ = steps_since_find_ = 0;
@@ -121,9 +127,18 @@ void Explorer::EndRun(bool game_ended) {
 Step Explorer::Choose() {
   if (leg_.has_value() && !GoesOn(*leg_)) {
     EndLeg();
+    if (glances_ && steps_since_glance_ >= kPlay.steps_between_glances && failed_legs_ == 0)
+      BeginGlance();
     if (steps_since_find_ >= kPlay.steps_before_journey && random_.Chance(kPlay.chance_of_journey))
       BeginJourney();
   }
+  if (!glance_.empty()) {
+    const Step step = glance_.front();
+    glance_.pop_front();
+    endings_.Add(step, seen_.scene, seen_.place);
+    return step;
+  }
+  ++steps_since_glance_;
   chosen_ = StepOfJourney();
   if (!chosen_.has_value()) {
     if (!leg_.has_value()) BeginLeg();
@@ -259,6 +274,17 @@ Step Explorer::StepOf(Leg& leg) {
                        std::span(earlier).last(std::min(earlier.size(), kAimsRemembered)), random_);
   earlier.push_back(*step.aim);
   return Allows(leg.main, step.aim) ? step : Step();
+}
+
+void Explorer::BeginGlance() {
+  steps_since_glance_ = 0;
+  for (int control = 0; control < std::ssize(controls_); ++control) {
+    if (controls_[control].habit != Control::Habit::kBack || !Allows(control)) continue;
+    glance_.push_back({.main = control});
+    glance_.insert(glance_.end(), kPlay.steps_of_a_glance, Step());
+    glance_.push_back({.main = control});
+    glance_.emplace_back();
+  }
 }
 
 float Explorer::Promise(int place) const {

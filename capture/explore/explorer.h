@@ -1,6 +1,7 @@
 #ifndef GLITCHWATCH_CAPTURE_EXPLORE_EXPLORER_H_
 #define GLITCHWATCH_CAPTURE_EXPLORE_EXPLORER_H_
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <set>
@@ -18,10 +19,12 @@ namespace glitchwatch {
 // It plays in legs. A leg holds one control for as long as that finds new places, and for a time of
 // heavy-tailed length beyond, as in "Temporally-Extended e-Greedy Exploration" (Dabney et al.). The
 // next control is one that has found much and has not been tried here. On known ground it sets out
-// on journeys, by steps that it knows, to places where little has been tried.
+// on journeys, by steps that it knows, to places where little has been tried. Now and then it
+// glances at the screens that a key opens and closes, since people do, and a model must know them.
 class Explorer {
  public:
-  Explorer(std::vector<Control> controls, uint64_t seed);
+  // Escape quits some games, so it does not glance if there will be no second run.
+  Explorer(std::vector<Control> controls, uint64_t seed, bool one_run);
   Explorer(const Explorer&) = delete;
   Explorer& operator=(const Explorer&) = delete;
 
@@ -69,6 +72,7 @@ class Explorer {
   float WeightInDoubt(int control) const;
   int ChooseSecond(int main, bool or_none);
   Step StepOf(Leg& leg);
+  void BeginGlance();
   void BeginJourney();
   std::optional<Step> StepOfJourney();
   float Appeal(int control) const;
@@ -76,18 +80,21 @@ class Explorer {
   bool Allows(int control, std::optional<Step::Aim> aim = {}) const;
 
   const std::vector<Control> controls_;
+  const bool glances_;
   Random random_;
   Places places_;
   Effects effects_{controls_};
   PlaceMap map_;
   Endings endings_{controls_};
   std::map<int, std::vector<Step::Aim>> clicks_;  // By scene.
+  int steps_since_glance_ = 0;
 
   // Of this run.
   PlaceSeen seen_;
   std::optional<Step> chosen_;  // The step that is being played, if it is its own.
   std::optional<Leg> leg_;
   std::optional<Journey> journey_;
+  std::deque<Step> glance_;    // What is left of it. Nothing is learned from these steps.
   std::vector<float> lately_;  // By control: near 1 if it was just held, and fading.
   int blocked_ = kNoControl;   // Of the last leg, if it stalled.
   int failed_legs_ = 0;        // In a row.

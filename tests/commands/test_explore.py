@@ -84,6 +84,15 @@ def test_it_gets_past_the_menu_and_its_routes_can_be_approved_and_played_again(r
     assert not list(Path("home").iterdir())
 
 
+def test_it_glances_at_the_pause_menu_unless_it_has_only_one_run(rooms):
+    keys, game = ("--keys", "left,right,up,down,escape"), ("--", rooms["sdl"])
+    explore(*script(START), *keys, "--seconds", 30, *game, status=0)
+    assert re.findall("paused|resumed", printed()) == ["paused", "resumed"]
+    once = *script(START + "explore 30\n"), "-c", "steady.ini", "--headless", "--fps", 15
+    glitchwatch("watch", *once, "-o", "once", *game)
+    assert "room 0" in printed("once") and "paused" not in printed("once")
+
+
 def test_a_seed_gives_the_same_routes_with_sdl_or_without(rooms):
     for folder, way, seed in ("a", "sdl", 1), ("b", "glx", 1), ("c", "sdl", 2):
         play = *script(START), "--seconds", 6, "--seed", seed, "--", rooms[way]
@@ -106,7 +115,7 @@ def test_a_crash_is_reported_with_a_shorter_replay_that_shows_it_again(rooms):
 def test_with_a_model_of_its_own_play_it_finds_a_stain_and_the_way_there(rooms):
     play = *script(START), "--keys", "right,left", "--seconds", 20
     explore(*play, "--", rooms["sdl"], status=0, folder="clean")
-    quickly = "--steps", 60, "--size", "64x48", "-c", "steady.ini", *FAST
+    quickly = "--steps", 150, "--size", "64x48", "-c", "steady.ini", *FAST
     glitchwatch("train", "clean/recordings", "-o", "rooms.gwm", *quickly)
     game = "-m", "rooms.gwm", "--", rooms["sdl"], "stain"
     explore(*play, "--hunt-seconds", 20, *game, status=1)

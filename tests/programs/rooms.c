@@ -1,8 +1,8 @@
 // rooms [crash|freeze|glitch|stain|capture]: a game of nine rooms behind a menu, which prints what
-// happens. The arrows walk, Return chooses, and Q quits. A pit kills. In the far room it may crash,
-// freeze, go black or have a stain. With `capture` it keeps the pointer in the middle, as a game
-// with a camera does. It draws through SDL 2 with -DSDL, through GLX with -DGLX, and otherwise with
-// Xlib alone.
+// happens. The arrows walk, Return chooses, Escape pauses, and Q quits. A pit kills. In the far
+// room it may crash, freeze, go black or have a stain. With `capture` it keeps the pointer in the
+// middle, as a game with a camera does. It draws through SDL 2 with -DSDL, through GLX with -DGLX,
+// and otherwise with Xlib alone.
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -11,12 +11,12 @@
 #include <unistd.h>
 
 enum { kWidth = 160, kHeight = 120, kBody = 8, kSpeed = 4, kDoor = 24, kLoadingFrames = 10 };
-enum Screen { kLoading, kMenu, kPlay, kDead };
-enum Press { kLeft, kRight, kUp, kDown, kReturn, kQuit, kPresses };
+enum Screen { kLoading, kMenu, kPlay, kPaused, kDead };
+enum Press { kLeft, kRight, kUp, kDown, kReturn, kQuit, kEscape, kPresses };
 
 static uint32_t pixels[kHeight][kWidth];
 static enum Screen screen;
-static int held[kPresses], menu_line, x, y, turned;
+static int held[kPresses], menu_line, x, y, turned, faulty_frames;
 static const char* fault = "";
 
 static void fill(int left, int top, int width, int height, uint32_t colour) {
@@ -36,6 +36,10 @@ static void on_key(enum Press key, int down) {
   held[key] = down;
   if (!down) return;
   if (key == kQuit) puts("quit by key"), exit(0);
+  if (key == kEscape && !faulty_frames && (screen == kPlay || screen == kPaused)) {
+    screen = screen == kPlay ? kPaused : kPlay;
+    puts(screen == kPlay ? "resumed" : "paused");
+  }
   if (screen == kMenu && (key == kUp || key == kDown)) menu_line = key == kDown;
   if (key == kReturn && (screen == kMenu || screen == kDead)) choose(screen == kMenu && menu_line);
 }
@@ -82,7 +86,6 @@ static void draw_room(int room) {
 
 static void step(void) {
   static int frame;
-  static int faulty_frames;
   if (++frame == kLoadingFrames) screen = kMenu;
   if (screen == kPlay) {
     const int room = play();
@@ -94,6 +97,7 @@ static void step(void) {
     if (room == 2 && strcmp(fault, "stain") == 0) fill(50, 20, 60, 40, 0xFF00FF);
     return;
   }
+  if (screen == kPaused) return fill(40, 40, 80, 40, 0x203060);
   fill(0, 0, kWidth, kHeight, screen == kDead ? 0x602020 : 0x203060);
   if (screen != kMenu) return fill(20, 100, screen == kDead ? 120 : 12 * frame, 8, 0xE0E0E0);
   for (int line = 0; line < 2; ++line) {
@@ -107,8 +111,8 @@ static void step(void) {
 #include <SDL2/SDL.h>
 
 static void run(void) {
-  static const SDL_Keycode kKeys[] = {SDLK_LEFT, SDLK_RIGHT,  SDLK_UP,
-                                      SDLK_DOWN, SDLK_RETURN, SDLK_q};
+  static const SDL_Keycode kKeys[] = {SDLK_LEFT,   SDLK_RIGHT, SDLK_UP,    SDLK_DOWN,
+                                      SDLK_RETURN, SDLK_q,     SDLK_ESCAPE};
   SDL_Window* window = NULL;
   SDL_Renderer* renderer = NULL;
   SDL_Init(SDL_INIT_VIDEO);
@@ -139,7 +143,7 @@ static void run(void) {
 #include <X11/keysym.h>
 
 static void on_event(Display* display, XEvent* event) {
-  static const KeySym kKeys[] = {XK_Left, XK_Right, XK_Up, XK_Down, XK_Return, XK_q};
+  static const KeySym kKeys[] = {XK_Left, XK_Right, XK_Up, XK_Down, XK_Return, XK_q, XK_Escape};
   if (event->type == ButtonPress) on_click(event->xbutton.x, event->xbutton.y);
   if (event->type == MotionNotify && event->xmotion.x != kWidth / 2 &&
       strcmp(fault, "capture") == 0) {

@@ -20,7 +20,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "eval"))
 
 from benchmark.data_set import SEEDS_PER_SET
-from benchmark.game import PROGRAM, RATE, SANDBOX, Scene, load_game
+from benchmark.game import MENU, PROGRAM, RATE, SANDBOX, Scene, load_game
 from benchmark.games import flare, freedoom, minetest, openarena, supertux
 from benchmark.stage import SYSTEM, UNUSED_INSPECTORS
 
@@ -169,15 +169,27 @@ def count_places(game: str, player: str, seconds: float, seed: int, work: Path) 
 
 
 def record_footage(name: str, seconds: float, work: Path) -> None:
-    """Explores from the starts of the benchmark's first training scenes, as footage."""
+    """Explores from where the benchmark's first training scenes start: the title, and levels.
+
+    The launches are joined into one recording, as the benchmark's are.
+    """
     game = load_game(name)
-    for seed in range(SEEDS_PER_SET, SEEDS_PER_SET + FOOTAGE_SCENES):
-        folder = work / f"{name}-footage-{seed}"
-        scene = Scene(game.levels[seed % len(game.levels)], seed, 0, clip=False)
+    seeds = range(SEEDS_PER_SET, SEEDS_PER_SET + FOOTAGE_SCENES)
+    scenes = [Scene(game.levels[seed % len(game.levels)], seed, 0, clip=False) for seed in seeds]
+    if game.has_menu:
+        scenes.append(Scene(MENU, SEEDS_PER_SET, 0, clip=False))
+    parts: list[Path] = []
+    for scene in scenes:
+        folder = work / f"{name}-footage-{scene.level}-{scene.seed}"
         launch = game.launch(scene, new_home(folder))
-        way = exploring(folder, seconds / FOOTAGE_SCENES, seed)
+        way = exploring(folder, seconds / len(scenes), scene.seed)
         run(Setup(launch.command, 0, launch.environment), way, folder)
-        print(folder / "out/recordings", flush=True)
+        parts += sorted(folder.glob("out/recordings/*.mp4"))
+    listing, joined = work / f"{name}.txt", work / f"{name}.mp4"
+    listing.write_text("".join(f"file {part.relative_to(work)}\n" for part in parts))
+    command = [*"ffmpeg -v error -y -f concat -i".split(), str(listing), "-c", "copy", str(joined)]
+    subprocess.run(command, check=True, env=SYSTEM)
+    print(joined, flush=True)
 
 
 def main() -> None:
