@@ -18,7 +18,7 @@
 
 namespace glitchwatch {
 
-inline constexpr double kDefaultTrainingMinutes = 15;
+inline constexpr double kDefaultTrainingMinutes = 8;
 inline constexpr double kDefaultAdaptingMinutes = 2;
 
 struct TrainOptions {
