@@ -196,8 +196,7 @@ class StillComparison final : public BaselineComparison {
   void Report(std::string look, const cv::Mat& tonight, const cv::Mat& approved,
               std::span<const Spot> spots = {}) const {
     const Change change = Change::Of(spots, tonight.size());
-    cv::Mat changed = spots.empty() ? cv::Mat() : cv::Mat::zeros(tonight.size(), CV_8U);
-    for (const Spot& spot : spots) changed(spot.box) |= spot.excess;
+    const cv::Mat changed = spots.empty() ? cv::Mat() : Painted(spots, tonight.size());
     const double severity = change.Any() ? SeverityOf(change) : 1;
     const Image now = tonight.empty() ? Image() : ToImage(tonight);
     const Image then = approved.empty() ? Image() : ToImage(approved);

@@ -148,8 +148,7 @@ cv::Mat Rescaled(const cv::Mat& picture, Random& random) {
 cv::Mat Unshadowed(const cv::Mat& picture) {
   cv::Mat light = Coarse(ToGray(picture), 4) + 10;
   const double mean = cv::mean(light)[0];
-  cv::cvtColor(cv::min(light, mean), light, cv::COLOR_GRAY2RGB);
-  cv::divide(picture, light, light, mean);
+  cv::divide(picture, ToRgb(cv::min(light, mean)), light, mean);
   return light;
 }
 
@@ -213,12 +212,13 @@ Layer MakeFill(AssetFault fault, const Scene& scene, const Motion& motion, const
   // Each frame draws the same numbers, and so the same fault, unless its vertices leap about.
   const bool restless = fault == AssetFault::kWarp && random.Chance(0.4F);
   uint64_t seed = random.Bits();
+  const cv::Mat elsewhere = ToRgb(scene.elsewhere);
   Layer fill;
   for (size_t t = 0; t < motion.size(); ++t) {
     if (restless && random.Chance(0.4F)) seed = random.Bits();
     Random same(seed);
     const cv::Mat rgb =
-        Fill(fault, {ToRgb(scene.frames[t]), ToRgb(scene.elsewhere), region[t], motion[t]}, same);
+        Fill(fault, {ToRgb(scene.frames[t]), elsewhere, region[t], motion[t]}, same);
     fill.push_back(scene.frames[t].channels() == 1 ? ToGray(rgb) : rgb);
   }
   return fill;

@@ -84,9 +84,7 @@ cv::Mat ChangedIfExact(const cv::Mat& distance, const cv::Mat& strokes, const cv
   constexpr int kLargestKnot = 32;
   cv::Mat shifted = (contrast <= kRoundingLevels) & (distance > kRoundingLevels);
   cv::morphologyEx(shifted, shifted, cv::MORPH_OPEN, cv::Mat::ones(5, 5, CV_8U));
-  cv::Mat changed = cv::Mat::zeros(distance.size(), CV_8U);
-  for (const Spot& spot : FindSpots(strokes | shifted, 2, 255.0 * kSpotPixels))
-    changed(spot.box) |= spot.excess;
+  cv::Mat changed = Painted(FindSpots(strokes | shifted, 2, 255.0 * kSpotPixels), distance.size());
   for (const Spot& spot : FindSpots(distance > 3 * kVisibleLevels, 3, 255.0 * kSpotPixels)) {
     if (std::max(spot.box.width, spot.box.height) <= kLargestKnot &&
         std::min(spot.box.width, spot.box.height) > 1 && 5 * spot.area > spot.box.area())
