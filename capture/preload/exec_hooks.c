@@ -1,5 +1,4 @@
 // A launcher may set LD_PRELOAD to a library of its own. This puts ours back, for what it starts.
-#include <dlfcn.h>
 #include <spawn.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -16,8 +15,7 @@ static __typeof__(&execvpe) real_execvpe;
 static __typeof__(&posix_spawn) real_spawn, real_spawnp;
 
 __attribute__((constructor)) static void find_self(void) {
-  Dl_info self;
-  if (dladdr(prefix, &self)) own_path = self.dli_fname;
+  own_path = gw_file_of(prefix);
   real_execve = gw_real("execve");
   real_execvpe = gw_real("execvpe");
   real_spawn = gw_real("posix_spawn");

@@ -11,8 +11,8 @@
 
 // One SDL may be built on the next, and must get that one's own functions.
 static bool is_sdl(void* caller) {
-  Dl_info library;
-  return dladdr(caller, &library) && strstr(basename(library.dli_fname), "SDL");
+  const char* path = gw_file_of(caller);
+  return path && strstr(basename(path), "SDL");
 }
 
 __attribute__((noinline)) static void* sdl_function(void* library, const char* name) {

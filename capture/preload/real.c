@@ -1,6 +1,8 @@
 #include "capture/preload/real.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stddef.h>
 #include <time.h>
 
@@ -10,13 +12,35 @@ GwLookup* gw_real_dlsym(void) {
   return real;
 }
 
+// Wine ends a thread by a signal, and a garbage collector stops one by it. If that came while the
+// thread held the loader's lock for us, the game would hang at its next lookup, or as it exits.
+static sigset_t hold_signals(void) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &before);
+  return before;
+}
+
+static void release_signals(const sigset_t* before) { pthread_sigmask(SIG_SETMASK, before, NULL); }
+
+#define WITH_SIGNALS_HELD \
+  __attribute__((cleanup(release_signals), unused)) const sigset_t before = hold_signals()
+
+const char* gw_file_of(const void* address) {
+  WITH_SIGNALS_HELD;
+  Dl_info library;
+  return dladdr(address, &library) ? library.dli_fname : NULL;
+}
+
 static void* opened_by_game;
 
 void gw_look_in(void* library) { opened_by_game = library; }
 
 void* gw_own(const char* name) {
-  Dl_info self;
-  void* library = dladdr(gw_own, &self) ? dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+  WITH_SIGNALS_HELD;
+  const char* self = gw_file_of(gw_own);
+  void* library = self ? dlopen(self, RTLD_LAZY | RTLD_NOLOAD) : NULL;
   return library ? gw_real_dlsym()(library, name) : NULL;
 }
 
@@ -25,6 +49,7 @@ void* gw_real(const char* name) {
   static const char* const kLibraries[] = {"libGL.so.1",     "libGLX.so.0",    "libEGL.so.1",
                                            "libOpenGL.so.0", "libGLESv2.so.2", "libSDL2-2.0.so.0",
                                            "libSDL3.so.0"};
+  WITH_SIGNALS_HELD;
   void* found = gw_real_dlsym()(RTLD_NEXT, name);
   if (!found && opened_by_game) found = gw_real_dlsym()(opened_by_game, name);
   for (size_t i = 0; !found && i < sizeof kLibraries / sizeof *kLibraries; ++i) {

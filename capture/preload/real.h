@@ -12,6 +12,9 @@ void gw_look_in(void* library);
 // This library's own exported function of that name, or null.
 void* gw_own(const char* name);
 
+// The path of the program or library that lies at this address, or null.
+const char* gw_file_of(const void* address);
+
 static inline void* gw_real_once(void** kept, const char* name) {
   if (!*kept) *kept = gw_real(name);
   return *kept;

@@ -1,11 +1,12 @@
-// swaps direct|dlsym|proc [crash|hang|exit|forever|panel|contexts]: shows twenty frames under EGL,
-// red above green, with OpenGL left in an awkward state. Exits with 9 if a swap changes that state.
-// It needs no display.
+// swaps direct|dlsym|proc [crash|hang|exit|forever|panel|contexts|stopped]: shows twenty frames
+// under EGL, red above green, with OpenGL left in an awkward state. Exits with 9 if a swap changes
+// that state. It needs no display.
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/gl.h>
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,6 +27,25 @@ static GLint state(GLenum name) {
   GLint value = 0;
   glGetIntegerv(name, &value);
   return value;
+}
+
+static int has_stopped[2], may_go_on[2];  // Pipes, which a signal's handler may use.
+static pthread_t drawer;
+
+static void stand_still(int number) {
+  if (write(has_stopped[1], "", 1) != 1 || read(may_go_on[0], &number, 1) != 1) _exit(2);
+}
+
+// As a garbage collector does: stops the thread that draws, and asks the loader something.
+static void* stop_the_drawer(void* unused) {
+  if (pipe(has_stopped) != 0 || pipe(may_go_on) != 0) _exit(2);
+  signal(SIGUSR1, stand_still);
+  for (char byte = 0; pthread_kill(drawer, SIGUSR1) == 0; usleep(20)) {
+    if (read(has_stopped[0], &byte, 1) != 1) _exit(2);
+    dlopen(NULL, RTLD_LAZY);
+    if (write(may_go_on[1], &byte, 1) != 1) _exit(2);
+  }
+  return unused;
 }
 
 int main(int argc, char** argv) {
@@ -56,7 +76,8 @@ int main(int argc, char** argv) {
   const EGLint small[] = {EGL_WIDTH, kSide / 2, EGL_HEIGHT, kSide / 2, EGL_NONE};
   EGLSurface panel = eglCreatePbufferSurface(display, config, small);
   EGLContext contexts[] = {eglGetCurrentContext(), eglCreateContext(display, config, NULL, NULL)};
-  for (int frame = 0; frame < 20 || strcmp(ending, "forever") == 0; ++frame) {
+  const int endless = strcmp(ending, "forever") == 0 || strcmp(ending, "stopped") == 0;
+  for (int frame = 0; frame < 20 || endless; ++frame) {
     draw();
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     swap(display, surface);
@@ -66,6 +87,10 @@ int main(int argc, char** argv) {
       return 9;
     }
     usleep(35000);
+    if (strcmp(ending, "stopped") == 0 && frame == 3) {
+      drawer = pthread_self();
+      pthread_create(&(pthread_t){0}, NULL, stop_the_drawer, NULL);
+    }
     if (strcmp(ending, "panel") == 0 || strcmp(ending, "contexts") == 0) {
       EGLSurface second = strcmp(ending, "panel") == 0 ? panel : surface;
       eglMakeCurrent(display, second, second, contexts[1]);

@@ -1,8 +1,9 @@
 #include "capture/preload/replay/callers.h"
 
-#include <dlfcn.h>
 #include <fnmatch.h>
 #include <string.h>
+
+#include "capture/preload/real.h"
 
 // Whole names, since a game's own files may be called anything else.
 static const char* const systems[] = {
@@ -20,9 +21,9 @@ static const char* const systems[] = {
     "libmbedx509.so*", "libwolfssl.so*", "libnss3.so", "libnspr4.so", "libcurl*.so*"};
 
 static bool is_in_game(void* caller) {
-  Dl_info library;
-  if (!dladdr(caller, &library) || !library.dli_fname) return true;
-  const char* name = basename(library.dli_fname);
+  const char* path = gw_file_of(caller);
+  if (!path) return true;
+  const char* name = basename(path);
   if (!strstr(name, ".so")) return true;
   for (size_t i = 0; i < sizeof systems / sizeof *systems; ++i)
     if (fnmatch(systems[i], name, 0) == 0) return false;
