@@ -20,23 +20,24 @@ enum GwSort {
 };
 
 // Each kind of mutation, with its name in a data set and the sort of thing that it breaks.
-#define GW_MUTATION_KINDS(X)                            \
-  X(kGwTextureMissing, "texture_missing", kGwTexture)   \
-  X(kGwTextureSwapped, "texture_swapped", kGwTexture)   \
-  X(kGwTextureBlurred, "texture_blurred", kGwTexture)   \
-  X(kGwTextureRescaled, "texture_rescaled", kGwTexture) \
-  X(kGwTextureTinted, "texture_tinted", kGwTexture)     \
-  X(kGwTextureOpaque, "texture_alpha_lost", kGwTexture) \
-  X(kGwDrawsDropped, "draws_dropped", kGwTexture)       \
-  X(kGwMeshMissing, "mesh_missing", kGwMesh)            \
-  X(kGwHudMissing, "hud_missing", kGwOverlay)           \
-  X(kGwHudMoved, "hud_moved", kGwOverlay)               \
-  X(kGwPassMissing, "pass_missing", kGwPass)            \
-  X(kGwBlendingWrong, "blending_wrong", kGwMaterial)    \
-  X(kGwDepthWrong, "depth_wrong", kGwMaterial)          \
-  X(kGwCullingWrong, "culling_wrong", kGwMaterial)      \
-  X(kGwVerticesBent, "vertices_bent", kGwMaterial)      \
-  X(kGwUniformLost, "uniform_lost", kGwUniform)         \
+#define GW_MUTATION_KINDS(X)                             \
+  X(kGwTextureMissing, "texture_missing", kGwTexture)    \
+  X(kGwTextureSwapped, "texture_swapped", kGwTexture)    \
+  X(kGwTextureGarbled, "texture_corruption", kGwTexture) \
+  X(kGwTextureBlurred, "texture_blurred", kGwTexture)    \
+  X(kGwTextureRescaled, "texture_rescaled", kGwTexture)  \
+  X(kGwTextureTinted, "texture_tinted", kGwTexture)      \
+  X(kGwTextureOpaque, "texture_alpha_lost", kGwTexture)  \
+  X(kGwDrawsDropped, "draws_dropped", kGwTexture)        \
+  X(kGwMeshMissing, "mesh_missing", kGwMesh)             \
+  X(kGwHudMissing, "hud_missing", kGwOverlay)            \
+  X(kGwHudMoved, "hud_moved", kGwOverlay)                \
+  X(kGwPassMissing, "pass_missing", kGwPass)             \
+  X(kGwBlendingWrong, "blending_wrong", kGwMaterial)     \
+  X(kGwDepthWrong, "depth_wrong", kGwMaterial)           \
+  X(kGwCullingWrong, "culling_wrong", kGwMaterial)       \
+  X(kGwVerticesBent, "vertices_bent", kGwMaterial)       \
+  X(kGwUniformLost, "uniform_lost", kGwUniform)          \
   X(kGwUniformWrong, "uniform_wrong", kGwUniform)
 
 #define GW_KIND_CONSTANT(constant, name, sort) constant,
@@ -44,6 +45,9 @@ enum GwMutationKind { kGwNoMutation, GW_MUTATION_KINDS(GW_KIND_CONSTANT) kGwMuta
 
 #define GW_KIND_SORT(constant, name, sort) sort,
 static const enum GwSort kGwSortOfKind[] = {kGwNoThing, GW_MUTATION_KINDS(GW_KIND_SORT)};
+
+#define GW_KIND_NAME(constant, name, sort) name,
+static const char* const kGwNameOfKind[] = {"none", GW_MUTATION_KINDS(GW_KIND_NAME)};
 
 struct GwMutation {
   int32_t kind;

@@ -24,13 +24,7 @@ struct WeightedDraw {
 
 }  // namespace
 
-std::string_view KindName(const GwMutation& mutation) {
-#define GW_KIND_NAME(constant, name, sort) name,
-  static constexpr std::array<std::string_view, kGwMutationKinds> kNames = {
-      "none", GW_MUTATION_KINDS(GW_KIND_NAME)};
-#undef GW_KIND_NAME
-  return kNames[mutation.kind];
-}
+std::string_view KindName(const GwMutation& mutation) { return kGwNameOfKind[mutation.kind]; }
 
 float MutationChooser::WeightOf(int32_t kind, const GwThing& thing) const {
   if (banned_.contains({kind, thing.number})) return 0;

@@ -11,7 +11,8 @@ from pathlib import Path
 from benchmark import games
 from benchmark.replay import Replay
 
-PROGRAM = Path(__file__).resolve().parents[2] / "build/bin/glitchwatch"
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = ROOT / "build/bin/glitchwatch"
 SCENES = Path(__file__).parent / "scenes"
 # OpenMP registers in /dev/shm by process id, and those of two sandboxes are the same.
 SANDBOX = """/usr/bin/bwrap --dev-bind / / --unshare-net --unshare-pid --proc /proc

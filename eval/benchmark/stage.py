@@ -16,7 +16,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from benchmark.game import CURTAIN, RATE, SANDBOX, Change, Game, Launch, RecordingError, Scene
+from benchmark.game import CURTAIN, RATE, ROOT, SANDBOX, Change, Game, Launch, RecordingError, Scene
 from benchmark.log import Log
 
 Picture = NDArray[np.uint8]  # [height, width, red green blue]
@@ -196,6 +196,20 @@ def has_failed(results: Path) -> bool:
     return any(event["inspector"] in ("crash", "hang") for event in events)
 
 
+def compile_shim(names: Sequence[str], to: Path) -> None:
+    sources = [Path(__file__).parent / "shims" / one for one in ("harness.c", *names)]
+    if "mutation.c" in names:
+        preload = ROOT / "capture/preload"
+        sources += [
+            preload / one for one in ("real.c", "mutate/choices.c", "mutate/texel_faults.c")
+        ]
+        sources += [one for one in preload.glob("mutate/gl/*.c") if one.name != "hooks.c"]
+    # A game may export names of its own, which would take the place of any that are not hidden.
+    flags = "-O2 -D_GNU_SOURCE -shared -fPIC -fvisibility=hidden -lGL -ldl -lm".split()
+    command: list[str | Path] = ["/usr/bin/cc", *sources, "-I", ROOT, *flags, "-o", to]
+    subprocess.run(command, check=True, env=SYSTEM)
+
+
 @contextmanager
 def open_stage(game: Game, program: Path) -> Iterator[Stage]:
     with tempfile.TemporaryDirectory() as name:
@@ -203,8 +217,5 @@ def open_stage(game: Game, program: Path) -> Iterator[Stage]:
         quiet = "".join(f"[{inspector}]\nenabled = false\n" for inspector in UNUSED_INSPECTORS)
         (folder / "quiet.ini").write_text(quiet)
         if game.shims:
-            sources = [Path(__file__).parent / "shims" / one for one in ("harness.c", *game.shims)]
-            flags = "-O2 -D_GNU_SOURCE -shared -fPIC -lGL -ldl -lm -o".split()
-            command: list[str | Path] = ["/usr/bin/cc", *sources, *flags, folder / "shim.so"]
-            subprocess.run(command, check=True, env=SYSTEM)
+            compile_shim(game.shims, folder / "shim.so")
         yield Stage(game, program.resolve(), folder)

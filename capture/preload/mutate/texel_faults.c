@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "capture/preload/mutate/board.h"
+#include "capture/preload/mutate/choices.h"
 
 enum { kWhichWay = 40, kWhichColour, kWhichSize, kWhichAlpha, kWhichPart, kWhichGain = 50 };
 
@@ -78,14 +79,24 @@ static void lose_alpha(const struct GwTexels* from, int y, int left, int right, 
 }
 
 static void rescale(const struct GwTexels* from, int y, int left, int right, uint8_t* to) {
-  // In quarters of a texel: the steps across and down. The last is a smear.
-  static const int kSteps[][2] = {{1, 1}, {2, 2}, {8, 8}, {16, 16}, {0, 4}};
-  const int* step = kSteps[gw_choice(kWhichWay, sizeof kSteps / sizeof *kSteps)];
-  const int start = step[0] ? 0 : from->width / 2;
+  static const int kQuartersOfATexel[] = {1, 2, 8, 16};
+  const int step = kQuartersOfATexel[gw_choice(kWhichWay, 4)];
   for (int x = left; x < right; ++x, to += 4)
-    memcpy(to,
-           texel_at(from, (start + x * step[0] / 4) % from->width, y * step[1] / 4 % from->height),
-           4);
+    memcpy(to, texel_at(from, x * step / 4 % from->width, y * step / 4 % from->height), 4);
+}
+
+// One column smeared over all, or blocks of any colour.
+static void garble(const struct GwTexels* from, int y, int left, int right, uint8_t* to) {
+  const bool smeared = gw_choice(kWhichWay, 2);
+  const uint32_t row = gw_mix(gw_mutation()->salt, 32 * y / from->height);
+  for (int x = left; x < right; ++x, to += 4) {
+    if (smeared) {
+      memcpy(to, texel_at(from, from->width / 2, y), 4);
+    } else {
+      const uint32_t colour = gw_mix(row, 8 * x / from->width);
+      memcpy(to, &colour, 3);
+    }
+  }
 }
 
 // Along `count` texels that lie `stride` bytes apart, and around their ends.
@@ -116,6 +127,7 @@ static void blur(const struct GwTexels* texels, const struct GwTexels* spare) {
 bool gw_break_texels(struct GwTexels* texels) {
   static void (*const kRowFaults[kGwMutationKinds])(
       const struct GwTexels*, int, int, int, uint8_t*) = {[kGwTextureMissing] = put_placeholder,
+                                                          [kGwTextureGarbled] = garble,
                                                           [kGwTextureRescaled] = rescale,
                                                           [kGwTextureTinted] = tint,
                                                           [kGwTextureOpaque] = lose_alpha};

@@ -106,18 +106,18 @@ def foreign(rng: random.Random) -> pictures.Change:
 GAME = Game(
     size=(320, 240),
     packages={"openarena": str(DATA / "baseoa/pak0.pk3"), "ioquake3": ENGINE},
-    shims=["gl.c", "openarena.c"],
+    shims=["mutation.c", "openarena.c"],
     launch=launch,
     levels=[LEVEL],
     new_levels=["oa_dm6", "oa_dm2"],
     passing=[
         "boundary_hole",
         "camera_clipping",
+        "depth_wrong",
         "geometry_clipping",
-        "geometry_corruption",
         "texture_corruption",
         "texture_missing",
-        "z_clipping",
+        "vertices_bent",
         "z_fighting",
     ],
     lasting={

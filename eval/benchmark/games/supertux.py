@@ -98,17 +98,17 @@ KEYS = [(0, 0, 0), (255, 0, 255), (0, 255, 0)]
 GAME = Game(
     size=(480, 360),
     packages={"supertux": "/usr/games/supertux2"},
-    shims=["gl.c", "sprites.c"],
+    shims=["mutation.c", "sprites.c"],
     launch=launch,
     levels=LEVELS,
     new_levels=["frosted_fields", "welcome_forest"],
     passing=[
-        "geometry_corruption",
-        "sprites_dropped",
+        "blending_wrong",
+        "draws_dropped",
         "sprites_flickering",
         "texture_corruption",
         "texture_missing",
-        "wrong_blending",
+        "vertices_bent",
     ],
     lasting={
         "tiles_missing": textures(f"{GROUND} or {THINGS}", pictures.placeholder),

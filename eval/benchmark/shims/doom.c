@@ -2,6 +2,7 @@
 // program exports their names.
 #include <dlfcn.h>
 
+#include "capture/preload/real.h"
 #include "doom_bot.h"
 #include "harness.h"
 
@@ -29,7 +30,7 @@ static void break_next_frame(void) {
   projectiony = s ? true_projection * between(0.45f, 1.7f, s->salt, frame / 4) : true_projection;
 }
 
-void SDL_RenderPresent(void* renderer) {
+GW_EXPORT void SDL_RenderPresent(void* renderer) {
   void (*real)(void*) = dlsym(RTLD_NEXT, "SDL_RenderPresent");
   play_frame();
   end_frame();

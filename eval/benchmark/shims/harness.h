@@ -5,9 +5,6 @@
 
 #include <stddef.h>
 
-// A game may export names of its own, which would take the place of these.
-#pragma GCC visibility push(hidden)
-
 typedef struct {
   char kind[32];
   int first, last;
@@ -32,10 +29,5 @@ void note_state(const void* bytes, size_t size);
 
 // Writes down the fingerprint, and counts the frame.
 void end_frame(void);
-
-// In gl.c: a stand-in for a missing or corrupt texture.
-void bind_made_up_texture(const Stretch* s);
-
-#pragma GCC visibility pop
 
 #endif  // GLITCHWATCH_EVAL_BENCHMARK_SHIMS_HARNESS_H_

@@ -1,11 +1,9 @@
-// For OpenArena: breaks chosen draw calls.
-#define GL_GLEXT_PROTOTYPES
-#include <GL/gl.h>
-#include <GL/glext.h>
+// For OpenArena: breaks chosen draw calls. Its own faults are those that need its camera or its
+// vertices, and so cannot be mutations.
 #include <dlfcn.h>
 #include <string.h>
 
-#include "harness.h"
+#include "mutation.h"
 
 enum { kMaxTextures = 4096, kMaxVertices = 4096, kScreenWidth = 320 };
 
@@ -47,34 +45,24 @@ static void move_vertices(const Stretch* s, GLsizei count, const GLuint* indices
     const unsigned place =
         (int)from[0] * 73856093u ^ (int)from[1] * 19349663u ^ (int)from[2] * 83492791u;
     for (int axis = 0; axis < 3; ++axis) {
-      float shift = 0;
-      if (is(s, "geometry_clipping"))
-        shift = (noise(s->salt, axis) < 0 ? -1 : 1) * between(14, 30, s->salt, axis + 3);
-      if (is(s, "geometry_corruption") && noise(place, s->salt) > 0.2f)
-        shift = 90 * noise(place + axis, s->salt + frame / 4);
-      if (is(s, "z_fighting")) shift = 0.0004f * noise(place + axis, frame);
+      const float shift = is(s, "z_fighting") ? 0.0004f * noise(place + axis, frame)
+                                              : (noise(s->salt, axis) < 0 ? -1 : 1) *
+                                                    between(14, 30, s->salt, axis + 3);
       moved[indices[i]][axis] = from[axis] + shift;
     }
   }
   glVertexPointer(3, GL_FLOAT, sizeof moved[0], moved);
 }
 
-static void break_material(const Stretch* s, GLsizei count, const GLuint* indices) {
-  if (is(s, "texture_missing") || (is(s, "texture_corruption") && s->salt % 2)) {
-    bind_made_up_texture(s);
-  } else if (is(s, "texture_corruption")) {  // smeared along one axis
-    glMatrixMode(GL_TEXTURE);
-    glRotatef(between(0, 180, s->salt, 1), 0, 0, 1);
-    glScalef(0.02f, 1.5f, 1);
-  } else if (is(s, "z_clipping")) {
-    glDepthRange(0.31, 0.32);
-  } else if (is(s, "z_fighting")) {  // a second surface in the same plane
+static void draw_broken(const Stretch* s, GLsizei count, const GLuint* indices) {
+  if (is(s, "z_fighting")) {  // a second surface in the same plane
     glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, indices);
     glBindTexture(GL_TEXTURE_2D, other);
-    move_vertices(s, count, indices);
-  } else if (is(s, "geometry_clipping") || is(s, "geometry_corruption")) {
-    move_vertices(s, count, indices);
   }
+  if (is(s, "z_fighting") || is(s, "geometry_clipping")) move_vertices(s, count, indices);
+  const struct GwDraw draw = begin_mutation(s);
+  glDrawElements(GL_TRIANGLES, count - draw.scrambled, GL_UNSIGNED_INT, indices + draw.scrambled);
+  gw_end_draw(&draw);
 }
 
 // The scene begins with the world, whose model-view matrix is the camera's.
@@ -97,7 +85,6 @@ static void draw_elements(GLenum mode, GLsizei count, GLenum type, const void* i
   glActiveTexture(GL_TEXTURE0);
   GLint texture;
   glGetIntegerv(GL_TEXTURE_BINDING_2D, &texture);
-  glMatrixMode(GL_TEXTURE), glPushMatrix();
   glMatrixMode(GL_PROJECTION), glPushMatrix();
   if (measuring) {
     GLuint query, pixels;
@@ -110,11 +97,13 @@ static void draw_elements(GLenum mode, GLsizei count, GLenum type, const void* i
     if (!glIsEnabled(GL_BLEND) && texture < kMaxTextures) coverage[texture] += pixels;
   } else {
     break_camera(s);
-    if ((GLuint)texture == target) break_material(s, count, indices);
-    glDrawElements(mode, count, type, indices);
+    if ((GLuint)texture == target) {
+      draw_broken(s, count, indices);
+    } else {
+      glDrawElements(mode, count, type, indices);
+    }
   }
   glMatrixMode(GL_PROJECTION), glPopMatrix();
-  glMatrixMode(GL_TEXTURE), glPopMatrix();
   glPopClientAttrib();
   glPopAttrib();
 }
@@ -129,12 +118,12 @@ static GLuint pick_material(unsigned salt) {
   return 0;
 }
 
-void* SDL_GL_GetProcAddress(const char* name) {
+GW_EXPORT void* SDL_GL_GetProcAddress(const char* name) {
   void* (*real)(const char*) = dlsym(RTLD_NEXT, "SDL_GL_GetProcAddress");
   return strcmp(name, "glDrawElements") ? real(name) : (void*)draw_elements;
 }
 
-void SDL_GL_SwapWindow(void* window) {
+GW_EXPORT void SDL_GL_SwapWindow(void* window) {
   void (*real)(void*) = dlsym(RTLD_NEXT, "SDL_GL_SwapWindow");
   end_frame();
   real(window);

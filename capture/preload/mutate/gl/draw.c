@@ -2,6 +2,7 @@
 
 #include "capture/preload/gl/checks.h"
 #include "capture/preload/mutate/board.h"
+#include "capture/preload/mutate/choices.h"
 
 static void* find_get_error(const char* name) { return (void)name, GW_GL(glGetError); }
 static const struct GwSurface kErrors = {.find = find_get_error};

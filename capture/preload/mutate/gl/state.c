@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include "capture/preload/mutate/board.h"
+#include "capture/preload/mutate/choices.h"
 
 enum { kWhichWay = 10, kWhichAcross, kWhichDown, kWhichSkew };
 

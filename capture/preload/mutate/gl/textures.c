@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "capture/preload/mutate/board.h"
+#include "capture/preload/mutate/choices.h"
 #include "capture/preload/mutate/gl/texel_transfer.h"
 #include "capture/preload/mutate/texel_faults.h"
 

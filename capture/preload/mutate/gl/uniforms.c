@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "capture/preload/mutate/board.h"
+#include "capture/preload/mutate/choices.h"
 #include "capture/preload/mutate/gl/state.h"
 
 enum { kPrograms = 256, kMostUniforms = 2048, kLongestName = 128 };

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "capture/preload/mutate/board.h"
+#include "capture/preload/mutate/choices.h"
 #include "capture/preload/mutate/vulkan/pipelines.h"
 #include "capture/preload/mutator.h"
 

@@ -89,12 +89,10 @@ static bool add_shader_variant(struct GwMutatedDevice* device, VkGraphicsPipelin
 
 static void add_shader_variants(struct GwMutatedDevice* device, VkGraphicsPipelineCreateInfo wanted,
                                 struct GwPipeline* pipeline) {
-  static const enum GwMutationKind kOfTextures[] = {
-      kGwTextureMissing, kGwTextureBlurred, kGwTextureRescaled, kGwTextureTinted, kGwTextureOpaque};
   struct GwVariants* variants = &pipeline->variants;
-  for (size_t i = 0; i < sizeof kOfTextures / sizeof *kOfTextures; ++i)
+  for (enum GwMutationKind kind = kGwTextureMissing; kind <= kGwTextureOpaque; ++kind)
     variants->samples |=
-        add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kOfTextures[i], pipeline);
+        add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kind, pipeline);
   for (enum GwMutationKind kind = kGwUniformLost; kind <= kGwUniformWrong; ++kind) {
     variants->reads_uniforms |=
         add_shader_variant(device, wanted, VK_SHADER_STAGE_FRAGMENT_BIT, kind, pipeline) ||

@@ -5,7 +5,7 @@
 #include "capture/link/mutation_board.h"
 #include "capture/preload/mutate/vulkan/device.h"
 
-enum { kGwMostVariants = 11 };
+enum { kGwMostVariants = 13 };
 
 // The first variant is the game's own pipeline.
 struct GwVariants {

@@ -9,9 +9,12 @@ enum { kHeaderWords = 5, kBoundWord = 3 };
 enum {
   kOpTypeFloat = 22,
   kOpTypeVector = 23,
+  kOpTypeImage = 25,
+  kOpTypeSampledImage = 27,
   kOpTypePointer = 32,
   kOpConstant = 43,
   kOpConstantComposite = 44,
+  kOpFunction = 54,
   kOpVariable = 59,
   kOpLoad = 61,
   kOpStore = 62,
@@ -23,10 +26,11 @@ enum {
   kOpImageSampleImplicitLod = 87,
   kOpFAdd = 129,
   kOpFSub = 131,
+  kOpFMul = 133,
 };
-enum { kUniformStorage = 2, kOutputStorage = 3, kPushConstantStorage = 9 };
+enum { kTextureStorage = 0, kUniformStorage = 2, kOutputStorage = 3, kPushConstantStorage = 9 };
 enum { kLocationDecoration = 30 };
-enum { kBiasOperand = 1, kPlainSampleWords = 5, kShuffleWords = 9 };
+enum { kBiasOperand = 1, kPlainSampleWords = 5, kShuffleWords = 9, kSampledWord = 7 };
 enum { kQuarterBits = 0x3E800000, kOneBits = 0x3F800000, kSixBits = 0x40C00000 };
 
 // What is known of one of the shader's ids.
@@ -36,6 +40,10 @@ struct Id {
   bool has_location;
   bool points_at_four;  // It is a pointer to a vector of four floats, or the type of one.
   enum { kAtOther, kAtUniform, kAtBuiltInOutput } points;
+  bool is_binding;  // It is a variable that the game binds a texture or a sampler to.
+  // It is the type of a texture that is only read. The first binding of it that a function loads:
+  bool is_of_textures;
+  uint32_t first_binding, loaded_in;
 };
 
 struct Rewriter {
@@ -43,6 +51,7 @@ struct Rewriter {
   enum GwMutationKind kind;
   struct Id* ids;
   uint32_t id_count, next_id;
+  uint32_t function;  // The one that is being copied.
   uint32_t float_type, colour_type;
   uint32_t magenta, bias, shift;
   uint32_t readings, broken_reading;  // Of uniforms.
@@ -105,16 +114,17 @@ static void emit_blurred(struct Rewriter* rewriter, const uint32_t* sample) {
   emit(rewriter, (uint32_t[]){kBiasOperand, rewriter->bias}, 2);
 }
 
-static void emit_rescaled(struct Rewriter* rewriter, const uint32_t* sample, uint32_t length) {
-  const uint32_t doubled = rewriter->next_id++;
+// The coordinate is doubled, which rescales the texture, or squared, which garbles it.
+static void emit_misplaced(struct Rewriter* rewriter, const uint32_t* sample, uint32_t length) {
+  const uint32_t opcode = rewriter->kind == kGwTextureRescaled ? kOpFAdd : kOpFMul;
+  const uint32_t wrong = rewriter->next_id++;
   emit(rewriter,
-       (uint32_t[]){head(5, kOpFAdd), about(rewriter, sample[4])->type, doubled, sample[4],
-                    sample[4]},
+       (uint32_t[]){head(5, opcode), about(rewriter, sample[4])->type, wrong, sample[4], sample[4]},
        5);
-  emit(rewriter, sample, length)[4] = doubled;
+  emit(rewriter, sample, length)[4] = wrong;
 }
 
-// Each of these three emits a broken form of the instruction, or else nothing.
+// Each of these four emits a broken form of the instruction, or else nothing.
 static bool break_sample(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
   if ((words[0] & 0xFFFF) != kOpImageSampleImplicitLod || length < kPlainSampleWords ||
       words[1] != rewriter->colour_type)
@@ -122,17 +132,29 @@ static bool break_sample(struct Rewriter* rewriter, const uint32_t* words, uint3
   if (rewriter->kind == kGwTextureBlurred) {
     if (length != kPlainSampleWords) return false;
     emit_blurred(rewriter, words);
-  } else if (rewriter->kind == kGwTextureRescaled) {
+  } else if (rewriter->kind == kGwTextureRescaled || rewriter->kind == kGwTextureGarbled) {
     if (!about(rewriter, words[4])->type) return false;
-    emit_rescaled(rewriter, words, length);
+    emit_misplaced(rewriter, words, length);
   } else {
     emit_recoloured(rewriter, words, length);
   }
   return true;
 }
 
-// A load is its head, its type, its result, and the pointer. Matrices are left alone: without one,
-// the thing is merely gone.
+// A load is its head, its type, its result, and the pointer. Only a texture that the same function
+// reads is sure to be bound.
+static bool break_binding(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
+  if ((words[0] & 0xFFFF) != kOpLoad || length < 4 || !about(rewriter, words[3])->is_binding)
+    return false;
+  struct Id* type = about(rewriter, words[1]);
+  if (type->loaded_in != rewriter->function) type->first_binding = words[3];
+  type->loaded_in = rewriter->function;
+  if (!type->is_of_textures || type->first_binding == words[3]) return false;
+  emit(rewriter, words, length)[3] = type->first_binding;
+  return true;
+}
+
+// Matrices are left alone: without one, the thing is merely gone.
 static bool break_reading(struct Rewriter* rewriter, const uint32_t* words, uint32_t length) {
   if ((words[0] & 0xFFFF) != kOpLoad || length < 4 || !about(rewriter, words[1])->is_of_floats ||
       about(rewriter, words[3])->points != kAtUniform ||
@@ -169,6 +191,7 @@ static bool break_instruction(struct Rewriter* rewriter, const uint32_t* words, 
     case kGwOverlay:
       return break_position(rewriter, words, length);
     default:
+      if (rewriter->kind == kGwTextureSwapped) return break_binding(rewriter, words, length);
       return break_sample(rewriter, words, length);
   }
 }
@@ -179,6 +202,8 @@ static void note_pointer(struct Rewriter* rewriter, const uint32_t* words) {
   pointer->points_at_four = about(rewriter, words[1])->points_at_four;
   if ((words[0] & 0xFFFF) != kOpVariable) {
     pointer->points = about(rewriter, words[3])->points;
+  } else if (words[3] == kTextureStorage) {
+    pointer->is_binding = true;
   } else if (words[3] == kUniformStorage || words[3] == kPushConstantStorage) {
     pointer->points = kAtUniform;
   } else if (words[3] == kOutputStorage && !pointer->has_location) {
@@ -195,7 +220,11 @@ static void note_ids(struct Rewriter* rewriter, const uint32_t* words, uint32_t 
     rewriter->float_type = words[1];
     about(rewriter, words[1])->is_of_floats = true;
   }
+  if ((opcode == kOpTypeSampledImage && length == 3) ||
+      (opcode == kOpTypeImage && length > kSampledWord && words[kSampledWord] == 1))
+    about(rewriter, words[1])->is_of_textures = true;
   if (length < 4) return;
+  if (opcode == kOpFunction) rewriter->function = words[2];
   if (opcode == kOpTypeVector && words[2] == rewriter->float_type) {
     about(rewriter, words[1])->is_of_floats = true;
     if (words[3] == 4 && !rewriter->colour_type) {

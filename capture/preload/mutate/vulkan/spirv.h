@@ -12,9 +12,9 @@ struct GwShader {
   size_t count;
 };
 
-// A copy, from malloc, in which every plain sample of a texture has that fault, or every vertex is
-// moved, or one reading of a uniform gives 0 or double; `choice` settles which. It has no words if
-// the shader has nothing to break so.
+// A copy, from malloc, in which every plain sample of a texture has that fault, or the first
+// texture is read in place of the others, or every vertex is moved, or one reading of a uniform
+// gives 0 or double; `choice` settles which. It has no words if the shader has nothing to break so.
 struct GwShader gw_break_shader(struct GwShader shader, enum GwMutationKind kind, uint32_t choice);
 
 #endif  // GLITCHWATCH_CAPTURE_PRELOAD_MUTATE_VULKAN_SPIRV_H_
