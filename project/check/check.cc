@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files/atomic_file.h"
 #include "base/files/edit_lock.h"
 #include "base/status.h"
 #include "base/text/text.h"
@@ -20,7 +21,7 @@ namespace {
 
 // First of all, so that no failure leaves an earlier verdict where a CI job looks for this one.
 absl::Status SetResultsAside(const ProjectFolder& folder) {
-  if (!IsThere(folder.latest() / "events.json")) return RemoveWhole(folder.latest());
+  if (!folder.HasFinishedCheck()) return RemoveWhole(folder.latest());
   GW_RETURN_IF_ERROR(RemoveWhole(folder.previous()));
   return MoveWhole(folder.latest(), folder.previous());
 }
@@ -177,14 +178,18 @@ absl::StatusOr<Summary> Check(Project project, CheckOptions options, const Progr
     (subject.recordings.empty() ? subject.screenshots : subject.recordings) =
         proximate(options.folder, project.folder.FromRoot(), ignored);
   }
-  std::optional<EditLock> lock;
-  if (options.output.empty()) {
-    GW_ASSIGN_OR_RETURN(lock, EditLock::Take({project.folder.latest()}));
-    GW_RETURN_IF_ERROR(SetResultsAside(project.folder));
-  }
-  GW_ASSIGN_OR_RETURN(const Policy policy, project.LoadPolicy());
-  return options.shards.empty() ? PlayTests(project, std::move(options), policy, progress)
-                                : JoinShards(project, std::move(options), policy, progress);
+  const auto run = [&]() -> absl::StatusOr<Summary> {
+    GW_ASSIGN_OR_RETURN(const Policy policy, project.LoadPolicy());
+    return options.shards.empty() ? PlayTests(project, options, policy, progress)
+                                  : JoinShards(project, options, policy, progress);
+  };
+  if (!options.output.empty()) return run();
+  GW_ASSIGN_OR_RETURN(const EditLock lock, EditLock::Take({project.folder.latest()}));
+  GW_RETURN_IF_ERROR(SetResultsAside(project.folder));
+  GW_RETURN_IF_ERROR(WriteFileAtomically(project.folder.unfinished(), ""));
+  GW_ASSIGN_OR_RETURN(Summary summary, run());
+  GW_RETURN_IF_ERROR(RemoveWhole(project.folder.unfinished()));
+  return summary;
 }
 
 }  // namespace glitchwatch

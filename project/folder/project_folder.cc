@@ -55,6 +55,10 @@ absl::Status ProjectFolder::WriteGitFiles() const {
   return absl::OkStatus();
 }
 
+bool ProjectFolder::HasFinishedCheck() const {
+  return IsThere(latest() / "events.json") && !IsThere(unfinished());
+}
+
 bool IsThere(const std::filesystem::path& path) {
   std::error_code ignored;
   return std::filesystem::exists(path, ignored);

@@ -36,9 +36,13 @@ struct ProjectFolder {
   Path results() const { return path / "results"; }
   Path latest() const { return results() / "latest"; }
   Path previous() const { return results() / "previous"; }
+  // It is there until a check has concluded, since `latest` holds its first play's verdict before.
+  Path unfinished() const { return results() / "unfinished"; }
   Path set_aside() const { return path / "set_aside"; }  // Replays that make no test.
   Path coverage() const { return path / "coverage.png"; }
   Path work() const { return path / "work"; }  // It is there only while `init` is unfinished.
+
+  bool HasFinishedCheck() const;
 
   // Writes .gitignore and .gitattributes, but for one that is there already.
   absl::Status WriteGitFiles() const;

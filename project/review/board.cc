@@ -108,7 +108,7 @@ void AddTestCards(Board& board) {
 }  // namespace
 
 std::filesystem::path CheckResults::FolderIn(const ProjectFolder& project) {
-  return IsThere(project.latest() / "events.json") ? project.latest() : project.previous();
+  return project.HasFinishedCheck() ? project.latest() : project.previous();
 }
 
 absl::StatusOr<CheckResults> CheckResults::Load(const ProjectFolder& project) {

@@ -3,6 +3,7 @@
 import http.client
 import json
 import ssl
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -61,6 +62,26 @@ def open_page(browser):
 
     yield opened
     assert problems == []
+
+
+def test_a_check_is_not_shown_before_it_has_concluded():
+    small_game()
+    check("--build", 1, status=0)
+    Path("data/wall.png").unlink()
+    # Each test's second play waits to be let go.
+    wait = f"while [ -e {LATEST}/events.json -a ! -e go ]; do touch again; sleep 0.1; done"
+    Path("game.sh").write_text(f"{wait}; exec ./loads")
+    with review() as link, ThreadPoolExecutor() as pool:
+        before = Caller(link).board()
+        checking = pool.submit(check, "--build", 2, status=1)
+        while not (Path("again").exists() or checking.done()):
+            time.sleep(0.1)
+        during = Caller(link).board()
+        Path("go").touch()
+        checking.result()
+        assert during["is_previous"] and during["results"] == before["results"]
+        after = Caller(link).board()
+        assert after["cards"] and not after["is_previous"]
 
 
 def test_a_tester_names_files_and_accepts_a_bug_by_keyboard(open_page):
