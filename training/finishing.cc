@@ -93,7 +93,9 @@ absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> secon
                          Footage& footage, Model& model) {
   const bool judges_faults = model.spec.architecture_info().judges_faults;
   if (judges_faults) GW_RETURN_IF_ERROR(SetSuspectsAside(setup, model, footage));
-  AcceptMoments(footage.rule_moments, setup.options.config, setup.progress, model.allowances);
+  AcceptMoments(footage.rule_moments,
+                FramesOfPlay(footage.training, model.spec.Interval(), footage.rule_moments),
+                setup.options.config, setup.progress, model.allowances);
   AcceptLines(footage.normal_lines, setup.progress, model.allowances);
   std::vector<Signals> warming_up;
   GW_ASSIGN_OR_RETURN(

@@ -8,6 +8,7 @@
 
 #include "frame/normal_lines.h"
 #include "frame/thumbnail.h"
+#include "frame/tracing.h"
 
 namespace glitchwatch {
 
@@ -19,6 +20,8 @@ struct Excuse {
   std::string inspector = "regularity";
   std::string source;  // Where it is from, for people.
   double seconds = 0;
+  // In place of thumbnails: it excuses any held picture that shows this, whichever rule finds it.
+  Tracing menu;
 };
 
 // What is normal in one game, beyond what its network has learned.

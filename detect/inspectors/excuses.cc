@@ -38,13 +38,21 @@ bool SameMoment(OnPurpose purpose, const Thumbnail& a, const Thumbnail& b, const
 
 double ExcusedSeconds(const Allowances& allowances, const Config::Named& rule, const Image& picture,
                       const Masks& masks) {
+  const OnPurpose purpose = rule.inspector->on_purpose();
   std::optional<Thumbnail> thumbnail;
+  std::optional<Tracing> tracing;
+  const auto applies = [&](const Excuse& excuse) {
+    if (!excuse.menu.empty() && purpose == OnPurpose::kHoldingAPicture) {
+      if (!tracing.has_value()) tracing = MakeTracing(picture.View());
+      return Shows(*tracing, excuse.menu);
+    }
+    if (excuse.inspector != rule.name || excuse.thumbnails.empty()) return false;
+    if (!thumbnail.has_value()) thumbnail = MakeThumbnail(picture.View());
+    return SameMoment(purpose, excuse.thumbnails.front(), *thumbnail, masks);
+  };
   double seconds = 0;
   for (const Excuse& excuse : allowances.excuses) {
-    if (excuse.inspector != rule.name || excuse.thumbnails.empty()) continue;
-    if (!thumbnail.has_value()) thumbnail = MakeThumbnail(picture.View());
-    if (SameMoment(rule.inspector->on_purpose(), excuse.thumbnails.front(), *thumbnail, masks))
-      seconds = std::max(seconds, LongerThanNormal(excuse.seconds));
+    if (applies(excuse)) seconds = std::max(seconds, LongerThanNormal(excuse.seconds));
   }
   return seconds;
 }

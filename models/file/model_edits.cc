@@ -38,6 +38,7 @@ std::string ExcuseId(const Excuse& excuse) {
   std::string text = absl::StrFormat("%s %.2f ", excuse.inspector, excuse.seconds);
   for (const Thumbnail& thumbnail : excuse.thumbnails)
     text.append(thumbnail.begin(), thumbnail.end());
+  for (const auto& [cell, shapes] : excuse.menu) text.append(shapes.begin(), shapes.end());
   return Sha256(text).substr(0, 8);
 }
 

@@ -36,16 +36,14 @@ void from_json(const nlohmann::json& json, SignalScale& scale) {
   scale = {json.at("center"), json.at("gain"), json.at("weight"), json.at("handicap")};
 }
 void to_json(nlohmann::json& json, const Excuse& excuse) {
-  json = {{"embedding", excuse.embedding},
-          {"views", excuse.thumbnails},
-          {"inspector", excuse.inspector},
-          {"source", excuse.source},
-          {"seconds", excuse.seconds}};
+  json = {{"embedding", excuse.embedding}, {"views", excuse.thumbnails},
+          {"inspector", excuse.inspector}, {"source", excuse.source},
+          {"seconds", excuse.seconds},     {"menu", excuse.menu}};
 }
 void from_json(const nlohmann::json& json, Excuse& excuse) {
   excuse = {json.value("embedding", excuse.embedding), json.value("views", excuse.thumbnails),
             json.value("inspector", excuse.inspector), json.value("source", excuse.source),
-            json.value("seconds", excuse.seconds)};
+            json.value("seconds", excuse.seconds),     json.value("menu", excuse.menu)};
 }
 // NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
 

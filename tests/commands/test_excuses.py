@@ -1,4 +1,4 @@
-"""Whatever a model excuses is one picture, and can be taken back."""
+"""Whatever a model excuses is one picture or one menu, and can be taken back."""
 
 import json
 import shutil
@@ -7,9 +7,13 @@ from pathlib import Path
 from conftest import DEMO_MODEL, FAST, by_input, clip, edit, glitchwatch, scan
 
 
-def paused(at, seconds, to, length=2):
+def paused(at, seconds, to, length=2, menu=False):
     """Play from a little before that frame, which is held."""
     held = f"trim=start_frame={at - 15},loop={30 * seconds}:1:15,setpts=N/30/TB"
+    if menu:
+        panel = "mandelbrot=s=120x90,trim=end_frame=1"
+        shown = f"between(n,15,{15 + 30 * seconds})"
+        held += f"[play];{panel}[menu];[play][menu]overlay=100:70:enable='{shown}'"
     return edit(clip("clean"), f"{held},trim=end={length + seconds}", to)
 
 
@@ -59,3 +63,20 @@ def test_a_pause_in_training_excuses_no_freeze_elsewhere():
     Path("rules.ini").write_text("[regularity]\nenabled = no\n[model_fit]\nenabled = no\n")
     events = scan("play", "-m", "game.gwm", "-c", "rules.ini", status=1)
     assert by_input(events) == {"freeze": ["frozen"]}
+
+
+def test_a_pause_menu_that_training_saw_twice_is_known_over_any_place():
+    paused(20, 2, "clean/first.mp4", menu=True)
+    paused(120, 1, "clean/second.mp4", menu=True)
+    footage = "clean", clip("clean")
+    glitchwatch("train", *footage, "-o", "game.gwm", *FAST, "--steps", 1, "--size", "96x72")
+    paused(230, 2, "play/pause.mp4", menu=True)
+    paused(230, 2, "play/freeze.mp4")
+    paused(230, 5, "play/stuck.mp4", menu=True)
+    Path("rules.ini").write_text("[regularity]\nenabled = no\n[model_fit]\nenabled = no\n")
+    arguments = "play", "-m", "game.gwm", "-c", "rules.ini"
+    assert by_input(scan(*arguments, status=1)) == {"freeze": ["frozen"], "stuck": ["frozen"]}
+
+    (line,) = [line for line in excuses() if "the menu of first.mp4 at 0:00" in line]
+    glitchwatch("excuses", "remove", "game.gwm", line.split()[0])
+    assert list(by_input(scan(*arguments, status=1))) == ["freeze", "pause", "stuck"]

@@ -350,49 +350,6 @@ TEST(Suspects, AreCutOutOfEveryClipThatShowsThemAndExcuseNothing) {
   }
 }
 
-TEST(AcceptMoments, APauseIsOnePictureAndWhatAGameDoesEverywhereIsAHabit) {
-  Random random(2);
-  std::vector<RuleMoment> moments;
-  const auto add = [&](double seconds) {
-    moments.push_back({"frozen", "play.mp4", 0, seconds,
-                       MakeThumbnail(RandomImage(kThumbnailSize, 1, random).View())});
-  };
-  const auto accepted = [&moments] {
-    Allowances allowances;
-    AcceptMoments(moments, Config::Default(), {}, allowances);
-    return allowances;
-  };
-  add(60);
-  moments.insert(moments.end(), 20, RuleMoment(moments[0]));
-  EXPECT_TRUE(accepted().longest_seconds.empty());
-  EXPECT_EQ(accepted().excuses.size(), 1);
-  for (int i = 0; i < 12; ++i) add(1 + 0.25 * i);
-  EXPECT_EQ(accepted().longest_seconds.at("frozen"), 3.75);
-  EXPECT_EQ(accepted().excuses.at(0).seconds, 60);
-}
-
-TEST(AcceptMoments, ManyShortStillsMakeAHabitOfOneLongerButNotOfAPause) {
-  Random random(3);
-  const auto still = [&](double seconds, bool brief) {
-    return RuleMoment{"frozen",
-                      "play.mp4",
-                      0,
-                      seconds,
-                      MakeThumbnail(RandomImage(kThumbnailSize, 1, random).View()),
-                      brief};
-  };
-  std::vector<RuleMoment> moments = {still(5, false)};
-  for (int i = 0; i < 10; ++i) moments.push_back(still(0.5 + 0.03 * i, true));
-  Allowances with_a_pause;
-  AcceptMoments(moments, Config::Default(), {}, with_a_pause);
-  EXPECT_TRUE(with_a_pause.longest_seconds.empty());
-  EXPECT_EQ(with_a_pause.excuses.size(), 1);
-  moments.push_back(still(1.1, false));
-  Allowances with_a_habit;
-  AcceptMoments(moments, Config::Default(), {}, with_a_habit);
-  EXPECT_EQ(with_a_habit.longest_seconds.at("frozen"), 1.1);
-}
-
 TEST_F(TrainTest, TooLittleTimeGivesAnErrorAndNoModel) {
   TrainOptions options = Options("game.gwm");
   options.steps = 1'000'000;

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "base/progress.h"
 #include "detect/inspectors/config.h"
 #include "frame/allowances.h"
+#include "training/footage/clip.h"
 
 namespace glitchwatch {
 
@@ -21,6 +23,7 @@ struct RuleMoment {
   double seconds = 0;
   Thumbnail began_with = {};
   bool of_an_impatient_rule = false;  // If so, it may have been too short for an event.
+  Tracing tracing;                    // Of the picture that it began with.
 };
 
 // Keeps the rules that a game may set off on purpose. Each that waits for a picture to be held gets
@@ -41,14 +44,19 @@ class RuleMomentFinder {
  private:
   const std::string source_;
   std::vector<RuleMoment>& moments_;
-  std::deque<std::pair<int64_t, Thumbnail>> recent_;
-  std::map<std::string, Thumbnail> open_;  // By inspector.
+  std::deque<std::pair<int64_t, Image>> recent_;  // Of kTracingSize.
+  std::map<std::string, Image> open_;             // By inspector.
 };
 
-// Each moment is excused at its own picture. What the game does at picture after picture, as a
-// board game stands still, is a habit, and is excused at any.
-void AcceptMoments(std::vector<RuleMoment> moments, const Config& config, const Progress& progress,
-                   Allowances& allowances);
+// The frames of the clips that are over a second from every moment. They are `interval` apart.
+std::vector<const Image*> FramesOfPlay(std::span<const Clip> clips, double interval,
+                                       std::span<const RuleMoment> moments);
+
+// Each moment is excused at its own picture, or wherever its menu is shown. What the game does at
+// picture after picture with no menu, as a board game stands still, is a habit, and is excused at
+// any.
+void AcceptMoments(std::vector<RuleMoment> moments, std::span<const Image* const> play,
+                   const Config& config, const Progress& progress, Allowances& allowances);
 
 }  // namespace glitchwatch
 
