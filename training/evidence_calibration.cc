@@ -15,9 +15,9 @@ namespace {
 
 // Peaks that are nearer than this belong to one event.
 constexpr double kEventSeconds = 3;
-// The tail that further play had on three games, after at least so long a training. One that is
+// The tail that further play had on five games, after at least so long a training. One that is
 // fitted to a model's own dozen peaks errs by more than games differ.
-constexpr double kUsualTail = 0.26;
+constexpr double kUsualTail = 0.21;
 constexpr double kSecondsForTheUsualTail = 240;
 
 std::vector<Accumulator::Reading> Gather(std::span<const JudgedFrame> frames, double interval,
@@ -101,7 +101,7 @@ Calibration CalibrateEvidence(std::span<const JudgedFrame> frames, double interv
   // Each span starts from what it is usually fed.
   for (size_t span = 0; span < kSpans.size(); ++span) {
     std::ranges::transform(frames, values.begin(), [&](const JudgedFrame& frame) {
-      return kSpans[span].Fed(*frame.score.evidence, MotionLogOdds(calibration, frame.score));
+      return InputOf(kSpans[span], calibration, frame.score).Sum();
     });
     scale_of(span) = {.center = FitSpanScale(values).center, .gain = 1};
   }

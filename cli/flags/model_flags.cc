@@ -1,6 +1,7 @@
 #include <map>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "cli/flags/flag_parts.h"
 #include "cli/model_commands.h"
@@ -39,8 +40,9 @@ void AddTrain(Parser& parser) {
       ->required(false)
       ->allow_extra_args(false);
   app->add_option("--minutes", options.minutes,
-                  "Finish within this time, or fail. Without it or --steps: about 15, or 5 with "
-                  "--from, and more on a busy machine")
+                  absl::StrFormat("Finish within this time, or fail. Without it or --steps: about "
+                                  "%g, or %g with --from, and more on a busy machine",
+                                  kDefaultTrainingMinutes, kDefaultAdaptingMinutes))
       ->check(AboveZero());
   app->add_option("--steps", options.steps, "Take this many steps; with --seed, a repeatable run")
       ->check(AboveZero());

@@ -124,24 +124,23 @@ Comparison Comparer::Compare(const PictureBatch& pictures, const HiddenViews& hi
   const at::Tensor here = match.at_this_spot.mean(1);
   const at::Tensor gaps = 2 * (own - plain(match.most_like));
   const at::Tensor logits = reading.verdicts.slice(2, 0, 1);
-  const at::Tensor raw =
-      at::cat({MotionInputs(pictures), logits / 4,
-               2 * reading.verdicts.slice(2, 1).softmax(2) * logits.sigmoid().sqrt(),
-               odds(match.most_like), odds(match.expected), odds(here), 4 * reading.features, own,
-               gaps, 2 * (own - plain(match.expected)), 2 * (own - plain(here)),
-               2 * plain(match.at_this_spot - here.unsqueeze(1)).square().mean(1).sqrt(),
-               match.other_distances,
-               at::stack({match.to_most_like, match.to_same_spot, match.layout_fit,
-                          2 * pictures.new_colours.to(device_).sqrt()},
-                         2),
-               of_the_spot_.expand({own.size(0), -1, -1}),
-               WholePictureInputs(match, gaps).unsqueeze(1).expand({-1, own.size(1), -1})},
-              2);
+  const at::Tensor new_colours = pictures.new_colours.to(device_).sqrt();
+  const at::Tensor raw = at::cat(
+      {MotionInputs(pictures), logits / 4,
+       2 * reading.verdicts.slice(2, 1).softmax(2) * logits.sigmoid().sqrt(), odds(match.most_like),
+       odds(match.expected), odds(here), 4 * reading.features, own, gaps,
+       2 * (own - plain(match.expected)), 2 * (own - plain(here)),
+       2 * plain(match.at_this_spot - here.unsqueeze(1)).square().mean(1).sqrt(),
+       match.other_distances,
+       at::stack({match.to_most_like, match.to_same_spot, match.layout_fit, 2 * new_colours}, 2),
+       of_the_spot_.expand({own.size(0), -1, -1}),
+       WholePictureInputs(match, gaps).unsqueeze(1).expand({-1, own.size(1), -1})},
+      2);
   const at::Tensor inputs = (raw - scales_[0])
                                 .mul_(scales_[1])
                                 .clamp_(-kLargestInput, kLargestInput)
                                 .masked_fill_(masked_, 0);
-  return {std::move(reading), std::move(match),
+  return {std::move(reading), std::move(match), new_colours,
           inputs.unflatten(1, {appearance_->Patches().height, -1})};
 }
 

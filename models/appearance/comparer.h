@@ -44,7 +44,8 @@ struct PictureBatch {
 struct Comparison {
   PatchReading reading;
   ViewMatch match;
-  at::Tensor inputs;  // [pictures, rows, columns, kHeadInputs]. Zeros under a mask.
+  at::Tensor new_colours;  // [pictures, patches]: the root of the share that the palette lacks.
+  at::Tensor inputs;       // [pictures, rows, columns, kHeadInputs]. Zeros under a mask.
 };
 
 // `signals` and `heat` are those of the ConvLSTM and the rows.

@@ -26,6 +26,10 @@ constexpr std::array<std::string_view, kAssetFaultCount> kAssetFaultWords = {
 
 static_assert(kEvidenceEmbeddingLength == kAssetFaultCount + kFeatureLength);
 
+// A head is no surer of a glaring fault than of clean play's oddest moments, since its lessons ask
+// for no more. Those moments keep to the palette, so a patch of other colours counts beside it.
+constexpr double kLogOddsOfNewColours = 15;
+
 // What a row of evidence holds before its embedding and its patches' log-odds.
 enum RowField : uint8_t { kUnknownPlace, kOtherGame, kNearestView, kRowFields };
 
@@ -126,7 +130,8 @@ at::Tensor Heads::Weigh(const Comparison& comparison, std::span<const float> sha
   for (size_t i = 1; i < shares.size(); ++i) {
     if (shares[i] != 0) odds += shares[i] * heads_[i].Run(comparison.inputs)[0];
   }
-  odds = odds.squeeze(2).masked_fill(masked_, kMaskedLogOdds);
+  odds = (odds.squeeze(2) + kLogOddsOfNewColours * comparison.new_colours)
+             .masked_fill(masked_, kMaskedLogOdds);
   const at::Tensor foreign = ChanceThatNothingIsKnown(comparison).unsqueeze(1);
   return at::cat({first[1].squeeze(1).sigmoid().maximum(foreign),
                   comparison.match.nearest_view.unsqueeze(1).to(at::kFloat),

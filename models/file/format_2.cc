@@ -21,20 +21,21 @@ absl::Status FitScalesToViews(const ViewOrigins& origins, const Compute& compute
   const Comparer comparer(model, compute);
   const Heads heads(model, compute);
   const size_t views = origins.views.size();
-  std::vector<Evidence> found(std::min(views, kViewsForScales));
+  std::vector<Score> found(std::min(views, kViewsForScales));
   GW_RETURN_IF_ERROR(ForEachOnThreads(found.size(), compute, [&](size_t i) {
     const Still& view = origins.views[i * views / found.size()];
-    found[i] = heads.Judge(comparer.Compare(*view.picture, {}, origins.HiddenFrom(view)),
-                           model.appearance->head_shares);
+    found[i].evidence = std::make_shared<Evidence>(
+        heads.Judge(comparer.Compare(*view.picture, {}, origins.HiddenFrom(view)),
+                    model.appearance->head_shares));
   }));
-  const double motion = TakeScalesOfMotion(model.gray_calibration, model.calibration);
+  TakeScalesOfMotion(model.gray_calibration, model.calibration);
   for (const Span& span : kSpans) {
     std::vector<float> values;
     values.reserve(found.size());
-    for (const Evidence& evidence : found) values.push_back(span.Fed(evidence, 0));
+    for (const Score& score : found)
+      values.push_back(InputOf(span, model.calibration, score).of_picture);
     SignalScale scale = FitSpanScale(std::move(values));
-    if (span.following == Following::kWhatPasses)
-      scale.gain = 1 / std::hypot(1 / scale.gain, motion);
+    scale.gain = 1 / std::hypot(1 / scale.gain, SpreadOfMotion(span));
     model.calibration.scales[std::string(span.name)] = scale;
   }
   model.calibration.blank = PlainFaultStrangeness(model.calibration);

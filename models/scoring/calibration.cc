@@ -6,7 +6,6 @@
 #include <span>
 
 #include "absl/strings/str_format.h"
-#include "models/scoring/evidence.h"
 #include "models/scoring/signals.h"
 
 namespace glitchwatch {
@@ -22,6 +21,12 @@ constexpr double kThinnestTail = 0.05;
 // Training has quietened the rare things that its footage shows, so two held-out minutes understate
 // those that it does not show. This is what half an hour of further play had.
 constexpr double kThinnestTailWithColour = 0.22;
+
+// The signals of motion that a span takes in.
+std::span<const std::string_view> MotionOf(const Span& span) {
+  static constexpr std::array<std::string_view, 2> kSignals = {"judder", "lasting_fault"};
+  return std::span(kSignals).first(span.following == Following::kRows ? 1 : kSignals.size());
+}
 
 // The scale of the excesses over `base`, taken to be exponential. The highest eighth count only as
 // being above the rest, so that a stray bug among them weighs little.
@@ -89,17 +94,21 @@ double Strangeness(const Calibration& calibration, const Signals& signals) {
 double StrangenessOfEvidence(const Calibration& calibration, const Score& score) {
   const Span& frame = kSpans.front();
   return calibration.scales.find(frame.name)
-      ->second.Scaled(frame.Fed(*score.evidence, MotionLogOdds(calibration, score)));
+      ->second.Scaled(InputOf(frame, calibration, score).Sum());
 }
 
-float MotionLogOdds(const Calibration& calibration, const Score& score) {
-  double sum = 0;
-  for (const SignalRule& rule : SignalTable()) {
-    const auto scale = calibration.scales.find(rule.name);
-    if (scale != calibration.scales.end() && !score.warming_up)
-      sum += scale->second.weight * scale->second.Scaled(score.signals.*rule.field);
+SpanInput InputOf(const Span& span, const Calibration& calibration, const Score& score) {
+  SpanInput input;
+  if (span.following != Following::kRows)
+    input.of_picture = HottestMean(score.evidence->log_odds, span.share);
+  for (const std::string_view name : MotionOf(span)) {
+    const auto scale = calibration.scales.find(name);
+    if (scale == calibration.scales.end() || score.warming_up) continue;
+    const float signal =
+        score.signals.*std::ranges::find(SignalTable(), name, &SignalRule::name)->field;
+    input.of_motion += static_cast<float>(span.motion * scale->second.Scaled(signal));
   }
-  return static_cast<float>(sum);
+  return input;
 }
 
 SignalScale FitSpanScale(std::vector<float> log_odds) {
@@ -112,18 +121,15 @@ SignalScale FitSpanScale(std::vector<float> log_odds) {
   return {.center = median, .gain = 1 / std::max(spread + kMargin, kLeastSpread)};
 }
 
-double TakeScalesOfMotion(const Calibration& gray, Calibration& calibration) {
-  // The log-odds at each signal's 99th percentile. docs/method.md says how they were chosen.
-  constexpr std::array kWeights = {std::pair("lasting_fault", 2.5), std::pair("judder", 1.2)};
-  double together = 0;
-  for (const auto& [name, weight] : kWeights) {
+void TakeScalesOfMotion(const Calibration& gray, Calibration& calibration) {
+  for (const std::string_view name : MotionOf(kSpans.front())) {
     const auto scale = gray.scales.find(name);
     if (scale == gray.scales.end()) continue;
-    calibration.scales[name] = {scale->second.center, scale->second.gain, weight};
-    together = std::hypot(together, weight);
+    calibration.scales[scale->first] = {scale->second.center, scale->second.gain};
   }
-  return together;
 }
+
+double SpreadOfMotion(const Span& span) { return span.motion * std::sqrt(MotionOf(span).size()); }
 
 double PlainFaultStrangeness(const Calibration& calibration) {
   constexpr float kPlainLogOdds = 20;

@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "frame/frame_stream.h"
 #include "frame/result.h"
+#include "models/scoring/evidence.h"
 
 namespace glitchwatch {
 
@@ -51,17 +52,24 @@ double Strangeness(const Calibration& calibration, const Signals& signals);
 // The strangeness of one frame that has evidence.
 double StrangenessOfEvidence(const Calibration& calibration, const Score& score);
 
-// What the frame's signals add to the log-odds of a fault that passes. Holes, flicker and tears
-// show from frame to frame, and hardly in one picture. It is 0 while the window is padded.
-float MotionLogOdds(const Calibration& calibration, const Score& score);
+// What a frame that has evidence gives to a span, as log-odds. Holes, flicker and tears show from
+// frame to frame and hardly in one picture, so the frame's signals are a part of it.
+struct SpanInput {
+  float of_picture = 0;
+  float of_motion = 0;  // It is 0 while the window is padded.
 
-// Maps the median of what one of kSpans comes to in clean play to 0, and its 99th percentile to
-// nearly 1.
+  float Sum() const { return of_picture + of_motion; }
+};
+SpanInput InputOf(const Span& span, const Calibration& calibration, const Score& score);
+
+// Maps the median of what a span comes to in clean play to 0, and its 99th percentile to nearly 1.
 SignalScale FitSpanScale(std::vector<float> log_odds);
 
-// Gives `calibration` the scales that MotionLogOdds goes by. Returns about the 99th percentile of
-// that in clean play.
-double TakeScalesOfMotion(const Calibration& gray, Calibration& calibration);
+// Gives `calibration` the scales of the signals that InputOf goes by.
+void TakeScalesOfMotion(const Calibration& gray, Calibration& calibration);
+
+// About the 99th percentile of the span's `of_motion` in clean play.
+double SpreadOfMotion(const Span& span);
 
 // For `blank`.
 double PlainFaultStrangeness(const Calibration& calibration);

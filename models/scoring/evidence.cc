@@ -20,11 +20,6 @@ float HottestMean(std::span<const float> values, double share) {
   return std::accumulate(hottest.begin(), hottest.end(), 0.F) / static_cast<float>(hottest.size());
 }
 
-float Span::Fed(const Evidence& evidence, float of_motion) const {
-  return HottestMean(evidence.log_odds, share) +
-         (following == Following::kWhatPasses ? of_motion : 0);
-}
-
 HeatMap HeatOf(std::span<const float> log_odds, Size patches) {
   const float peak = std::ranges::max(log_odds);
   const float floor = std::min(peak - 5, -2.F);

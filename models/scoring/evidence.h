@@ -32,27 +32,28 @@ inline constexpr float kMaskedLogOdds = -30;
 
 // What a span follows.
 enum class Following : uint8_t {
-  kWhatPasses,    // The most suspect patches, with what the ConvLSTM and the rows say of the frame.
-  kWhatLasts,     // The most suspect patches, wherever they are.
+  kSuspects,      // The most suspect patches, wherever they are.
   kEachOwnPatch,  // The same patches must be suspect all the while.
+  kRows,          // How unevenly the rows change pace. A torn picture has no faulty patch.
 };
 
 // One way of summing evidence up.
 struct Span {
   std::string_view name;  // Of its scale in a model's calibration, so it never changes meaning.
-  double share;           // So much of the picture, where it is most suspect,
-  double seconds;         // over about so long.
   Following following;
-
-  // `of_motion` is from MotionLogOdds.
-  float Fed(const Evidence& evidence, float of_motion) const;
+  // The log-odds that a signal of motion adds at its 99th percentile in clean play.
+  double motion = 0;
+  double share = 0;    // So much of the picture, where it is most suspect,
+  double seconds = 0;  // over about so long.
 };
 
-// The first gives a frame its regularity.
-inline constexpr std::array kSpans = {Span{"frame", 1.0 / 64, 0, Following::kWhatPasses},
-                                      Span{"moment", 1.0 / 24, 0.4, Following::kWhatPasses},
-                                      Span{"lasting", 1.0 / 24, 3, Following::kWhatLasts},
-                                      Span{"in_one_place", 1.0 / 96, 3, Following::kEachOwnPatch}};
+// The first gives a frame its regularity. docs/method.md says how they were chosen.
+inline constexpr std::array kSpans = {
+    Span{"frame", Following::kSuspects, 2, 1.0 / 64},
+    Span{"moment", Following::kSuspects, 1, 1.0 / 24, 0.4},
+    Span{"lasting", Following::kSuspects, 0, 1.0 / 24, 3},
+    Span{"in_one_place", Following::kEachOwnPatch, 0, 1.0 / 96, 3},
+    Span{"torn", Following::kRows, 2}};
 
 // The mean of the highest values, of which it takes that share and at least one.
 float HottestMean(std::span<const float> values, double share);

@@ -64,9 +64,9 @@ void DescribeLook(RawScore raw, const Model& model, Score& score) {
   if (evidence == nullptr) return;
   // The picture is of whichever has risen more above clean play.
   const Span& frame = kSpans.front();
-  const double risen =
-      frame.Fed(*evidence, 0) - model.calibration.scales.find(frame.name)->second.center;
-  if (motion > 1 && MotionLogOdds(model.calibration, score) > risen) return;
+  const SpanInput input = InputOf(frame, model.calibration, score);
+  const double risen = input.of_picture - model.calibration.scales.find(frame.name)->second.center;
+  if (motion > 1 && input.of_motion > risen) return;
   score.heat_map = HeatOf(evidence->log_odds, evidence->patches);
   if (motion <= 1.5 || !OnlyMotionTells(raw.family) || strangeness >= motion + 2)
     score.look = evidence->look;

@@ -53,7 +53,7 @@ def test_a_scan_says_which_known_places_it_did_not_visit_and_a_merge_adds_them_u
         return set(results(folder)["inputs"][0]["places"]), results(folder)["places"]
 
     edit(clip("clean"), "trim=0:3", "start.mp4")
-    edit(clip("clean"), "trim=6:10,setpts=PTS-STARTPTS", "end.mp4")
+    edit(clip("clean"), "trim=3:10,setpts=PTS-STARTPTS", "end.mp4")
     said = glitchwatch("scan", "start.mp4", "-m", DEMO_MODEL, "-o", "start").stdout
     first, alone = places("start")
     assert first and sorted([*first, *alone["not_visited"]]) == list(range(alone["known"]))

@@ -198,6 +198,12 @@ def test_a_replay_keeps_its_date_and_a_timed_wait_waits():
         assert f"year {year}" in logged() and "waited True" in logged()
 
 
+def test_a_thread_that_a_signal_stops_does_not_hold_the_loaders_lock():
+    compile_c("tests/programs/swaps.c", "swaps")
+    game = "--", "./swaps", "direct", "stopped"
+    assert watch("--timeout", 5, "--replay", replay("a.replay", 300), *game, status=0) == []
+
+
 def test_a_second_window_or_context():
     compile_c("tests/programs/swaps.c", "swaps")
     assert watch("--", "./swaps", "direct", "panel", status=0) == []
@@ -359,7 +365,7 @@ def test_the_godot_add_on_finds_the_example_scenes_bug():
     home = dict(HOME=str(Path.cwd()), XDG_DATA_HOME=str(Path.cwd()))
     watch("--replay", replay("play.replay", 450), *game, status=0, **home)
     glitchwatch(
-        "train", "out/recordings", "-o", "game.gwm", *FAST, "--steps", 150, "--size", "64x48"
+        "train", "out/recordings", "-o", "game.gwm", *FAST, "--steps", 400, "--size", "64x48"
     )
     with server("--config", "calm.ini", model="game.gwm") as (address, _):
         watch(
@@ -375,7 +381,7 @@ def test_the_godot_add_on_finds_the_example_scenes_bug():
     bugs = [
         line for line in recorded().with_suffix(".log").read_text().splitlines() if "bug at" in line
     ]
-    assert [float(line.split()[2]) for line in bugs] == pytest.approx([3.1], abs=0.3)
+    assert [int(float(line.split()[2])) for line in bugs] == [3]  # The second that shows it.
 
 
 def test_a_suite_is_approved_and_then_compared(tunnel):

@@ -175,6 +175,26 @@ TEST(Appearance, RegularityDoesNotDependOnTheRateThatWasAskedFor) {
   EXPECT_EQ(LargestGap(eager.scores, ScoreLocally(*engine, frames).scores), 0);
 }
 
+TEST(Appearance, AMomentOfGarbageInPlaceOfATextureIsAnEvent) {
+  const std::unique_ptr<Engine> engine = Must(Engine::Load(DemoModel(), {}));
+  Random random(1);
+  for (const int texel : {2, 6, 16}) {
+    std::vector<Image> frames = ReadFrames(DemoClip("clean"), 80);
+    const Image garbage = RandomImage({64, 64}, 3, random);
+    for (Image& frame : std::span(frames).subspan(40, 15)) {
+      for (int i = 0; i < std::ssize(frame.pixels); ++i) {
+        const int x = i / 3 % frame.size.width;
+        const int y = i / 3 / frame.size.width;
+        if (x < 100 && y < 120)
+          frame.pixels[i] = garbage.View().Row(y / texel)[3 * (x / texel) + i % 3];
+      }
+    }
+    const Results results = ScoreLocally(*engine, frames);
+    ASSERT_EQ(results.closed.size(), 1) << texel;
+    EXPECT_NEAR(results.closed[0].worst_frame, 47, 8) << texel;
+  }
+}
+
 TEST(Appearance, SmallGrayFramesAreJudgedByMotionAloneAndMarked) {
   const std::unique_ptr<Engine> engine = Must(Engine::Load(DemoModel(), {}));
   const auto gray = [&](std::string_view name) {

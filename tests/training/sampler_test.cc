@@ -84,6 +84,18 @@ TEST(CornerText, StaysInItsBoxAndTicks) {
   }
 }
 
+TEST(CornerText, IsTheSameInGrayAsInColour) {
+  Random random(7);
+  for (int i = 0; i < 100; ++i) {
+    cv::Mat gray(72, 96, CV_8U, cv::Scalar(random.Int(0, 100)));
+    cv::Mat rgb = ToRgb(gray);
+    const CornerText text(gray.size(), random);
+    text.WriteOn(gray);
+    text.WriteOn(rgb);
+    EXPECT_LE(cv::norm(gray, ToGray(rgb), cv::NORM_INF), 3) << i;
+  }
+}
+
 TEST(AddEffect, ChangesWhatItCoversAndLeavesMostOfThePicture) {
   Random random(6);
   double covered = 0;

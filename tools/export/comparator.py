@@ -21,6 +21,7 @@ PLAIN = 10  # Measures.
 DETAIL, SUMMARY = slice(0, 16), slice(16, 22)  # Of the colour planes.
 PALETTE_BIN = 16  # Levels.
 LARGEST_INPUT = 30
+LOG_ODDS_OF_NEW_COLOURS = 15
 
 
 def in_squares(values: Array, side: int) -> Array:
@@ -150,6 +151,7 @@ class Comparator:
         heat = (pooled(levels, self.grid, np.max).ravel() + 0.5) / 256
         kinds = np.exp(verdicts[:, 1:] - verdicts[:, 1:].max(1, keepdims=True))
         energy = in_squares(np.square(self.arrays["fixed_detail"]).mean(2), 4).mean(1)
+        new_colours = np.sqrt(self.new_colours(frame))
         columns = [
             (np.log(heat / (1 - heat)) + 5) / 1.5,
             np.tile(3 * np.arcsinh(cues), (len(own), 1)),
@@ -158,7 +160,7 @@ class Comparator:
             *(partner[:, PLAIN] for partner in partners),
             *(4 * features, own, *gaps, 2 * match["at_this_spot"][..., :PLAIN].std(0)),
             *(match[name] for name in ("others", "to_most_like", "to_same_spot", "layout_fit")),
-            *(2 * np.sqrt(self.new_colours(frame)), self.arrays["usual"]),
+            *(2 * new_colours, self.arrays["usual"]),
             np.log(energy + 0.016) / 2,
             np.tile(self.whole_picture(match, gaps[0]), (len(own), 1)),
         ]
@@ -166,4 +168,5 @@ class Comparator:
         inputs = ((np.column_stack(columns) - centres) * gains).clip(-LARGEST_INPUT, LARGEST_INPUT)
         feed = inputs.T.reshape(1, -1, *self.grid).astype(np.float32)
         odds: Array = self.heads.run(["log_odds"], {"comparison": feed})[0][0, 0]
+        odds += LOG_ODDS_OF_NEW_COLOURS * new_colours.reshape(self.grid)
         return odds

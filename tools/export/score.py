@@ -25,6 +25,7 @@ FADING = 0.85
 FAULT_SHARE = 0.03  # Of the cells.
 UNFAMILIAR_SHARE = 0.1
 FRAME_SHARE = 1 / 64  # Of the patches.
+LOG_ODDS_OF_MOTION = 2
 DARK_LEVEL = 12
 CODEC_NOISE = 0.01
 REPEAT_SHARE = 0.15
@@ -157,7 +158,7 @@ def score(folder: Path, frames: Iterable[NDArray[np.uint8]]) -> Iterator[float]:
                 hottest = top_mean(appearance.log_odds(picture, logits[0, 0], cues), FRAME_SHARE)
             held, scales = hottest if due else held, about["calibration"]
             for name, value in ("lasting_fault", lasting(faults)), ("judder", sustained(jumps)):
-                hottest += 0 if warming_up else scales[name]["weight"] * scaled(scales, name, value)
+                hottest += 0 if warming_up else LOG_ODDS_OF_MOTION * scaled(scales, name, value)
             yield regularity_of(scaled(scales, "frame", hottest))
             continue
         colour = {} if appearance is None else appearance.signals(picture, due)

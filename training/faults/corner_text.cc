@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "frame/gray.h"
 #include "opencv2/core.hpp"
 #include "opencv2/imgproc.hpp"
 
@@ -28,9 +29,9 @@ double AnyShade(Random& random) {
   return random.Chance(0.4F) ? 0 : random.Uniform(0.2F, 0.7F);
 }
 
-cv::Scalar AnyInk(Random& random) {
-  const auto level = [&] { return 255.0 * random.Int(0, 1); };
-  return random.Chance(0.5F) ? cv::Scalar::all(255) : cv::Scalar{level(), 255, level()};
+cv::Vec3b AnyInk(Random& random) {
+  const auto level = [&] { return static_cast<uint8_t>(255 * random.Int(0, 1)); };
+  return random.Chance(0.5F) ? cv::Vec3b::all(255) : cv::Vec3b{level(), 255, level()};
 }
 
 }  // namespace
@@ -59,7 +60,8 @@ void CornerText::WriteOn(cv::Mat& picture) const {
   cv::Mat large;
   cv::resize(corner, large, corner.size() * kTextOversampling);
   large *= shade_;
-  const cv::Scalar ink = picture.channels() == 1 ? cv::Scalar(ink_.dot({0.3, 0.6, 0.1})) : ink_;
+  const cv::Scalar ink =
+      picture.channels() == 1 ? cv::Scalar(Gray(ink_[0], ink_[1], ink_[2])) : cv::Scalar(ink_);
   cv::putText(large, text_, {2, large.rows * 4 / 5}, kFont, scale_, ink, thickness_, cv::LINE_AA);
   cv::resize(large, corner, corner.size(), 0, 0, cv::INTER_AREA);
 }

@@ -25,7 +25,7 @@ class CornerText {
  private:
   cv::Rect box_;
   double shade_;  // How much of the picture shows through the box.
-  cv::Scalar ink_;
+  cv::Vec3b ink_;
   double scale_;
   int thickness_;
   std::string text_;

@@ -91,12 +91,13 @@ cv::Mat Placeholder(AssetFault fault, cv::Size size, Random& random) {
     checks.diag().setTo(AnyColour(random));
     return Laid(checks, random.LogUniform(2, 24), size, random);
   }
-  const bool coloured = random.Chance(0.4F);
-  cv::Mat noise(32, 32, coloured ? CV_8UC3 : CV_8U);
+  // From fine grain to memory that was never a texture.
+  cv::Mat noise(32, 32, random.Chance(0.6F) ? CV_8UC3 : CV_8U);
   cv::RNG(random.Bits())
-      .fill(noise, cv::RNG::NORMAL, cv::Scalar::all(128), cv::Scalar::all(random.Uniform(15, 70)));
+      .fill(noise, cv::RNG::NORMAL, cv::Scalar::all(128), cv::Scalar::all(random.Uniform(15, 110)));
   noise = ToRgb(noise) + (AnyColour(random) * 0.5 - cv::Scalar::all(64));
-  return Laid(noise, random.LogUniform(1, 6), size, random);
+  cv::resize(noise, noise, {}, random.Int(1, 3), 1, cv::INTER_NEAREST);
+  return Laid(noise, random.LogUniform(1, 12), size, random);
 }
 
 // Like rock, wood or moss.

@@ -47,11 +47,10 @@ std::optional<Accumulator::Reading> Accumulator::Add(const Score& score) {
   const double elapsed =
       std::clamp(score.time - std::exchange(state.time, score.time), 0.0, kLongestStepSeconds);
 
-  const float of_motion = MotionLogOdds(calibration_, score);
   Reading reading;
   for (size_t i = 0; i < kSpans.size(); ++i) {
     const Span& span = kSpans[i];
-    const float hottest = span.Fed(evidence, of_motion);
+    const float hottest = InputOf(span, calibration_, score).Sum();
     if (span.seconds == 0) {
       state.means[i] = scales_[i].Scaled(hottest);
     } else if (span.following == Following::kEachOwnPatch) {

@@ -113,7 +113,8 @@ void ModelJudge::JudgeGathered(const Score& score, const Reading& gathered,
   if (!wrong && !gathered.holds) return;
   finding = {.level = wrong ? Finding::Level::kWrong : Finding::Level::kDoubtful,
              .severity = 1 - regularity,
-             .look = score.look,
+             .look = kSpans[gathered.strangest].following == Following::kRows ? "torn picture"
+                                                                              : score.look,
              .region = std::nullopt,
              .least_seconds = wrong ? 0 : kUndecided,
              .heat_map = accumulator_.Heat(gathered.strangest, score)};

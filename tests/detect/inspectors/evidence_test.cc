@@ -11,13 +11,15 @@ namespace {
 constexpr Size kTestPatches = {8, 6};
 constexpr float kCleanOdds = -4;
 
-// One frame is an event above log-odds of 4, a moment above 1, and seconds above -1.
+// One frame is an event above log-odds of 4, a moment above 1, seconds above -1, and judder
+// above 6.
 Calibration TestScales() {
-  return {.scales = {{"judder", {0, 1, 1}},
+  return {.scales = {{"judder", {0, 0.5}},
                      {"frame", {kCleanOdds, 2 / 8.0}},
                      {"moment", {kCleanOdds, 2 / 5.0}},
                      {"lasting", {kCleanOdds, 2 / 3.0}},
-                     {"in_one_place", {kCleanOdds, 2 / 2.0}}}};
+                     {"in_one_place", {kCleanOdds, 2 / 2.0}},
+                     {"torn", {0, 2 / 6.0}}}};
 }
 
 struct Seen {
@@ -97,13 +99,21 @@ TEST_F(ModelInspectors, TheFaintestFaultIsAnEventOnlyIfItStaysInOnePlace) {
 }
 
 TEST_F(ModelInspectors, WeakSignsInThePictureAndInItsMotionAddUp) {
-  for (const Seen seen : {Seen{.odds = -0.5F, .patch = -1}, Seen{.judder = 3.5F}}) {
+  for (const Seen seen : {Seen{.odds = -0.5F, .patch = -1}, Seen{.judder = 5}}) {
     Play(2, seen);
     Play(10);
   }
   EXPECT_TRUE(results_.opened.empty());
-  Play(1, {.odds = -0.5F, .patch = -1, .judder = 3.5F});
+  Play(1, {.odds = -0.5F, .patch = -1, .judder = 5});
   EXPECT_EQ(End(), Names{"regularity"});
+}
+
+TEST_F(ModelInspectors, ATearNeedsNoFaultyPatch) {
+  Play(1);
+  Play(0.5, {.judder = 7});
+  Play(3);
+  ASSERT_EQ(End(), Names{"regularity"});
+  EXPECT_EQ(results_.closed[0].look, "torn picture");
 }
 
 TEST_F(ModelInspectors, WhatWasGatheredInAFadeRaisesNothingAfterIt) {
