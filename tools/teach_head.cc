@@ -16,6 +16,7 @@
 #include "models/backends/torch/torch_errors.h"
 #include "models/file/model_file.h"
 #include "nlohmann/json.hpp"
+#include "training/colour/real_faults.h"
 #include "training/heads/head_fitting.h"
 #include "training/heads/replay.h"
 

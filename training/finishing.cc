@@ -67,24 +67,13 @@ absl::Status CalibrateSignals(const TrainingSetup& setup, const Footage& footage
   return absl::OkStatus();
 }
 
-absl::StatusOr<ComparatorOptions> ComparatorOptionsFor(const TrainingSetup& setup,
-                                                       const Model& model) {
+ComparatorOptions ComparatorOptionsFor(const TrainOptions& options, const Model& model) {
   constexpr int64_t kFewestLessons = 32;
   constexpr int64_t kMostLessons = 8000;
-  constexpr size_t kMostRealFaults = 3000;
-  const TrainOptions& options = setup.options;
-  ComparatorOptions comparator = {
+  return {
       options.views,
       std::clamp(model.training.steps * HeadLessonsForAStep(options), kFewestLessons, kMostLessons),
-      options.seed};
-  for (const std::filesystem::path& folder : options.faults) {
-    setup.progress.update({"Reading " + folder.string()});
-    GW_ASSIGN_OR_RETURN(std::vector<FaultStill> stills,
-                        ReadFaultStills(folder / kFaultStillsFolder, model.appearance->size,
-                                        kMostRealFaults / options.faults.size(), setup.progress));
-    std::ranges::move(stills, std::back_inserter(comparator.real_faults));
-  }
-  return comparator;
+      options.seed, !options.faults.empty()};
 }
 
 }  // namespace
@@ -104,8 +93,8 @@ absl::Status FinishModel(const TrainingSetup& setup, std::optional<double> secon
                      setup.progress, &warming_up));
   GW_RETURN_IF_ERROR(CalibrateSignals(setup, footage, signals, warming_up, model));
   if (model.appearance != nullptr) {
-    GW_ASSIGN_OR_RETURN(const ComparatorOptions options, ComparatorOptionsFor(setup, model));
-    return CompleteComparator(footage, options, setup.compute, setup.progress, model);
+    return CompleteComparator(footage, ComparatorOptionsFor(setup.options, model), setup.compute,
+                              setup.progress, model);
   }
   if (model.GivesEvidence()) return CompleteDetector(footage, setup.compute, model);
   if (judges_faults) return absl::OkStatus();

@@ -8,8 +8,10 @@
 #include "absl/strings/str_format.h"
 #include "base/status.h"
 #include "base/stopwatch.h"
+#include "models/networks/colour/colour_description.h"
 #include "training/calibrate.h"
 #include "training/colour/colour_course.h"
+#include "training/colour/real_faults.h"
 #include "training/footage/sampler.h"
 #include "training/loop/schedule.h"
 #include "training/loop/trainer.h"
@@ -62,6 +64,10 @@ class Learning {
 
   absl::Status Run(std::unique_ptr<Teacher> teacher, std::optional<double> seconds) {
     const Stopwatch stopwatch;
+    if (!options_.faults.empty()) {
+      GW_ASSIGN_OR_RETURN(real_faults_, RealFaults::Read(options_.faults, *model_.appearance,
+                                                         options_.seed, progress_));
+    }
     if (teacher != nullptr) {
       auto course = ColourCourse::Prepare(*model_.appearance, *teacher, footage_, checkpoint_.state,
                                           {options_.seed, steps_, seconds}, compute_, progress_);
@@ -72,8 +78,9 @@ class Learning {
       GW_ASSIGN_OR_RETURN(course_, std::move(course));
       teacher.reset();
     }
-    GW_ASSIGN_OR_RETURN(trainer_, Trainer::Create(model_.spec, compute_, options_.seed,
-                                                  checkpoint_.state, model_.appearance.get()));
+    GW_ASSIGN_OR_RETURN(trainer_,
+                        Trainer::Create(model_.spec, compute_, options_.seed, checkpoint_.state,
+                                        model_.appearance.get(), real_faults_.has_value()));
     double later = 0;
     if (seconds.has_value()) {
       GW_ASSIGN_OR_RETURN(later, EstimateCalibrationSeconds());
@@ -121,7 +128,12 @@ class Learning {
   }
 
   absl::Status TakeWeights() {
-    GW_ASSIGN_OR_RETURN(model_.weights, trainer_->Weights());
+    // A model that is adapted with no faults keeps the spotter that it had.
+    std::erase_if(model_.weights,
+                  [](const auto& array) { return !array.first.starts_with(kSpotterPrefix); });
+    GW_ASSIGN_OR_RETURN(Arrays learned, trainer_->Weights());
+    learned.merge(model_.weights);
+    model_.weights = std::move(learned);
     if (course_ != nullptr) course_->AddToWeights(model_.weights);
     return absl::OkStatus();
   }
@@ -149,9 +161,12 @@ class Learning {
       const int64_t step = checkpoint_.steps;
       const auto examples = [&](int shard) { return sampler_.Draw(step, shard); };
       const auto colour = [&](int shard) { return course_->lessons().Draw(step, shard); };
+      const auto real = [&](int shard) {
+        return real_faults_->Draw(course_->lessons(), step, shard);
+      };
       const double pace = options_.from.empty() ? 1 : kAdaptingPace;
       GW_ASSIGN_OR_RETURN(const Trainer::Outcome outcome,
-                          trainer_->Step(examples, step, schedule.ShareDone(), pace, colour));
+                          trainer_->Step(examples, step, schedule.ShareDone(), pace, colour, real));
       sampler_.hard_cases().Note(outcome.motion_alarms);
       if (course_ != nullptr) course_->lessons().hard_cases().Note(outcome.colour_alarms);
       ++checkpoint_.steps;
@@ -185,6 +200,7 @@ class Learning {
   std::optional<int64_t> steps_;
   std::unique_ptr<Trainer> trainer_;
   std::unique_ptr<ColourCourse> course_;  // Null unless the model has an Appearance.
+  std::optional<RealFaults> real_faults_;
 };
 
 }  // namespace

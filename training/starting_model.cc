@@ -88,6 +88,9 @@ std::string Fingerprint(const TrainOptions& options, const Survey& survey, const
     absl::StrAppend(&text, "\n", skip.input, " ", skip.from, " ", skip.to);
   for (const auto& [left, top, right, bottom] : options.config.masks)
     absl::StrAppend(&text, "\n", left, " ", top, " ", right, " ", bottom);
+  for (const std::filesystem::path& folder : options.faults)
+    absl::StrAppend(&text, "\nfaults ",
+                    std::filesystem::weakly_canonical(folder).filename().string());
   for (const std::filesystem::path& recording : survey.recordings) {
     std::error_code ignored;  // A folder of images has no size.
     absl::StrAppend(&text, "\n",

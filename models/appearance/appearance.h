@@ -71,6 +71,8 @@ struct Appearance {
 
   // How much each head counts. The first is the one that glitchwatch ships.
   std::vector<float> head_shares = {1};
+  // For each view, 1 if the spotter learned from its footage. Empty if there is no spotter.
+  std::vector<uint8_t> spotted;
 
   size_t CountViews() const { return keys.size() / kKeyLength; }
   Size Patches() const { return {size.width / kPatchSide, size.height / kPatchSide}; }

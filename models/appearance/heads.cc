@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "ATen/TensorOperators.h"
 #include "ATen/ops/cat.h"
@@ -82,13 +83,7 @@ LayerList HeadDescription(size_t number) {
       {.name = kHeadFaults, .inputs = {"last"}, .width = 1, .fp32 = true, .first_bias = -2},
       {.name = kHeadPlace, .inputs = {"picture"}, .width = 2, .fp32 = true, .first_bias = -2},
   };
-  for (LayerSpec& layer : layers) {
-    layer.name.insert(0, HeadPrefix(number));
-    for (std::string& input : layer.inputs) {
-      if (input != kHeadInput) input.insert(0, HeadPrefix(number));
-    }
-  }
-  return layers;
+  return WithPrefix(HeadPrefix(number), std::move(layers), kHeadInput);
 }
 
 MapShapes HeadInputs(Size patches) {
@@ -122,6 +117,7 @@ Heads::Heads(const Model& model, const Compute& compute)
                         std::vector{HeadPrefix(i) + kHeadFaults, HeadPrefix(i) + kHeadPlace},
                         model.weights, exact, kernels);
   }
+  if (!model.appearance->spotted.empty()) spotter_.emplace(model, compute);
 }
 
 at::Tensor Heads::Weigh(const Comparison& comparison, std::span<const float> shares) const {
@@ -130,13 +126,15 @@ at::Tensor Heads::Weigh(const Comparison& comparison, std::span<const float> sha
   for (size_t i = 1; i < shares.size(); ++i) {
     if (shares[i] != 0) odds += shares[i] * heads_[i].Run(comparison.inputs)[0];
   }
-  odds = (odds.squeeze(2) + kLogOddsOfNewColours * comparison.new_colours)
-             .masked_fill(masked_, kMaskedLogOdds);
+  odds = odds.squeeze(2) + kLogOddsOfNewColours * comparison.new_colours;
+  const at::Tensor unknown = first[1].squeeze(1).sigmoid();
+  if (spotter_.has_value()) odds += spotter_->AddedLogOdds(comparison, unknown.narrow(1, 0, 1));
+  odds.masked_fill_(masked_, kMaskedLogOdds);
   const at::Tensor foreign = ChanceThatNothingIsKnown(comparison).unsqueeze(1);
-  return at::cat({first[1].squeeze(1).sigmoid().maximum(foreign),
-                  comparison.match.nearest_view.unsqueeze(1).to(at::kFloat),
-                  DescribeSuspects(comparison.reading, odds), odds},
-                 1);
+  return at::cat(
+      {unknown.maximum(foreign), comparison.match.nearest_view.unsqueeze(1).to(at::kFloat),
+       DescribeSuspects(comparison.reading, odds), odds},
+      1);
 }
 
 int64_t Heads::row_length() const {

@@ -2,10 +2,12 @@
 #define GLITCHWATCH_MODELS_APPEARANCE_HEADS_H_
 
 #include <deque>
+#include <optional>
 #include <span>
 #include <string>
 
 #include "models/appearance/comparer.h"
+#include "models/appearance/spotter.h"
 #include "models/scoring/evidence.h"
 
 namespace glitchwatch {
@@ -25,7 +27,7 @@ MapShapes HeadInputs(Size patches);
 // The weights that tools/teach_head.cc made, under the names of that head.
 Arrays ShippedHead(size_t number);
 
-// A model's heads. It throws, as LibTorch does. Thread-safe.
+// A model's heads, and its spotter if it has one. It throws, as LibTorch does. Thread-safe.
 class Heads {
  public:
   Heads(const Model& model, const Compute& compute);
@@ -43,6 +45,7 @@ class Heads {
   const Size patches_;
   const at::Tensor masked_;  // [patches]
   std::deque<FeedForward> heads_;
+  std::optional<Spotter> spotter_;
 };
 
 }  // namespace glitchwatch

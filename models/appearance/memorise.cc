@@ -157,6 +157,7 @@ class Memoriser {
     ExtendPalette(pictures, appearance_.palette);
     appearance_.pictures.clear();
     appearance_.head_shares = {1};
+    appearance_.spotted.clear();
     model_.appearance = std::make_shared<Appearance>(std::move(appearance_));
     for (auto& [name, array] : ShippedHead(0)) model_.weights[name] = std::move(array);
     return absl::OkStatus();

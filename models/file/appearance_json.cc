@@ -62,6 +62,7 @@ bool HasWholeViews(const Appearance& appearance) {
          appearance.descriptors.size() == patches * kDescriptorLength &&
          appearance.summaries.size() == patches * kSummaryLength &&
          (appearance.pictures.empty() || appearance.pictures.size() == views) &&
+         (appearance.spotted.empty() || appearance.spotted.size() == views) &&
          !appearance.head_shares.empty() && appearance.head_shares.size() <= kMostHeads;
 }
 
@@ -87,6 +88,8 @@ nlohmann::json EncodeAppearance(const Appearance& appearance, bool with_pictures
           {"picture_bytes", lengths},
           {"head_shares", appearance.head_shares},
           {"head_layers", LayersToJson(HeadDescription(0))},
+          {"spotted", appearance.spotted},
+          {"spotter_layers", LayersToJson(SpotterDescription())},
           {"checksum", BulkChecksum(kBulkArrays, bulk)}};
 }
 
@@ -97,6 +100,7 @@ absl::StatusOr<Appearance> DecodeAppearance(const nlohmann::json& json, ByteArra
   appearance.descriptors = std::move(bulk[kDescriptorsArray]);
   appearance.summaries = std::move(bulk[kSummariesArray]);
   json.at("head_shares").get_to(appearance.head_shares);
+  appearance.spotted = json.value("spotted", appearance.spotted);
   if (!HasWholeViews(appearance)) return DamagedLook();
   return appearance;
 }

@@ -163,6 +163,16 @@ LayerSpec ConvBlock(std::string name, std::string input, int width, int kernel, 
           kernel,          stride,           Norm::kBatch,       /*relu=*/true};
 }
 
+LayerList WithPrefix(std::string_view prefix, LayerList layers, std::string_view input) {
+  for (LayerSpec& layer : layers) {
+    layer.name.insert(0, prefix);
+    for (std::string& name : layer.inputs) {
+      if (name != input) name.insert(0, prefix);
+    }
+  }
+  return layers;
+}
+
 LayerSpec RecurrentConvolution(const LayerSpec& lstm) {
   return {lstm.name + ".recurrent", Op::kConvolution, {lstm.name}, 4 * lstm.width, lstm.kernel};
 }

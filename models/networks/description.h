@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -56,6 +57,8 @@ using LayerList = std::vector<LayerSpec>;
 
 // Convolution, batch normalisation and ReLU.
 LayerSpec ConvBlock(std::string name, std::string input, int width, int kernel = 3, int stride = 1);
+// So that one model can hold several such networks. Only the network's `input` keeps its name.
+LayerList WithPrefix(std::string_view prefix, LayerList layers, std::string_view input);
 // The convolution that a ConvLSTM applies to its hidden state. It has no bias.
 LayerSpec RecurrentConvolution(const LayerSpec& lstm);
 

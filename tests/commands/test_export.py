@@ -25,6 +25,21 @@ def trained(size):
     return "colour.gwm"
 
 
+def with_a_spotter():
+    stills = Path("faults/stills")
+    stills.mkdir(parents=True)
+    blot = "drawbox=100:60:120:120:magenta:fill"
+    changed = "drawbox=color=black:t=fill," + blot.replace("magenta", "white")
+    for name, look in ("clean", "null"), ("faulty", blot), ("changed", changed):
+        ffmpeg("-i", clip("clean"), "-vf", look, "-frames:v", 40, stills / f"{name}.mp4")
+    (stills / "faults.txt").write_text("glitchwatch-faults 1\n" + "texture_missing\n" * 40)
+    ffmpeg("-i", clip("clean"), "-frames:v", 40, "faults/test/normal/0001.mp4")
+    options = "--preset", "fast", "--steps", 30, "--size", "64x48", "--faults", "faults"
+    glitchwatch("train", clip("clean"), "-o", "spotter.gwm", *options)
+    assert all(description("spotter.gwm")["appearance"]["spotted"] or [False])
+    return "spotter.gwm"
+
+
 def described(size):
     """Other widths and another depth, from a description and random weights alone."""
     about = description(RELEASED)
@@ -100,7 +115,7 @@ def test_an_exported_model_gives_the_scores_of_a_scan(make, score):
     assert list(score(folder, frames)) == pytest.approx(wanted, abs=1e-4)
 
 
-@pytest.mark.parametrize("make", [lambda: DEMO_MODEL, lambda: trained("84x52")])
+@pytest.mark.parametrize("make", [lambda: DEMO_MODEL, lambda: trained("84x52"), with_a_spotter])
 def test_an_exported_comparator_gives_the_scores_of_a_scan(make, score):
     model = make()
     frames, wanted = scanned(model, description(model)["appearance"], "rgb24")

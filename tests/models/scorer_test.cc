@@ -182,6 +182,14 @@ std::vector<CachedFrame> FramesInColour(const Model& model, std::span<const Imag
 TEST_P(DeviceScorerTest, GivesEveryFrameOfABatchTheEvidenceThatTheCpuGivesItAlone) {
   Model model = Must(LoadModel(DemoModel()));
   model.masks = {{0.9, 0.9, 1, 1}};
+  // A spotter that has learned nothing, for every other view.
+  Appearance appearance = *model.appearance;
+  for (size_t view = 0; view < appearance.CountViews(); ++view)
+    appearance.spotted.push_back(view % 2);
+  model.appearance = std::make_shared<Appearance>(appearance);
+  model.weights.merge(
+      Must(Must(Trainer::Create(model.spec, {}, 1, {}, &appearance, true))->Weights()));
+  model.weights.at("spotter.faults.bias").values = {1};
   const auto recording = Must(Recording::Open(DemoClip("missing_texture")));
   std::vector<Image> pictures;
   for (int i = 0; i < 80; ++i) {

@@ -22,6 +22,7 @@ DETAIL, SUMMARY = slice(0, 16), slice(16, 22)  # Of the colour planes.
 PALETTE_BIN = 16  # Levels.
 LARGEST_INPUT = 30
 LOG_ODDS_OF_NEW_COLOURS = 15
+SPOTTER_PRIOR_LOG_ODDS = -2
 
 
 def in_squares(values: Array, side: int) -> Array:
@@ -70,6 +71,8 @@ class Comparator:
     def __init__(self, folder: Path, arrays: dict[str, Array]) -> None:
         self.network = onnxruntime.InferenceSession(folder / "colour.onnx")
         self.heads = onnxruntime.InferenceSession(folder / "heads.onnx")
+        if arrays["spotted"].size:
+            self.spotter = onnxruntime.InferenceSession(folder / "spotter.onnx")
         self.arrays = arrays
         self.grid: tuple[int, int] = arrays["descriptors"].shape[1:3]
         self.keys = arrays["keys"].astype(np.float64)
@@ -116,6 +119,7 @@ class Comparator:
             *(distance(theirs.var(0).sum(1)), distance(squares), np.full(patches, place)),
         ]
         return {
+            "spotted": self.arrays["spotted"][views[0] : views[0] + 1],
             "to_most_like": distance(flat.min(1)),
             "to_same_spot": distance(np.vstack([np.square(spots - own).sum(2), here]).min(0)),
             "layout_fit": -layouts.min(1) / (2 * LAYOUT_REACH + 1) ** 2,
@@ -167,6 +171,9 @@ class Comparator:
         centres, gains = self.arrays["input_scales"]
         inputs = ((np.column_stack(columns) - centres) * gains).clip(-LARGEST_INPUT, LARGEST_INPUT)
         feed = inputs.T.reshape(1, -1, *self.grid).astype(np.float32)
-        odds: Array = self.heads.run(["log_odds"], {"comparison": feed})[0][0, 0]
-        odds += LOG_ODDS_OF_NEW_COLOURS * new_colours.reshape(self.grid)
+        of_faults, of_place = self.heads.run(["log_odds", "place"], {"comparison": feed})
+        odds: Array = of_faults[0, 0] + LOG_ODDS_OF_NEW_COLOURS * new_colours.reshape(self.grid)
+        if match["spotted"].any():
+            spots = self.spotter.run(["log_odds"], {"planes": planes[None]})[0][0, 0]
+            odds += np.maximum(spots - SPOTTER_PRIOR_LOG_ODDS, 0) / (1 + np.exp(of_place[0, 0]))
         return odds

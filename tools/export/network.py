@@ -58,6 +58,8 @@ class Appearance:
         # Format 2 has no heads.
         self.head_shares: list[float] = about.get("head_shares", [])
         self.head_layers = parse_layers(path, about.get("head_layers", []))
+        self.spotted: list[int] = about.get("spotted", [])
+        self.spotter_layers = parse_layers(path, about.get("spotter_layers", []))
         try:
             self.arrays = self.read_arrays(arrays)
         except (KeyError, ValueError):
@@ -79,6 +81,7 @@ class Appearance:
         fitted = "fixed_detail", "whitening", "usual", "shift_whitening", "input_scales"
         return {name: stored[f"views.{name}"] for name in fitted} | {
             "format": 2,
+            "spotted": np.array(self.spotted, bool),
             "palette": palette,
             "keys": levels("keys", KEY_LENGTH),
             "descriptors": levels("descriptors", *self.patches, DESCRIPTOR_LENGTH),
@@ -201,11 +204,20 @@ def read_colour(ops: Operations[T], model: Model, planes: T) -> dict[str, T]:
     return {output: maps[f"colour.{layer}"] for output, layer in names.items()}
 
 
+def read_spotter(ops: Operations[T], model: Model, planes: T) -> dict[str, T]:
+    appearance = model.appearance
+    assert appearance is not None
+    maps = walk(ops, model, appearance.spotter_layers, {"colour.planes": planes}, appearance.blocks)
+    return {"log_odds": maps["spotter.faults"]}
+
+
 def read_heads(ops: Operations[T], model: Model, comparison: T) -> dict[str, T]:
-    """The log-odds of a fault in each patch, to which each head adds its share."""
+    """The log-odds of a fault in each patch, to which each head adds its share, and the first
+    head's of an unknown place and of another game."""
     appearance = model.appearance
     assert appearance is not None
     total = ops.constant("no_odds", np.zeros(1, np.float32))
+    maps: dict[str, T] = {}
     for number, share in enumerate(appearance.head_shares):
         first, own = "comparator.0.", f"comparator.{number}."
         layers = [
@@ -216,12 +228,11 @@ def read_heads(ops: Operations[T], model: Model, comparison: T) -> dict[str, T]:
             )
             for layer in appearance.head_layers
         ]
-        odds = walk(ops, model, layers, {"comparison": comparison}, appearance.patches)[
-            f"{own}faults"
-        ]
+        maps |= walk(ops, model, layers, {"comparison": comparison}, appearance.patches)
         weight = ops.constant(f"{own}share", np.array([share], np.float32))
-        total = ops.apply("Add", total, ops.apply("Mul", odds, weight))
-    return {"log_odds": total}
+        total = ops.apply("Add", total, ops.apply("Mul", maps[f"{own}faults"], weight))
+    place = ops.enlarge(maps["comparator.0.place"], (1, 1), appearance.patches)
+    return {"log_odds": total, "place": place}
 
 
 def read(ops: Operations[T], model: Model, gates: Sequence[T], features: T) -> dict[str, T]:

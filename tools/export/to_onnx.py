@@ -16,7 +16,17 @@ from typing import Any
 
 import numpy as np
 import onnx
-from network import COLOUR_PLANES, Appearance, Model, Size, encode, read, read_colour, read_heads
+from network import (
+    COLOUR_PLANES,
+    Appearance,
+    Model,
+    Size,
+    encode,
+    read,
+    read_colour,
+    read_heads,
+    read_spotter,
+)
 from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
@@ -110,6 +120,10 @@ def export_appearance(model: Model, appearance: Appearance, folder: Path) -> Non
             "comparison", appearance.arrays["input_scales"].shape[1], *appearance.patches
         )
         graph.save(read_heads(graph, model, comparison), appearance.patches, folder / "heads.onnx")
+    if appearance.spotted:
+        graph = Graph(model)
+        planes = graph.input("planes", COLOUR_PLANES, *appearance.blocks)
+        graph.save(read_spotter(graph, model, planes), appearance.patches, folder / "spotter.onnx")
     arrays = io.BytesIO()
     np.savez(arrays, **appearance.arrays)
     write(folder / "appearance.npz", arrays.getvalue())

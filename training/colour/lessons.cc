@@ -60,6 +60,12 @@ int64_t Lessons::AnyMoment(Random& random) const {
   return static_cast<int64_t>(random.Bits() % pictures_.size());
 }
 
+const Image& Lessons::AnyCleanPicture(Random& random) const {
+  if (!compressed_.empty() && random.Chance(0.1F))
+    return compressed_[random.Bits() % compressed_.size()];
+  return *pictures_[random.Chance(0.2F) ? hard_cases_.Draw(random) : AnyMoment(random)];
+}
+
 ColourExample Lessons::Make(const Image& picture, bool faulty, Random& random) const {
   if (faulty) return faults_.Add(picture, *pictures_[AnyMoment(random)], random);
   return {.picture = picture,

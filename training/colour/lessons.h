@@ -31,6 +31,9 @@ class Lessons {
 
   HardCases& hard_cases() { return hard_cases_; }
 
+  // Some are hard cases, and some are compressed. Thread-safe.
+  const Image& AnyCleanPicture(Random& random) const;
+
   // After Prepare. Thread-safe.
   std::vector<ColourExample> Draw(int64_t step, int shard) const;
 

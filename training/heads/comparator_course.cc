@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -33,10 +32,6 @@ constexpr size_t kFolds = 2;
 constexpr float kShippedShare = 0.5F;
 constexpr float kFaultyShare = 0.55F;
 constexpr int kTimesALessonIsShown = 4;
-// Beside the made-up lessons' 1: how often real faults are drawn, and the same moments unbroken.
-constexpr float kWeightOfRealFaults = 0.8F;
-constexpr float kWeightOfTheirTwins = 0.4F;
-constexpr int kTimesARealFaultIsShown = 16;
 
 class ComparatorCourse {
  public:
@@ -101,51 +96,12 @@ class ComparatorCourse {
       appearance.pictures.push_back(view.IsEarlierView()
                                         ? before->pictures[view.picture - earlier_.data()]
                                         : CompressJpeg(*view.picture, kViewQuality));
+      const bool spotted_before = view.IsEarlierView() && !before->spotted.empty() &&
+                                  before->spotted[view.picture - earlier_.data()] != 0;
+      if (options_.spotter_learned || !before->spotted.empty())
+        appearance.spotted.push_back(options_.spotter_learned || spotted_before ? 1 : 0);
     }
     model_.appearance = std::make_shared<Appearance>(std::move(appearance));
-    return absl::OkStatus();
-  }
-
-  // The play that they come from may be the footage's own. So each is treated as a moment of its
-  // nearest view: it does not see that view's stretch, and only that stretch's head learns from it.
-  absl::Status AddRealFaults(const Comparer& comparer, const HeadLessonMaker& maker,
-                             std::array<GameLessons, kFolds>& lessons) const {
-    struct Pair {
-      std::optional<size_t> fold;
-      HeadLesson faulty, clean;
-    };
-    const std::vector<FaultStill>& faults = options_.real_faults;
-    const Heads shipped(model_, scoring_);
-    std::vector<Pair> pairs(faults.size());
-    GW_RETURN_IF_ERROR(ForEach(faults.size(), [&](size_t i) {
-      Random random = Random(~options_.seed).Fork(i);
-      const Evidence clean = shipped.Judge(comparer.Compare(faults[i].clean, {}), std::array{1.F});
-      if (clean.IsOfAnUnknownPlace()) return;  // It would teach that any strangeness is clean.
-      const Still& view = origins_.views[*clean.nearest_view];
-      const HiddenViews hidden = origins_.HiddenFrom(view);
-      const auto still = std::ranges::find(stills_, view.picture, &Still::picture);
-      pairs[i] = {folds_[still - stills_.begin()],
-                  maker.ReallyFaulty(faults[i].faulty, faults[i].changed, hidden, random),
-                  maker.Clean(faults[i].clean, {}, hidden, random)};
-    }));
-    for (size_t fold = 0; fold < kFolds; ++fold) {
-      LessonPool twins = {.weight = kWeightOfTheirTwins};
-      std::map<std::string_view, LessonPool> kinds;
-      for (size_t i = 0; i < pairs.size(); ++i) {
-        if (pairs[i].fold != fold) continue;
-        twins.lessons.push_back(pairs[i].clean);
-        kinds[faults[i].kind].lessons.push_back(pairs[i].faulty);
-      }
-      // A kind that seldom shows counts for more than its number.
-      float total = 0;
-      for (auto& [kind, pool] : kinds)
-        total += pool.weight = std::sqrt(static_cast<float>(pool.lessons.size()));
-      for (auto& [kind, pool] : kinds) {
-        pool.weight *= kWeightOfRealFaults / total;
-        lessons[fold].push_back(std::move(pool));
-      }
-      lessons[fold].push_back(std::move(twins));
-    }
     return absl::OkStatus();
   }
 
@@ -170,9 +126,7 @@ class ComparatorCourse {
           random.Chance(kFaultyShare) ? maker.Faulty(*still.picture, {}, hidden, random)
                                       : maker.Clean(*still.picture, {}, hidden, random);
     }));
-    GW_RETURN_IF_ERROR(AddRealFaults(comparer, maker, lessons));
-    const size_t shown = each * kTimesALessonIsShown +
-                         options_.real_faults.size() / kFolds * kTimesARealFaultIsShown;
+    const size_t shown = each * kTimesALessonIsShown;
     std::array<Arrays, kFolds> tuned;
     GW_RETURN_IF_ERROR(ForEach(kFolds, [&](size_t fold) {
       tuned[fold] = FitHead(std::span(lessons).subspan(fold, 1),

@@ -2,10 +2,8 @@
 #define GLITCHWATCH_TRAINING_HEADS_COMPARATOR_COURSE_H_
 
 #include <cstdint>
-#include <vector>
 
 #include "base/progress.h"
-#include "media/episodes/fault_stills.h"
 #include "models/compute.h"
 #include "models/model.h"
 #include "training/footage/footage.h"
@@ -16,7 +14,7 @@ struct ComparatorOptions {
   int views = kDefaultViews;  // The most new ones.
   int64_t lessons = 0;        // For the heads of this game, together.
   uint64_t seed = 0;
-  std::vector<FaultStill> real_faults;  // Of the Appearance's size. Each is a further lesson.
+  bool spotter_learned = false;  // From this footage.
 };
 
 // Completes a model whose networks are trained, and which has its gray calibration: it memorises

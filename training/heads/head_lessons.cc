@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "frame/shrink.h"
 #include "training/colour/lessons.h"
 #include "training/faults/capture_changes.h"
 #include "training/faults/effects.h"
@@ -28,16 +27,6 @@ HeadLesson::HeadLesson(const Comparison& comparison, std::vector<Mark> patch_mar
       marks(std::move(patch_marks)),
       place(its_place) {}
 
-std::vector<Mark> MarksOfRealFault(const Image& changed, Size patches) {
-  constexpr int kChanged = 30;
-  constexpr int kTouched = 2;
-  std::vector<Mark> marks;
-  for (const uint8_t share : Shrink(changed.View(), patches, 1).pixels)
-    marks.push_back(share > kChanged ? Mark::kChanged
-                                     : (share > kTouched ? Mark::kTouched : Mark::kClean));
-  return marks;
-}
-
 HeadLessonMaker::HeadLessonMaker(const Comparer& comparer, std::vector<const Image*> pictures)
     : comparer_(comparer), pictures_(InAnyOrder(std::move(pictures))), faults_(pictures_) {}
 
@@ -57,30 +46,19 @@ HeadLesson HeadLessonMaker::Clean(const Image& picture, const MotionCues& cues, 
           elsewhere ? Place::kUnsaid : Place::kKnown};
 }
 
-HeadLesson HeadLessonMaker::OfFault(ColourExample example, const MotionCues& cues,
-                                    const HiddenViews& hidden, Random& random) const {
+HeadLesson HeadLessonMaker::Faulty(const Image& picture, const MotionCues& cues,
+                                   const HiddenViews& hidden, Random& random) const {
+  DrawWithoutIpp();
+  ColourExample example = random.Chance(kPlausibleShare) ? faults_.AddPlausible(picture, random)
+                                                         : WithAFault(picture, random);
   if (random.Chance(kOtherCaptureShare)) ChangeCapture(example.picture, random);
   for (size_t i = 0; i < example.marks.size(); ++i) {
     if (comparer_.ignored()[i] != 0) example.marks[i] = std::min(example.marks[i], Mark::kTouched);
   }
-  return {comparer_.Compare(example.picture, cues, hidden), std::move(example.marks),
-          Place::kKnown};
-}
-
-HeadLesson HeadLessonMaker::Faulty(const Image& picture, const MotionCues& cues,
-                                   const HiddenViews& hidden, Random& random) const {
-  DrawWithoutIpp();
-  HeadLesson lesson = OfFault(random.Chance(kPlausibleShare) ? faults_.AddPlausible(picture, random)
-                                                             : WithAFault(picture, random),
-                              cues, hidden, random);
+  HeadLesson lesson(comparer_.Compare(example.picture, cues, hidden), std::move(example.marks),
+                    Place::kKnown);
   lesson.made_up = true;
   return lesson;
-}
-
-HeadLesson HeadLessonMaker::ReallyFaulty(const Image& picture, const Image& changed,
-                                         const HiddenViews& hidden, Random& random) const {
-  DrawWithoutIpp();
-  return OfFault({picture, MarksOfRealFault(changed, comparer_.patches())}, {}, hidden, random);
 }
 
 HeadLesson HeadLessonMaker::PlainlyFaulty(const Image& picture, const MotionCues& cues,

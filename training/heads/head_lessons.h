@@ -28,9 +28,6 @@ struct HeadLesson {
   bool made_up = false;
 };
 
-// `changed` is gray, of any size: how much of each pixel a real fault changed.
-std::vector<Mark> MarksOfRealFault(const Image& changed, Size patches);
-
 // Makes lessons from clean pictures of one game. It throws, as LibTorch and OpenCV do. Thread-safe.
 class HeadLessonMaker {
  public:
@@ -42,16 +39,11 @@ class HeadLessonMaker {
                    Random& random) const;
   HeadLesson Faulty(const Image& picture, const MotionCues& cues, const HiddenViews& hidden,
                     Random& random) const;
-  // `changed` is as for MarksOfRealFault.
-  HeadLesson ReallyFaulty(const Image& picture, const Image& changed, const HiddenViews& hidden,
-                          Random& random) const;
   // With a placeholder's flat colour or checks, which no game's own art is.
   HeadLesson PlainlyFaulty(const Image& picture, const MotionCues& cues, Random& random) const;
 
  private:
   ColourExample WithAFault(const Image& picture, Random& random) const;
-  HeadLesson OfFault(ColourExample example, const MotionCues& cues, const HiddenViews& hidden,
-                     Random& random) const;
 
   const Comparer& comparer_;
   const std::vector<const Image*> pictures_;

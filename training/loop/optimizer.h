@@ -25,7 +25,7 @@ class Optimizer {
             const Arrays& stored, at::Device device);
 
   // `gradients` are in the order of the weights. `done` is the share of the run behind us, and
-  // `pace` scales the learning rate.
+  // `pace` scales the learning rate, but for the spotter's, which may be new in an adapted model.
   void Step(std::span<const at::Tensor> gradients, int64_t step, double done, double pace);
 
   Arrays Export() const;

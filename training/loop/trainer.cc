@@ -46,30 +46,34 @@ std::vector<FalseAlarm> ListAlarms(const std::vector<AnyExample>& examples, cons
 struct Trainer::Parts {
   // The networks of one shard.
   struct Shard {
-    Shard(const ModelSpec& spec, const Appearance* appearance, Parameters& shared)
+    Shard(const ModelSpec& spec, const Appearance* appearance, bool with_spotter,
+          Parameters& shared)
         : motion(MakeNetwork(spec, shared)) {
-      if (appearance != nullptr) colour.emplace(*appearance, shared);
+      if (appearance == nullptr) return;
+      colour.emplace(*appearance, shared);
+      if (with_spotter) spotter.emplace(*appearance, shared);
     }
 
     std::unique_ptr<Network> motion;
     std::optional<ColourLoss> colour;
+    std::optional<SpotterLoss> spotter;
   };
 
   Parts(const ModelSpec& spec, const Compute& compute, uint64_t seed, const Arrays& state,
-        const Appearance* appearance)
+        const Appearance* appearance, bool with_spotter)
       : threads(compute.threads),
         parameters(Parameters::ForTraining(state, seed, compute)),
-        first(spec, appearance, parameters),
+        first(spec, appearance, with_spotter, parameters),
         second([&] {
           Parameters shared = parameters.WithOwnStatistics();
-          return Shard(spec, appearance, shared);
+          return Shard(spec, appearance, with_spotter, shared);
         }()),
         optimizer(spec.architecture, parameters.weights(), state, parameters.device()) {
     for (const auto& [name, weight] : parameters.weights()) weights.push_back(weight);
   }
 
-  Gradients Differentiate(int number, const ExampleSource& examples,
-                          const ColourSource& colour) const {
+  Gradients Differentiate(int number, const ExampleSource& examples, const ColourSource& colour,
+                          const ColourSource& real_faults) const {
     const Shard& shard = number == 0 ? first : second;
     const std::vector<Example> windows = examples(number);
     const Trial of_motion = shard.motion->Loss(windows);
@@ -81,6 +85,7 @@ struct Trainer::Parts {
       of_colour = (*shard.colour)(pictures);
       loss = loss + of_colour.loss / kShards;
     }
+    if (shard.spotter.has_value()) loss = loss + (*shard.spotter)(real_faults(number)) / kShards;
     // A window of one frame never uses the recurrent weights.
     std::vector<at::Tensor> result =
         torch::autograd::grad({loss}, weights, {}, false, false, /*allow_unused=*/true);
@@ -105,11 +110,12 @@ struct Trainer::Parts {
 absl::StatusOr<std::unique_ptr<Trainer>> Trainer::Create(const ModelSpec& spec,
                                                          const Compute& compute, uint64_t seed,
                                                          const Arrays& state,
-                                                         const Appearance* appearance) {
+                                                         const Appearance* appearance,
+                                                         bool with_spotter) {
   return CatchingTorch(
       absl::StatusCode::kInternal, [&]() -> absl::StatusOr<std::unique_ptr<Trainer>> {
-        return std::unique_ptr<Trainer>(
-            new Trainer(std::make_unique<Parts>(spec, compute, seed, state, appearance)));
+        return std::unique_ptr<Trainer>(new Trainer(
+            std::make_unique<Parts>(spec, compute, seed, state, appearance, with_spotter)));
       });
 }
 
@@ -117,8 +123,8 @@ Trainer::Trainer(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Trainer::~Trainer() = default;
 
 absl::StatusOr<Trainer::Outcome> Trainer::Step(const ExampleSource& examples, int64_t step,
-                                               double done, double pace,
-                                               const ColourSource& colour) {
+                                               double done, double pace, const ColourSource& colour,
+                                               const ColourSource& real_faults) {
   return CatchingTorch(absl::StatusCode::kInternal, [&]() -> absl::StatusOr<Outcome> {
     // The setting is global, and scoring between steps changes it.
     const int threads = std::max(1, parts_->threads / kShards);
@@ -126,7 +132,7 @@ absl::StatusOr<Trainer::Outcome> Trainer::Step(const ExampleSource& examples, in
     std::packaged_task<Gradients()> second_shard([&] {
       // oneDNN would otherwise start a thread for every core from this one.
       at::init_num_threads();
-      return parts_->Differentiate(1, examples, colour);
+      return parts_->Differentiate(1, examples, colour, real_faults);
     });
     const std::shared_future<Gradients> other = second_shard.get_future();
     if (parts_->threads > 1) {
@@ -135,7 +141,7 @@ absl::StatusOr<Trainer::Outcome> Trainer::Step(const ExampleSource& examples, in
       second_shard();
     }
     const absl::Cleanup wait_even_on_failure = [&other] { other.wait(); };
-    auto [sums, outcome] = parts_->Differentiate(0, examples, colour);
+    auto [sums, outcome] = parts_->Differentiate(0, examples, colour, real_faults);
     const auto& [others, more] = other.get();
     for (size_t i = 0; i < sums.size(); ++i) sums[i] = sums[i] + others[i];
     outcome.loss += more.loss;

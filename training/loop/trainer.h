@@ -26,11 +26,12 @@ class Trainer {
   using ColourSource = std::function<std::vector<ColourExample>(int shard)>;
 
   // `state` is an earlier State() to go on from, or empty to start from `seed`. With an
-  // `appearance`, its colour network learns too.
+  // `appearance`, its colour network learns too, and then a spotter may.
   static absl::StatusOr<std::unique_ptr<Trainer>> Create(const ModelSpec& spec,
                                                          const Compute& compute, uint64_t seed,
                                                          const Arrays& state,
-                                                         const Appearance* appearance = nullptr);
+                                                         const Appearance* appearance = nullptr,
+                                                         bool with_spotter = false);
   ~Trainer();
 
   struct Outcome {
@@ -43,7 +44,8 @@ class Trainer {
   // Takes step number `step`. `done` is the share of the run behind us, and
   // `pace` scales the learning rate.
   absl::StatusOr<Outcome> Step(const ExampleSource& examples, int64_t step, double done,
-                               double pace = 1, const ColourSource& colour = nullptr);
+                               double pace = 1, const ColourSource& colour = nullptr,
+                               const ColourSource& real_faults = nullptr);
 
   // What a model stores.
   absl::StatusOr<Arrays> Weights() const;

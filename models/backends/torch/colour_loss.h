@@ -21,6 +21,18 @@ class ColourLoss {
   const at::Device device_;
 };
 
+// The same of the spotter, which needs only each example's picture and marks.
+class SpotterLoss {
+ public:
+  SpotterLoss(const Appearance& appearance, Parameters& parameters);
+
+  at::Tensor operator()(std::span<const ColourExample> examples) const;
+
+ private:
+  const TorchWalker walker_;
+  const at::Device device_;
+};
+
 // RGB pictures of one size, to [pictures, kColourPlaneCount, height / 4, width / 4].
 at::Tensor ColourPlanesTensor(std::span<const Image* const> pictures);
 

@@ -1,33 +1,56 @@
 #include "models/networks/colour/colour_description.h"
 
+#include <utility>
+
 #include "base/status.h"
 #include "models/appearance/appearance.h"
 #include "models/networks/colour/colour_planes.h"
 
 namespace glitchwatch {
+namespace {
+
+// From the planes to a hidden layer for each patch, which is named "head" after the prefix.
+LayerList Trunk(const std::string& prefix) {
+  LayerList layers = {
+      ConvBlock("eighth", kColourPlanes, 32, 3, 2),
+      ConvBlock("patch", "eighth", 64, 3, 2),
+      ConvBlock("local", "patch", 64),
+      {"near", Op::kAdd, {"patch", "local"}},
+      ConvBlock("down", "near", 64, 3, 2),
+      ConvBlock("wide", "down", 64),
+      {"far", Op::kAdd, {"down", "wide"}},
+      ConvBlock("up", "far", 64, 1),
+      {"context", Op::kUpsample, {"up", "near"}},
+      {"both", Op::kAdd, {"near", "context"}},
+      ConvBlock("merge", "both", 64),
+      {"merged", Op::kAdd, {"both", "merge"}},
+      ConvBlock("head", "merged", kHiddenWidth, 1),
+  };
+  return WithPrefix(prefix, std::move(layers), kColourPlanes);
+}
+
+}  // namespace
 
 LayerList ColourDescription() {
-  return {
-      ConvBlock("colour.eighth", kColourPlanes, 32, 3, 2),
-      ConvBlock("colour.patch", "colour.eighth", 64, 3, 2),
-      ConvBlock("colour.local", "colour.patch", 64),
-      {"colour.near", Op::kAdd, {"colour.patch", "colour.local"}},
-      ConvBlock("colour.down", "colour.near", 64, 3, 2),
-      ConvBlock("colour.wide", "colour.down", 64),
-      {"colour.far", Op::kAdd, {"colour.down", "colour.wide"}},
-      ConvBlock("colour.up", "colour.far", 64, 1),
-      {"colour.context", Op::kUpsample, {"colour.up", "colour.near"}},
-      {"colour.both", Op::kAdd, {"colour.near", "colour.context"}},
-      ConvBlock("colour.merge", "colour.both", 64),
-      {"colour.merged", Op::kAdd, {"colour.both", "colour.merge"}},
-      ConvBlock(kColourHidden, "colour.merged", kHiddenWidth, 1),
-      {.name = kColourFeatures, .inputs = {kColourHidden}, .width = kFeatureLength, .fp32 = true},
-      {.name = kColourVerdicts,
-       .inputs = {kColourHidden},
-       .width = 1 + kAssetFaultCount,
-       .fp32 = true,
-       .first_bias = -2},
-  };
+  LayerList layers = Trunk(kColourPrefix);
+  layers.push_back(
+      {.name = kColourFeatures, .inputs = {kColourHidden}, .width = kFeatureLength, .fp32 = true});
+  layers.push_back({.name = kColourVerdicts,
+                    .inputs = {kColourHidden},
+                    .width = 1 + kAssetFaultCount,
+                    .fp32 = true,
+                    .first_bias = -2});
+  return layers;
+}
+
+LayerList SpotterDescription() {
+  LayerList layers = Trunk(kSpotterPrefix);
+  layers.push_back({.name = kSpotterFaults,
+                    .inputs = {layers.back().name},
+                    .width = 1,
+                    .fp32 = true,
+                    .first_bias = kSpotterPriorLogOdds});
+  return layers;
 }
 
 MapShapes ColourInputs(Size picture) {

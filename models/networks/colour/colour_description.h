@@ -17,7 +17,15 @@ inline constexpr const char* kColourVerdicts = "colour.verdicts";
 
 inline constexpr int kHiddenWidth = 128;
 
+// The spotter is fed the same planes. It learns from the faults that `mutate` made in the game, and
+// yields the log-odds of one for each patch.
+inline constexpr const char* kSpotterPrefix = "spotter.";
+inline constexpr const char* kSpotterFaults = "spotter.faults";
+// About what its lessons give a patch that it has not looked at.
+inline constexpr float kSpotterPriorLogOdds = -2;
+
 LayerList ColourDescription();
+LayerList SpotterDescription();
 
 MapShapes ColourInputs(Size picture);
 
