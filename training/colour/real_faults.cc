@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <string>
 #include <utility>
@@ -38,6 +39,7 @@ absl::StatusOr<RealFaults> RealFaults::Read(std::span<const std::filesystem::pat
                                             const Progress& progress) {
   RealFaults real(seed);
   std::vector<std::string> kinds;
+  std::map<std::string, int> counts;
   for (const std::filesystem::path& folder : folders) {
     progress.update({"Reading " + folder.string()});
     GW_ASSIGN_OR_RETURN(
@@ -45,6 +47,7 @@ absl::StatusOr<RealFaults> RealFaults::Read(std::span<const std::filesystem::pat
         ReadFaultStills(folder / kFaultStillsFolder, appearance.size,
                         std::max<size_t>(1, kMostRealFaults / folders.size()), progress));
     for (FaultStill& still : stills) {
+      ++counts[still.kind];
       kinds.push_back(std::move(still.kind));
       real.faults_.push_back(
           {{std::move(still.faulty), MarksOfRealFault(still.changed, appearance.Patches())},
@@ -52,8 +55,8 @@ absl::StatusOr<RealFaults> RealFaults::Read(std::span<const std::filesystem::pat
     }
   }
   // A kind that seldom shows counts for more than its number.
-  const auto weight_of = [&kinds](const std::string& kind) {
-    return 1 / std::sqrt(static_cast<float>(std::ranges::count(kinds, kind)));
+  const auto weight_of = [&counts](const std::string& kind) {
+    return 1 / std::sqrt(static_cast<float>(counts.at(kind)));
   };
   std::transform_inclusive_scan(kinds.begin(), kinds.end(), std::back_inserter(real.running_sums_),
                                 std::plus(), weight_of);

@@ -61,11 +61,12 @@ Optimizer::Optimizer(Architecture architecture, const std::map<std::string, at::
 void Optimizer::Step(std::span<const at::Tensor> gradients, int64_t step, double done,
                      double pace) {
   const at::NoGradGuard no_gradients;
+  const Settings of_the_step = SettingsAt(as_published_, step, done);
   const auto count = static_cast<double>(step + 1);
   for (size_t i = 0; i < slots_.size(); ++i) {
     const Slot& slot = slots_[i];
     const at::Tensor& gradient = gradients[i];
-    Settings settings = SettingsAt(as_published_, step, done);
+    Settings settings = of_the_step;
     if (!slot.name.starts_with(kSpotterPrefix)) settings.rate *= pace;
     slot.momentum.lerp_(gradient, 1 - kMomentumDecay);
     if (slot.weight.dim() > 1) slot.weight.mul_(1 - settings.rate * settings.weight_decay);
